@@ -1,0 +1,12 @@
+#![allow(dead_code, unused_imports)]
+mod contest;
+mod dice;
+mod error;
+mod games;
+mod limits;
+mod play;
+mod rules;
+mod script;
+mod text;
+mod watch;
+mod words;

@@ -1,0 +1,61 @@
+//! Every limit and budget. Work is counted, never timed, so that a question gets the same answer on every machine.
+
+pub const DICE: usize = 1_000;
+pub const SIDES: u32 = 10_000;
+pub const PLAYERS: usize = 20;
+pub const STATES: usize = 5_000_000;
+pub const TRIALS: u64 = 10_000_000_000_000;
+pub const ROLLS_IN_A_GAME: u64 = 10_000_000;
+/// Steps in a row that neither roll nor end the game.
+pub const IDLE_STEPS: u64 = 1_000_000;
+/// Rolls and choices in one step.
+pub const QUESTIONS_IN_A_STEP: usize = 1_000;
+pub const OUTCOMES_OF_A_STEP: u64 = 1_000_000;
+/// Script operations and replayed dice spent on all the outcomes of one step.
+pub const WORK_OF_A_STEP: u64 = 60_000_000;
+/// The largest number that ends a series or a match.
+pub const TARGET: u64 = 1_000_000_000_000;
+pub const RULE_FILE_BYTES: usize = 1 << 20;
+pub const TRANSCRIPT_BYTES: u64 = 100 << 20;
+pub const LINE_BYTES: usize = 1 << 16;
+pub const THREADS: usize = 256;
+/// Rhai frees nested values by recursion, so threads that run rule files get a deep stack.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// What solving may spend.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Runs of `step` while exploring a game without choices.
+    pub steps: u64,
+    /// The same, once a choice has been met.
+    pub steps_with_choices: u64,
+    /// Bytes of states, transitions and weights.
+    pub memory: u64,
+    /// Arithmetic in fractions, in roughly nanoseconds.
+    pub fractions: u64,
+    /// Multiplications in floats.
+    pub floats: u64,
+    /// Values held in distributions at one time.
+    pub cells: u64,
+}
+
+impl Budget {
+    pub const FULL: Self = Self {
+        steps: 200_000_000,
+        steps_with_choices: 200_000_000,
+        memory: 1 << 30,
+        fractions: 1_000_000_000,
+        floats: 20_000_000_000,
+        cells: 50_000_000,
+    };
+
+    /// For answers that nobody should have to wait for.
+    pub const GLANCE: Self = Self {
+        steps: 30_000,
+        steps_with_choices: 30_000,
+        memory: 16 << 20,
+        fractions: 20_000_000,
+        floats: 400_000_000,
+        cells: 2_000_000,
+    };
+}

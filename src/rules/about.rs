@@ -1,0 +1,47 @@
+//! What a game says of itself.
+
+/// What a player wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The highest mean score.
+    High,
+    /// The lowest mean score.
+    Low,
+    /// The best chance of winning.
+    Win,
+}
+
+/// A game's title, players and goal.
+#[derive(Clone, Debug)]
+pub struct About {
+    pub(crate) title: String,
+    pub(crate) summary: String,
+    pub(crate) players: usize,
+    pub(crate) goal: Goal,
+}
+
+impl About {
+    /// A one-player game whose goal is a high score.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), summary: String::new(), players: 1, goal: Goal::High }
+    }
+
+    /// The rules in a sentence or two.
+    #[must_use]
+    pub fn summary(self, summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..self }
+    }
+
+    /// Sets the goal of a one-player game.
+    #[must_use]
+    pub fn goal(self, goal: Goal) -> Self {
+        if self.players == 1 { Self { goal, ..self } } else { self }
+    }
+
+    /// Makes it a game of two opposed players, who each play to win.
+    #[must_use]
+    pub fn two_players(self) -> Self {
+        Self { players: 2, goal: Goal::Win, ..self }
+    }
+}

@@ -1,0 +1,158 @@
+//! What is rolled.
+
+use std::sync::Arc;
+
+use super::Value;
+use crate::error::{Error, Result, excerpt};
+use crate::limits;
+use crate::words::{commas, listed};
+
+/// A die whose sides are equally likely. Repeat a face to load it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Die(Arc<Shape>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Shape {
+    /// Each side's number, or its place in `words`.
+    sides: Vec<i64>,
+    /// The different numbers, ascending, each with how many sides show it.
+    distinct: Vec<(i64, u32)>,
+    /// The different faces, if any of them is not a number.
+    words: Vec<Value>,
+}
+
+impl Die {
+    /// A die numbered from 1 to `sides`.
+    ///
+    /// # Errors
+    /// If there are no sides, or more than the limit.
+    pub fn new(sides: u32) -> Result<Self> {
+        Self::numbered(sides.into())
+    }
+
+    /// A die with these faces.
+    ///
+    /// # Errors
+    /// If there are no faces, or more than the limit.
+    pub fn with_faces(faces: &[i64]) -> Result<Self> {
+        check_sides(faces.len() as i64)?;
+        Ok(Self::build(faces.to_vec(), Vec::new()))
+    }
+
+    pub(crate) fn numbered(sides: i64) -> Result<Self> {
+        check_sides(sides)?;
+        Ok(Self::build((1..=sides).collect(), Vec::new()))
+    }
+
+    /// A die whose faces may be words. The table then deals in each face's rank; see [`Self::face`].
+    pub(crate) fn with_values(faces: &[Value]) -> Result<Self> {
+        if let Some(numbers) = faces.iter().map(Value::number).collect::<Option<Vec<_>>>() {
+            return Self::with_faces(&numbers);
+        }
+        check_sides(faces.len() as i64)?;
+        let mut words = faces.to_vec();
+        words.sort();
+        words.dedup();
+        let ranks = faces.iter().map(|face| words.partition_point(|word| word < face) as i64).collect();
+        Ok(Self::build(ranks, words))
+    }
+
+    fn build(sides: Vec<i64>, words: Vec<Value>) -> Self {
+        let mut sorted = sides.clone();
+        sorted.sort_unstable();
+        let distinct = sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect();
+        Self(Arc::new(Shape { sides, distinct, words }))
+    }
+
+    #[inline]
+    pub(crate) fn sides(&self) -> &[i64] {
+        &self.0.sides
+    }
+
+    pub(crate) fn distinct(&self) -> &[(i64, u32)] {
+        &self.0.distinct
+    }
+
+    pub(crate) fn has_words(&self) -> bool {
+        !self.0.words.is_empty()
+    }
+
+    /// Whether this is an ordinary die, numbered from 1.
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.has_words() && self.sides().iter().copied().eq(1..=self.sides().len() as i64)
+    }
+
+    /// The face that one of [`Self::sides`] stands for.
+    pub(crate) fn face(&self, side: i64) -> Value {
+        self.0.words.get(side as usize).cloned().unwrap_or(Value::Number(side))
+    }
+
+    /// Where a face comes in [`Self::distinct`].
+    pub(crate) fn rank_of(&self, face: &Value) -> Result<usize> {
+        let words = &self.0.words;
+        let found = match face {
+            Value::Number(number) if words.is_empty() => self.distinct().binary_search_by_key(number, |d| d.0).ok(),
+            _ => words.iter().position(|word| word == face).or_else(|| {
+                let typed = face.to_string().to_lowercase();
+                words.iter().position(|word| word.to_string().to_lowercase() == typed)
+            }),
+        };
+        found.ok_or_else(|| {
+            let face = excerpt(&face.to_string());
+            Error::input(format!("the die has no face `{face}`: it shows {}", self.show_faces()))
+        })
+    }
+
+    /// `1 to 6`, or `1, 2 or skull`.
+    pub(crate) fn show_faces(&self) -> String {
+        if self.is_plain() {
+            return format!("1 to {}", self.sides().len());
+        }
+        let faces: Vec<Value> = self.distinct().iter().map(|&(side, _)| self.face(side)).collect();
+        excerpt(&listed(&faces, "or"))
+    }
+
+    /// Whether the total of `count` of these dice always fits in 64 bits.
+    #[inline]
+    pub(crate) fn can_total(&self, count: usize) -> bool {
+        let fits = |end: Option<&(i64, u32)>| end.is_none_or(|end| end.0.checked_mul(count as i64).is_some());
+        fits(self.distinct().first()) && fits(self.distinct().last())
+    }
+}
+
+fn check_sides(sides: i64) -> Result<()> {
+    if (1..=limits::SIDES.into()).contains(&sides) {
+        return Ok(());
+    }
+    Err(Error::input(format!("a die must have from 1 to {} sides, not {}", commas(limits::SIDES), commas(sides))))
+}
+
+/// A die with some faces marked, for [`Table::throw`](super::Table::throw).
+#[derive(Clone, Debug)]
+pub struct MarkedDie {
+    pub(crate) die: Die,
+    /// For each side, whether it is marked.
+    pub(crate) marks: Vec<bool>,
+    /// The unmarked sides as a die of their own.
+    pub(crate) rest: Die,
+}
+
+impl MarkedDie {
+    /// Marks these faces of the die.
+    ///
+    /// # Errors
+    /// If the die lacks one of them.
+    pub fn new(die: &Die, marked: &[i64]) -> Result<Self> {
+        let mut by_rank = vec![false; die.distinct().len()];
+        for &face in marked {
+            by_rank[die.rank_of(&face.into())?] = true;
+        }
+        if !die.can_total(limits::DICE) {
+            return Err(Error::overflow());
+        }
+        let is_marked = |side: &i64| by_rank[die.distinct().partition_point(|d| d.0 < *side)];
+        let marks = die.sides().iter().map(is_marked).collect();
+        let rest = Die::build(die.sides().iter().copied().filter(|side| !is_marked(side)).collect(), Vec::new());
+        Ok(Self { die: die.clone(), marks, rest })
+    }
+}

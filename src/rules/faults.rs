@@ -1,0 +1,58 @@
+//! Faults in rules that more than one kind of table can find.
+
+use super::{Event, Value, show_fields};
+use crate::error::{Error, excerpt};
+use crate::limits;
+use crate::words::{commas, joined};
+
+#[cold]
+pub fn endless_step() -> Error {
+    let most = commas(limits::QUESTIONS_IN_A_STEP);
+    Error::endless(format!("one step can roll or choose without end (more than {most} times)"))
+        .help("return from `step`, and let the next step roll")
+}
+
+#[cold]
+pub fn too_many_dice(count: usize) -> Error {
+    Error::rules(format!("a roll may have at most {} dice, not {}", commas(limits::DICE), commas(count)))
+}
+
+#[cold]
+pub fn too_many_rolls() -> Error {
+    Error::endless(format!("a game ran past the limit of {} rolls", commas(limits::ROLLS_IN_A_GAME)))
+        .help("check that the game can end, or make it shorter")
+}
+
+#[cold]
+pub fn too_many_outcomes() -> Error {
+    let most = commas(limits::OUTCOMES_OF_A_STEP);
+    Error::too_large(format!(
+        "one step has too many outcomes to work through (the limit is {most}, or fewer slow ones)"
+    ))
+    .help("use `roll_total`, or roll fewer dice a step")
+}
+
+#[cold]
+pub fn impure() -> Error {
+    Error::rules("the step did something else when it was run again").help("a step may depend only on its state")
+}
+
+/// The rolls and choices among some events: `rolled 3 4, chose hold`.
+pub fn history(events: &[Event]) -> Vec<String> {
+    let tell = |event: &Event| match event {
+        Event::Rolled(faces) => Some(format!("rolled {}", joined(faces, " "))),
+        Event::Chose(option) => Some(format!("chose {option}")),
+        _ => None,
+    };
+    events.iter().filter_map(tell).collect()
+}
+
+/// Adds the state that a step began in, and the rolls and choices that it had made.
+pub fn during_step(fault: Error, state: &[(String, Value)], history: &[String]) -> Error {
+    let fault = fault.note(format!("in the state {}", show_state(state)));
+    if history.is_empty() { fault } else { fault.note(format!("after: {}", excerpt(&history.join(", ")))) }
+}
+
+pub fn show_state(state: &[(String, Value)]) -> String {
+    if state.is_empty() { "{}".to_owned() } else { excerpt(&show_fields(state)) }
+}

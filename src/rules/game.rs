@@ -1,0 +1,96 @@
+//! Rules with their name and options.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::erased::{AnyRules, Erased};
+use super::{About, Options, Rules};
+use crate::error::{Error, Place, Result};
+
+type Maker = dyn Fn(&Options) -> Result<Arc<dyn AnyRules>> + Send + Sync;
+
+/// A game, ready to play, solve or simulate. It is cheap to clone.
+#[derive(Clone)]
+pub struct Game {
+    name: String,
+    pub(crate) about: About,
+    pub(crate) options: Options,
+    pub(crate) family: Family,
+    pub(crate) rules: Arc<dyn AnyRules>,
+    /// The rule file, if it came from one.
+    pub(crate) file: Option<Place>,
+    maker: Arc<Maker>,
+}
+
+/// Which layouts and transcript readers suit a game. Nothing else may ask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Mud { strict: bool },
+    Craps,
+    Other,
+}
+
+impl Game {
+    /// A game of your own.
+    pub fn new(rules: impl Rules) -> Self {
+        let rules: Arc<dyn AnyRules> = Arc::new(Erased(Arc::new(rules)));
+        let (about, same) = (rules.about(), rules.clone());
+        let maker = Arc::new(move |_: &Options| Ok(same.clone()));
+        let (name, options) = (about.title.clone(), Options::default());
+        Self { name, about, options, family: Family::Other, rules, file: None, maker }
+    }
+
+    /// A game whose rules are made anew whenever its options change.
+    pub(crate) fn with_maker<R: Rules>(
+        name: &str,
+        family: Family,
+        options: Options,
+        make: impl Fn(&Options) -> Result<R> + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let maker: Arc<Maker> = Arc::new(move |options| Ok(Arc::new(Erased(Arc::new(make(options)?)))));
+        let rules = maker(&options)?;
+        Ok(Self { name: name.to_owned(), about: rules.about(), options, family, rules, file: None, maker })
+    }
+
+    /// The same game under house rules, each a name and a value as `--set` takes them.
+    ///
+    /// ```
+    /// let game = mudlark::Game::named("mud")?.with_options([("dice", "4"), ("stuck", "5")])?;
+    /// assert_eq!(game.odds()?.mean().and_then(|mean| mean.exact()), Some("64"));
+    /// # Ok::<(), mudlark::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an option is unknown, or the values do not make a game.
+    pub fn with_options<N, V>(&self, changes: impl IntoIterator<Item = (N, V)>) -> Result<Self>
+    where
+        N: AsRef<str>,
+        V: AsRef<str>,
+    {
+        let mut options = self.options.clone();
+        for (name, value) in changes {
+            options.set(name.as_ref(), value.as_ref())?;
+        }
+        if options.0 == self.options.0 {
+            return Ok(self.clone());
+        }
+        let rules = (self.maker)(&options)?;
+        Ok(Self { about: rules.about(), options, rules, ..self.clone() })
+    }
+
+    /// The name that it was asked for by, or the title of a game of your own.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Names the rule file in an error that the rules are to blame for.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        error.at(self.file.clone())
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("name", &self.name).field("options", &self.options.0).finish_non_exhaustive()
+    }
+}

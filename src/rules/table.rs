@@ -1,0 +1,437 @@
+//! The calls that rules can make.
+
+use super::branches::Branches;
+use super::faults::{endless_step, impure, too_many_dice, too_many_rolls};
+use super::source::{Answer, Ask, Source};
+use super::{Die, Ending, Event, MarkedDie, Value};
+use crate::error::Error;
+use crate::limits;
+use crate::words::commas;
+
+/// The table has stopped this step. Pass it up with `?`.
+#[derive(Debug)]
+pub struct Stop(());
+
+/// Rolls the dice, asks the player and keeps the score for [`Rules::step`](super::Rules::step).
+///
+/// A call that returns a [`Stop`] has no answer yet, or has found a fault in the rules. Either way the step must
+/// return it.
+pub struct Table {
+    pub(crate) source: Source,
+    pub(crate) ledger: Ledger,
+    /// Kept only where somebody reads them.
+    pub(crate) events: Option<Vec<Event>>,
+    pub(crate) fault: Option<Error>,
+    /// The names of the tallies met so far.
+    pub(crate) tallies: Vec<String>,
+    /// The current state's number, for a strategy to look up.
+    pub(crate) state_number: Option<u32>,
+    /// What interpreted rules spent on steps, and the size of the last state that they made.
+    pub(crate) work: u64,
+    pub(crate) state_bytes: usize,
+    counting: Quantity,
+    players: usize,
+    /// Marks what the player has seen in this step, which tells its decisions apart.
+    seen: u64,
+    questions: usize,
+    stopped: bool,
+}
+
+/// What a game has come to so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ledger {
+    pub points: i64,
+    /// The one quantity, other than the score, that is being counted.
+    pub tally: i64,
+    pub rolls: u64,
+    pub idle_steps: u64,
+    /// Whether the other player holds the dice.
+    pub passed: bool,
+    /// From the side of the player who held the dice when the ledger was opened.
+    pub ending: Option<Ending>,
+}
+
+/// What a question is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    #[default]
+    Score,
+    Rolls,
+    Tally(String),
+}
+
+impl Quantity {
+    pub fn named(name: &str) -> Self {
+        match name.to_lowercase().as_str() {
+            "score" => Self::Score,
+            "rolls" => Self::Rolls,
+            _ => Self::Tally(name.to_owned()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Score => "score",
+            Self::Rolls => "rolls",
+            Self::Tally(name) => name,
+        }
+    }
+}
+
+/// A roll of which the rules know only how many dice show a marked face.
+#[derive(Debug)]
+pub struct Throw<'a> {
+    die: &'a MarkedDie,
+    count: usize,
+    marked: usize,
+    /// The total of the unmarked dice. Exploring leaves it open.
+    rest: Option<i64>,
+    /// Where the marked dice lie, when events are kept.
+    places: Vec<usize>,
+}
+
+impl Throw<'_> {
+    /// How many dice show a marked face.
+    pub fn marked(&self) -> usize {
+        self.marked
+    }
+}
+
+impl Table {
+    pub(crate) fn new(source: Source, players: usize, counting: Quantity) -> Self {
+        Self {
+            events: matches!(source, Source::Log(_)).then(Vec::new),
+            source,
+            ledger: Ledger::default(),
+            fault: None,
+            tallies: Vec::new(),
+            state_number: None,
+            work: 0,
+            state_bytes: 0,
+            counting,
+            players,
+            seen: 0,
+            questions: 0,
+            stopped: false,
+        }
+    }
+
+    /// Rolls one die.
+    #[inline]
+    pub fn die(&mut self, die: &Die) -> Result<i64, Stop> {
+        self.roll_total(1, die)
+    }
+
+    /// Rolls `count` dice, and returns their faces in ascending order. No dice are no roll.
+    pub fn roll(&mut self, count: usize, die: &Die) -> Result<Vec<i64>, Stop> {
+        if !self.begin_roll(count)? {
+            return Ok(Vec::new());
+        }
+        let sides = die.sides();
+        let mut faces = match &mut self.source {
+            Source::Random(random) => (0..count).map(|_| sides[random.side(sides.len())]).collect(),
+            Source::Log(_) => self.logged_roll(count, die)?,
+            Source::Branches(_) => self.branch(|branches, at| branches.faces(at, count, die))?,
+        };
+        faces.sort_unstable();
+        faces.iter().for_each(|&face| self.see(face));
+        Ok(faces)
+    }
+
+    /// Rolls `count` dice, and returns only their total. This is cheap to solve even for a hundred dice.
+    #[inline]
+    pub fn roll_total(&mut self, count: usize, die: &Die) -> Result<i64, Stop> {
+        if !self.begin_roll(count)? {
+            return Ok(0);
+        }
+        if !die.can_total(count) {
+            return Err(self.stop(Error::rules("overflow: the total of these dice does not fit in 64 bits")));
+        }
+        let sides = die.sides();
+        let total = match &mut self.source {
+            Source::Random(random) => (0..count).map(|_| sides[random.side(sides.len())]).sum(),
+            Source::Log(_) => self.logged_roll(count, die)?.iter().sum(),
+            Source::Branches(_) => self.branch(|branches, at| branches.total(at, count, die))?,
+        };
+        self.see(total);
+        Ok(total)
+    }
+
+    /// Rolls `count` dice, and tells only how many show a marked face. This too is cheap for a large pool.
+    #[inline]
+    pub fn throw<'a>(&mut self, count: usize, die: &'a MarkedDie) -> Result<Throw<'a>, Stop> {
+        let mut throw = Throw { die, count, marked: 0, rest: Some(0), places: Vec::new() };
+        if !self.begin_roll(count)? {
+            return Ok(throw);
+        }
+        let sides = die.die.sides();
+        match &mut self.source {
+            Source::Random(random) => {
+                let mut rest = 0;
+                for _ in 0..count {
+                    let side = random.side(sides.len());
+                    throw.marked += usize::from(die.marks[side]);
+                    rest += sides[side] * i64::from(!die.marks[side]);
+                }
+                throw.rest = Some(rest);
+            }
+            Source::Log(_) => self.logged_throw(&mut throw)?,
+            Source::Branches(_) => {
+                throw.marked = self.branch(|branches, at| branches.marked(at, count, die))?;
+                throw.rest = None;
+            }
+        }
+        self.see(throw.marked as i64);
+        Ok(throw)
+    }
+
+    /// States that the marked dice of a throw leave play. The rules still keep their own count.
+    #[inline]
+    pub fn set_aside(&mut self, throw: &Throw<'_>) {
+        self.tell(|| Event::Stuck(throw.places.clone()));
+    }
+
+    /// Scores the total of a throw's unmarked dice.
+    #[inline]
+    pub fn score_unmarked(&mut self, throw: Throw<'_>) {
+        match (throw.rest, &mut self.source) {
+            (Some(points), _) => self.score(points),
+            (None, Source::Branches(branches)) if self.players == 1 => {
+                branches.score_unseen(throw.count - throw.marked, &throw.die.rest);
+            }
+            (None, _) => self.score(0),
+        }
+    }
+
+    /// The option that the player picks: a person in play, and otherwise the best strategy.
+    /// A single option is taken without asking.
+    pub fn choose<T: Clone + Into<Value>>(&mut self, question: &str, options: &[T]) -> Result<T, Stop> {
+        let at = self.pick(question, options.len(), &|at| options[at].clone().into())?;
+        Ok(options[at].clone())
+    }
+
+    pub(crate) fn pick(
+        &mut self,
+        question: &str,
+        count: usize,
+        option: &dyn Fn(usize) -> Value,
+    ) -> Result<usize, Stop> {
+        match count {
+            0 => return Err(self.fail("there is nothing to choose from")),
+            1 => return Ok(0),
+            _ => self.begin_question()?,
+        }
+        let seen = self.seen;
+        let ask = || Ask::Choice { question: question.to_owned(), options: (0..count).map(option).collect(), seen };
+        let picked = match &mut self.source {
+            Source::Random(random) => {
+                let picked = random.picker.as_ref().zip(self.state_number).and_then(|(pick, at)| pick(at, seen));
+                random.lacked_a_strategy |= picked.is_none();
+                picked
+            }
+            Source::Log(log) => match log.answer(ask) {
+                Some(Answer::Pick(picked)) => Some(*picked),
+                _ => None,
+            },
+            Source::Branches(_) => Some(self.branch(|branches, at| branches.choice(at, count, seen, ask))?),
+        };
+        let picked = picked.filter(|&picked| picked < count).ok_or_else(|| self.halt())?;
+        self.tell(|| Event::Chose(option(picked)));
+        self.see(picked as i64);
+        Ok(picked)
+    }
+
+    /// Adds to the score of a one-player game. The points may be negative.
+    #[inline]
+    pub fn score(&mut self, points: i64) {
+        self.add_points(points);
+        self.tell(|| Event::Scored(points));
+    }
+
+    /// Scores points that a layout shows apart from the rest.
+    #[inline]
+    pub fn bonus(&mut self, points: i64) {
+        self.add_points(points);
+        self.tell(|| Event::Bonus(points));
+    }
+
+    /// Counts something other than the score, for [`Question::of`](crate::Question::of).
+    pub fn tally(&mut self, name: &str, amount: i64) {
+        if !self.tallies.iter().any(|known| known == name) {
+            if !matches!(Quantity::named(name), Quantity::Tally(_)) {
+                self.fail(&format!("a tally cannot be called `{name}`, which is counted already"));
+            } else if self.tallies.len() < 100 {
+                self.tallies.push(name.to_owned());
+            }
+        }
+        if matches!(&self.counting, Quantity::Tally(wanted) if wanted.eq_ignore_ascii_case(name)) {
+            self.ledger.tally = self.add(self.ledger.tally, amount);
+        }
+    }
+
+    /// States the total that the player must roll again.
+    #[inline]
+    pub fn target(&mut self, total: i64) {
+        self.tell(|| Event::Target(total));
+    }
+
+    /// Narrates, when the game is being played.
+    pub fn say(&mut self, text: impl std::fmt::Display) {
+        self.tell(|| Event::Said(text.to_string()));
+    }
+
+    /// The player who holds the dice wins, when this step returns.
+    #[inline]
+    pub fn win(&mut self) {
+        self.end(Ending::Win);
+    }
+
+    /// The player who holds the dice loses, when this step returns.
+    #[inline]
+    pub fn lose(&mut self) {
+        self.end(Ending::Lose);
+    }
+
+    /// The game ends when this step returns, neither won nor lost. With two players that is a draw.
+    #[inline]
+    pub fn finish(&mut self) {
+        self.end(Ending::Finish);
+    }
+
+    /// Hands the dice to the other of two players. Later choices, wins and losses are theirs.
+    #[inline]
+    pub fn pass(&mut self) {
+        if self.players == 1 {
+            self.stop(Error::rules("`pass` needs two players").help("set `players: 2` in `setup`"));
+        }
+        self.ledger.passed = !self.ledger.passed;
+        self.tell(|| Event::Passed);
+    }
+
+    /// Reports a fault in the rules.
+    pub fn fail(&mut self, why: &str) -> Stop {
+        self.stop(Error::rules(why))
+    }
+
+    #[cold]
+    pub(crate) fn stop(&mut self, fault: Error) -> Stop {
+        if !self.stopped {
+            self.fault = Some(fault);
+        }
+        self.halt()
+    }
+
+    pub(crate) fn halt(&mut self) -> Stop {
+        self.stopped = true;
+        Stop(())
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Why a step stopped, if not for want of an answer.
+    pub(crate) fn take_fault(&mut self) -> Error {
+        self.fault.take().unwrap_or_else(impure)
+    }
+
+    #[inline]
+    pub(super) fn begin_step(&mut self) {
+        (self.seen, self.questions, self.stopped) = (0, 0, false);
+        self.ledger.idle_steps += 1;
+    }
+
+    #[inline]
+    pub(super) fn end_step(&mut self) -> Result<(), Stop> {
+        if self.ledger.idle_steps > limits::IDLE_STEPS {
+            let steps = commas(limits::IDLE_STEPS);
+            self.stop(Error::endless(format!("the game cannot end: it took {steps} steps without a roll")));
+        }
+        if self.stopped { Err(Stop(())) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn begin_question(&mut self) -> Result<(), Stop> {
+        self.questions += 1;
+        if self.stopped || self.questions > limits::QUESTIONS_IN_A_STEP {
+            return Err(self.stop(endless_step()));
+        }
+        Ok(())
+    }
+
+    /// Counts a roll, unless there are no dice.
+    #[inline]
+    fn begin_roll(&mut self, count: usize) -> Result<bool, Stop> {
+        if count == 0 {
+            return Ok(false);
+        }
+        self.begin_question()?;
+        if count > limits::DICE || self.ledger.rolls >= limits::ROLLS_IN_A_GAME {
+            return Err(self.stop(if count > limits::DICE { too_many_dice(count) } else { too_many_rolls() }));
+        }
+        self.ledger.rolls += 1;
+        self.ledger.idle_steps = 0;
+        self.ledger.tally += i64::from(matches!(self.counting, Quantity::Rolls));
+        Ok(true)
+    }
+
+    fn logged_roll(&mut self, count: usize, die: &Die) -> Result<Vec<i64>, Stop> {
+        let Source::Log(log) = &mut self.source else { return Err(self.halt()) };
+        let sides = match log.answer(|| Ask::Roll { count, die: die.clone() }) {
+            Some(Answer::Sides(sides)) if sides.len() == count => sides.clone(),
+            _ => return Err(self.halt()),
+        };
+        self.tell(|| Event::Rolled(sides.iter().map(|&side| die.face(side)).collect()));
+        Ok(sides)
+    }
+
+    fn logged_throw(&mut self, throw: &mut Throw<'_>) -> Result<(), Stop> {
+        let faces = self.logged_roll(throw.count, &throw.die.die)?;
+        let unmarked = |face: &i64| throw.die.rest.distinct().binary_search_by_key(face, |d| d.0).is_ok();
+        throw.rest = Some(faces.iter().copied().filter(unmarked).sum());
+        throw.places = (0..faces.len()).filter(|&at| !unmarked(&faces[at])).collect();
+        throw.marked = throw.places.len();
+        Ok(())
+    }
+
+    fn branch<T>(&mut self, take: impl FnOnce(&mut Branches, Ledger) -> Result<T, Error>) -> Result<T, Stop> {
+        let Source::Branches(branches) = &mut self.source else { return Err(self.halt()) };
+        take(branches, self.ledger).map_err(|fault| self.stop(fault))
+    }
+
+    #[inline]
+    fn see(&mut self, answer: i64) {
+        let mixed = (self.seen ^ answer as u64).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.seen = mixed ^ (mixed >> 29);
+    }
+
+    #[inline]
+    fn tell(&mut self, event: impl FnOnce() -> Event) {
+        if let (Some(events), false) = (&mut self.events, self.stopped) {
+            events.push(event());
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, so_far: i64, more: i64) -> i64 {
+        so_far.checked_add(more).unwrap_or_else(|| {
+            self.stop(Error::overflow());
+            so_far
+        })
+    }
+
+    #[inline]
+    fn add_points(&mut self, points: i64) {
+        if self.players != 1 {
+            self.stop(Error::rules("`score` is for one-player games").help("keep both scores in the state"));
+        }
+        self.ledger.points = self.add(self.ledger.points, points);
+    }
+
+    #[inline]
+    fn end(&mut self, ending: Ending) {
+        if self.ledger.ending.replace(ending.seen_by(self.ledger.passed)).is_some() {
+            self.stop(Error::rules("two endings in one step").help("return after `win`, `lose` or `finish`"));
+        }
+    }
+}
