@@ -1,0 +1,100 @@
+//! Craps. The first roll of two dice wins, loses or becomes the target. Then the target wins and a 7 loses.
+//!
+//! Options: `win` and `lose`, the stakes; `seven`, paid for every 7; `winners` and `losers`, the first rolls that end
+//! the game.
+
+use crate::error::{Error, Result};
+use crate::rules::{About, Die, Family, Game, Options, Rules, Stop, Table, Value};
+use crate::words::listed;
+
+struct Craps {
+    title: &'static str,
+    die: Die,
+    win: i64,
+    lose: i64,
+    seven: i64,
+    winners: Vec<i64>,
+    losers: Vec<i64>,
+}
+
+impl Rules for Craps {
+    /// The target, once there is one.
+    type State = Option<i64>;
+
+    fn about(&self) -> About {
+        let Self { win, lose, seven, .. } = self;
+        let (winners, losers) = (listed(&self.winners, "or"), listed(&self.losers, "or"));
+        let bonus = if *seven == 0 { String::new() } else { format!(", and every 7 pays ${seven}") };
+        About::new(self.title).summary(format!(
+            "a first roll of {winners} wins and {losers} loses; any other must come again before a 7. \
+             A win pays ${win}, a loss costs ${lose}{bonus}."
+        ))
+    }
+
+    fn start(&self) -> Option<i64> {
+        None
+    }
+
+    #[inline]
+    fn step(&self, target: &mut Option<i64>, table: &mut Table) -> Result<(), Stop> {
+        let total = table.roll_total(2, &self.die)?;
+        if total == 7 && self.seven != 0 {
+            table.bonus(self.seven);
+        }
+        let (won, lost) = match *target {
+            None => (self.winners.contains(&total), self.losers.contains(&total)),
+            Some(target) => (total == target, total == 7),
+        };
+        if won {
+            table.score(self.win);
+            table.win();
+        } else if lost {
+            table.score(-self.lose);
+            table.lose();
+        } else if target.is_none() {
+            *target = Some(total);
+            table.target(total);
+        }
+        Ok(())
+    }
+
+    fn describe(&self, target: &Option<i64>) -> Vec<(String, Value)> {
+        vec![("target".to_owned(), target.map_or("none".into(), Value::Number))]
+    }
+}
+
+pub fn classroom(name: &str) -> Result<Game> {
+    game(name, "Craps, classroom rules", [9, 10, 1], vec![2, 3, 10, 12])
+}
+
+pub fn casino(name: &str) -> Result<Game> {
+    game(name, "Craps, casino rules (the pass line)", [1, 1, 0], vec![2, 3, 12])
+}
+
+fn game(name: &str, title: &'static str, [win, lose, seven]: [i64; 3], losers: Vec<i64>) -> Result<Game> {
+    let defaults = Options::new([
+        ("win", win.into()),
+        ("lose", lose.into()),
+        ("seven", seven.into()),
+        ("winners", vec![7, 11].into()),
+        ("losers", losers.into()),
+    ]);
+    Game::with_maker(name, Family::Craps, defaults, move |options| {
+        let stake = |name| options.number(name, 0..=1_000_000_000_000);
+        let (winners, losers) = (options.set_of("winners")?, options.set_of("losers")?);
+        if let Some(total) = winners.iter().chain(&losers).find(|total| !(2..=12).contains(*total)) {
+            return Err(Error::input(format!("two dice cannot total {total}"))
+                .help("`winners` and `losers` take totals from 2 to 12"));
+        }
+        if let Some(total) = winners.iter().find(|total| losers.contains(total)) {
+            return Err(Error::input(format!("a first roll of {total} both wins and loses"))
+                .help("take it out of `winners` or `losers`"));
+        }
+        if !winners.contains(&7) && !losers.contains(&7) {
+            return Err(Error::input("a first roll of 7 neither wins nor loses, and 7 cannot be a target")
+                .help("put 7 in `winners` or `losers`"));
+        }
+        let (win, lose, seven) = (stake("win")?, stake("lose")?, stake("seven")?);
+        Ok(Craps { title, die: Die::new(6)?, win, lose, seven, winners, losers })
+    })
+}

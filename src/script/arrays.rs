@@ -1,0 +1,160 @@
+//! Helpers for handfuls of dice, and comparisons that refuse to mix types.
+
+use std::any::TypeId;
+use std::cmp::Ordering;
+use std::ops::{Range, RangeInclusive};
+
+use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, ImmutableString, Map, NativeCallContext};
+
+use super::calls::{Fallible, Shared};
+use super::engine::ARRAY_ITEMS;
+use super::state::{a_type, to_value};
+use crate::error::{Error, Result};
+
+fn order(a: &Dynamic, b: &Dynamic) -> Ordering {
+    match (a.as_int(), b.as_int()) {
+        (Ok(a), Ok(b)) => a.cmp(&b),
+        _ => to_value(a).cmp(&to_value(b)),
+    }
+}
+
+fn same(a: &Dynamic, b: &Dynamic) -> bool {
+    order(a, b).is_eq()
+}
+
+fn sorted(items: &[Dynamic]) -> Array {
+    let mut items = items.to_vec();
+    items.sort_by(order);
+    items
+}
+
+fn sum(items: &[Dynamic]) -> Result<i64> {
+    items.iter().try_fold(0i64, |sum, item| {
+        let number = item.as_int().map_err(|_| Error::rules(format!("`sum` cannot add {}", a_type(item))))?;
+        sum.checked_add(number).ok_or_else(|| Error::rules("overflow: the sum does not fit in 64 bits"))
+    })
+}
+
+fn count(items: &[Dynamic], wanted: &Dynamic) -> Result<i64> {
+    let found = match wanted.as_array_ref() {
+        Ok(any) => {
+            let any = sorted(&any);
+            items.iter().filter(|item| any.binary_search_by(|other| order(other, item)).is_ok()).count()
+        }
+        Err(_) if wanted.is_fnptr() || wanted.is_float() => {
+            return Err(Error::rules(format!("`count` cannot look for {}", a_type(wanted)))
+                .help("give a value or an array of values, or use `filter(...).len()`"));
+        }
+        Err(_) => items.iter().filter(|item| same(item, wanted)).count(),
+    };
+    Ok(found as i64)
+}
+
+fn ends(items: &[Dynamic], keep: i64, highest: bool) -> Result<Array> {
+    let keep = usize::try_from(keep).map_err(|_| Error::rules(format!("cannot keep {keep} items")))?.min(items.len());
+    let from = if highest { items.len() - keep } else { 0 };
+    Ok(sorted(items).drain(from..from + keep).collect())
+}
+
+fn end(items: &[Dynamic], highest: bool) -> Result<Dynamic> {
+    ends(items, 1, highest)?.pop().ok_or_else(|| Error::rules("an empty array has no highest or lowest item"))
+}
+
+fn without(items: &[Dynamic], gone: &[Dynamic]) -> Result<Array> {
+    if items.len() * gone.len() > 100 * ARRAY_ITEMS {
+        return Err(Error::rules("these arrays are too large for `without`"));
+    }
+    let mut left = items.to_vec();
+    for value in gone {
+        let at = left.iter().position(|item| same(item, value)).ok_or_else(|| {
+            let (value, left) = (to_value(value), to_value(&left.clone().into()));
+            Error::rules(crate::error::excerpt(&format!("`without` cannot take {value} from {left}: it is not there")))
+        })?;
+        drop(left.remove(at));
+    }
+    Ok(left)
+}
+
+fn subsets(items: &[Dynamic]) -> Result<Array> {
+    let (mut all, mut size): (Vec<Array>, usize) = (vec![Array::new()], 0);
+    for alike in sorted(items).chunk_by(same) {
+        let before = all.len();
+        for taken in 1..=alike.len() {
+            for at in 0..before {
+                size += all[at].len() + taken + 1;
+                if size > ARRAY_ITEMS || !alike[0].is_int() && size * alike[0].to_string().len() > 100 * ARRAY_ITEMS {
+                    return Err(Error::rules(format!("{} items have too many subsets", items.len())));
+                }
+                all.push([&all[at], &alike[..taken]].concat());
+            }
+        }
+    }
+    Ok(all.into_iter().map(Dynamic::from).collect())
+}
+
+pub fn register(engine: &mut Engine, shared: &Shared) {
+    macro_rules! define {
+        ($name:expr, |$items:ident $(, $argument:ident: $type:ty)*| $body:expr) => {{
+            let seat = shared.clone();
+            FuncRegistration::new($name).with_purity(true).register_into_engine(
+                engine,
+                move |call: NativeCallContext<'_>, $items: &mut Array $(, $argument: $type)*| {
+                    let result: Result<_> = $body;
+                    result.map_err(|error| seat.borrow_mut().fail(error, &call))
+                },
+            );
+        }};
+    }
+    define!("sum", |items| sum(items));
+    define!("count", |items, wanted: i64| count(items, &wanted.into()));
+    define!("count", |items, wanted: Dynamic| count(items, &wanted));
+    for (name, highest) in [("highest", true), ("lowest", false)] {
+        define!(name, |items| end(items, highest));
+        define!(name, |items, keep: i64| ends(items, keep, highest));
+    }
+    define!("without", |items, gone: Array| without(items, &gone));
+    define!("subsets", |items| subsets(items));
+    // Rhai's own would use `==` on each item, and so refuse a die that mixes numbers and words.
+    define!("contains", |items, wanted: Dynamic| Ok(items.iter().any(|item| same(item, &wanted))));
+    define!("==", |items, other: Array| Ok(same(&items.clone().into(), &other.into())));
+    define!("!=", |items, other: Array| Ok(!same(&items.clone().into(), &other.into())));
+    refuse_mixed_comparisons(engine, shared);
+}
+
+/// Rhai answers false to `[3, 4] >= 7`, which would give wrong odds in silence.
+fn refuse_mixed_comparisons(engine: &mut Engine, shared: &Shared) {
+    let (unit, number, text) = (0, 1, 2);
+    let types = [
+        (TypeId::of::<()>(), unit),
+        (TypeId::of::<i64>(), number),
+        (TypeId::of::<f64>(), number),
+        (TypeId::of::<ImmutableString>(), text),
+        (TypeId::of::<char>(), text),
+        (TypeId::of::<bool>(), 3),
+        (TypeId::of::<Array>(), 4),
+        (TypeId::of::<Map>(), 5),
+        (TypeId::of::<FnPtr>(), 6),
+        (TypeId::of::<Range<i64>>(), 7),
+        (TypeId::of::<RangeInclusive<i64>>(), 7),
+    ];
+    for operator in ["==", "!=", "<", "<=", ">", ">="] {
+        for (left, right) in types.iter().flat_map(|left| types.iter().map(move |right| (left, right))) {
+            // `found == ()` is how Rhai asks whether there is anything.
+            let asks_for_nothing = matches!(operator, "==" | "!=") && (left.1 == unit || right.1 == unit);
+            if left.1 == right.1 || asks_for_nothing {
+                continue;
+            }
+            let seat = shared.clone();
+            engine.register_raw_fn(operator, [left.0, right.0], move |call, values| -> Fallible<bool> {
+                let (left, right) = (a_type(values[0]), a_type(values[1]));
+                let help = if values.iter().any(|value| value.is_array()) {
+                    "`roll` gives an array; for its total use `.sum()` or `roll_total`"
+                } else {
+                    "compare like with like; for a die of numbers and words, use `switch` or `in`"
+                };
+                let error = Error::rules(format!("cannot compare {left} with {right}: they are different types"));
+                Err(seat.borrow_mut().fail(error.help(help), &call))
+            });
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A Rhai interpreter that is safe to give a stranger's file.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use rhai::packages::{
+    ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage, BasicMathPackage,
+    BasicStringPackage, BitFieldPackage, LogicPackage, MoreStringPackage, Package,
+};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Scope};
+
+use super::calls::{Fallible, Seat};
+use super::state::Shape;
+use super::{File, arrays, calls, errors};
+use crate::error::{Error, Result};
+use crate::rules::{Options, Table};
+
+const OPERATIONS: u64 = 2_000_000;
+const TIME: Duration = Duration::from_secs(3);
+const MEMORY: usize = 400 << 20;
+pub const ARRAY_ITEMS: usize = 100_000;
+
+thread_local! {
+    /// Rhai's values cannot cross threads, so each thread compiles a script for itself.
+    static RECENT: RefCell<Vec<(u64, Rc<Interpreter>)>> = const { RefCell::new(Vec::new()) };
+
+    /// Rhai's own functions, less its core package, which can sleep.
+    static LIBRARY: Rc<Module> = {
+        let mut module = Module::new();
+        let packages = [
+            ArithmeticPackage::init, BasicStringPackage::init, BasicIteratorPackage::init, BasicFnPackage::init,
+            BitFieldPackage::init, LogicPackage::init, BasicMathPackage::init, BasicArrayPackage::init,
+            BasicMapPackage::init, MoreStringPackage::init,
+        ];
+        packages.iter().for_each(|add| add(&mut module));
+        module.build_index();
+        Rc::new(module)
+    };
+}
+
+pub struct Interpreter {
+    engine: Engine,
+    ast: AST,
+    file: File,
+    seat: Rc<RefCell<Seat>>,
+    guard: Rc<Guard>,
+    blank_state: OnceCell<Map>,
+}
+
+/// Stops a call that runs on. Counting operations is not enough, since one operation can copy a large value.
+#[derive(Default)]
+struct Guard {
+    operations: Cell<u64>,
+    began: Cell<Option<Instant>>,
+    memory_before: Cell<Option<usize>>,
+    tripped: Cell<Option<Trip>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Trip {
+    Time,
+    Memory,
+}
+
+impl Guard {
+    fn reset(&self) {
+        self.operations.set(0);
+        self.began.set(None);
+        self.memory_before.set(None);
+        self.tripped.set(None);
+    }
+
+    /// Counts an operation, and says whether to stop.
+    #[inline]
+    fn tick(&self) -> bool {
+        let operations = self.operations.get() + 1;
+        self.operations.set(operations);
+        if operations.is_multiple_of(64) && self.tripped.get().is_none() {
+            self.tripped.set(self.inspect(operations));
+        }
+        self.tripped.get().is_some()
+    }
+
+    fn inspect(&self, operations: u64) -> Option<Trip> {
+        let now = Instant::now();
+        let running = now - self.began.get().unwrap_or(now);
+        self.began.set(Some(now - running));
+        if operations > OPERATIONS || running > TIME {
+            return Some(Trip::Time);
+        }
+        // Only slow operations can have taken much memory, and asking is slow too.
+        if running > Duration::from_millis(5) + Duration::from_nanos(400 * operations) {
+            let memory = memory_stats::memory_stats()?.physical_mem;
+            let before = self.memory_before.get().unwrap_or(memory);
+            self.memory_before.set(Some(before));
+            return (memory > before + MEMORY).then_some(Trip::Memory);
+        }
+        None
+    }
+}
+
+impl Interpreter {
+    /// Compiles the file and evaluates its constants. Without options it is fit only to run `setup`.
+    pub fn new(file: &File, options: Option<&Options>) -> Result<Self> {
+        let (seat, guard) = (Rc::new(RefCell::new(Seat::new(file))), Rc::<Guard>::default());
+        let mut engine = Engine::new_raw();
+        engine
+            .register_global_module(LIBRARY.with(Rc::clone))
+            // Both shortcuts would compare an integer with a string without asking us.
+            .set_fast_operators(false)
+            .set_optimization_level(OptimizationLevel::None)
+            .set_fail_on_invalid_map_property(true)
+            .set_max_call_levels(48)
+            .set_max_expr_depths(96, 96)
+            .set_max_variables(512)
+            .set_max_string_size(10_000)
+            .set_max_array_size(ARRAY_ITEMS)
+            .set_max_map_size(10_000);
+        for name in errors::FORBIDDEN_KEYWORDS {
+            engine.disable_symbol(name);
+        }
+        let watched = guard.clone();
+        engine.on_progress(move |_| watched.tick().then_some(Dynamic::UNIT));
+        calls::register(&mut engine, &seat);
+        arrays::register(&mut engine, &seat);
+
+        let ast = engine.compile(&*file.text).map_err(|error| errors::from_syntax(&error, file))?;
+        let mut this = Self { engine, ast, file: file.clone(), seat, guard, blank_state: OnceCell::new() };
+        let mut scope = Scope::new();
+        this.guarded(None, || this.engine.run_ast_with_scope(&mut scope, &this.ast))?;
+        let mut constants = Module::new();
+        for (name, _, value) in scope.iter().filter(|(_, constant, _)| *constant) {
+            constants.set_var(name, value.into_read_only());
+        }
+        this.engine.register_global_module(constants.into());
+        this.seat.borrow_mut().options = options.cloned();
+        Ok(this)
+    }
+
+    /// Runs `work` with this thread's interpreter for a script.
+    pub fn with<T>(id: u64, file: &File, options: &Options, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let known = RECENT.with_borrow(|recent| recent.iter().find(|entry| entry.0 == id).map(|entry| entry.1.clone()));
+        if let Some(interpreter) = known {
+            return work(&interpreter);
+        }
+        let interpreter = Rc::new(Self::new(file, Some(options))?);
+        RECENT.with_borrow_mut(|recent| {
+            recent.truncate(7);
+            recent.insert(0, (id, interpreter.clone()));
+        });
+        work(&interpreter)
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.ast.iter_functions().any(|function| function.name == name)
+    }
+
+    pub fn require(&self, name: &str) -> Result<()> {
+        if self.defines(name) {
+            return Ok(());
+        }
+        Err(Error::rules(format!("the file has no `fn {name}()`"))
+            .help("a rule file needs `start` and `step`; `mudlark new FILE` writes one that works"))
+    }
+
+    /// Calls `setup` or `start`.
+    pub fn call(&self, name: &str) -> Result<Dynamic> {
+        self.run(name, CallFnOptions::new())
+    }
+
+    pub fn unpack(&self, shape: &Shape, state: &[u8]) -> Dynamic {
+        Shape::fill(self.blank_state.get_or_init(|| shape.blank()).clone(), state)
+    }
+
+    pub fn step(&self, this: &mut Dynamic, table: &mut Table) -> Result<()> {
+        self.seat.borrow_mut().swap(table);
+        let stepped = self.run("step", CallFnOptions::new().bind_this_ptr(this));
+        self.seat.borrow_mut().swap(table);
+        table.work += self.guard.operations.get();
+        stepped.map(drop)
+    }
+
+    fn run(&self, name: &str, options: CallFnOptions<'_>) -> Result<Dynamic> {
+        let options = options.eval_ast(false);
+        self.guarded(Some(name), || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, ()))
+    }
+
+    fn guarded<T>(&self, function: Option<&str>, work: impl FnOnce() -> Fallible<T>) -> Result<T> {
+        self.guard.reset();
+        let result = catch_unwind(AssertUnwindSafe(work));
+        let within = || function.map_or_else(|| self.file.place(None), |name| self.file.place_of_function(name));
+        // A script can catch an error, and `sort` drops them, so the first one is kept where the script cannot reach.
+        let fault = self.seat.borrow_mut().fault.take();
+        match (result, fault, self.guard.tripped.get()) {
+            (_, Some(fault), _) => Err(fault),
+            (_, _, Some(trip)) => Err(errors::from_trip(trip, function).at(within())),
+            (Ok(Ok(value)), ..) => Ok(value),
+            (Ok(Err(error)), ..) => Err(errors::from_run(&error, &self.file, &self.ast, within)),
+            (Err(_), ..) => Err(Error::rules("the interpreter gave up on this function")
+                .help("look for a `sort` whose comparison contradicts itself")
+                .at(within())),
+        }
+    }
+}

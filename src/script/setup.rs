@@ -1,0 +1,83 @@
+//! What a rule file says of itself: `setup()` and the comment at its top.
+
+use std::path::Path;
+
+use super::File;
+use super::engine::Interpreter;
+use super::state::{a_type, to_value};
+use crate::error::{Error, Result, excerpt};
+use crate::rules::{About, Goal, Options, Value};
+
+const KEYS: [&str; 5] = ["format", "title", "players", "goal", "options"];
+const FORMAT: i64 = 1;
+
+pub fn read(file: &File, interpreter: &Interpreter) -> Result<(About, Options)> {
+    let title =
+        Path::new(&*file.name).file_stem().map_or_else(|| file.name.to_string(), |stem| stem.display().to_string());
+    let (mut about, mut options) = (About::new(title).summary(opening_comment(&file.text)), Options::default());
+    if !interpreter.defines("setup") {
+        return Ok((about, options));
+    }
+    let setup = interpreter.call("setup")?;
+    let Ok(setup) = setup.as_map_ref() else {
+        let error = Error::rules(format!("`setup` must return a map, not {}", a_type(&setup)));
+        return Err(error.at(file.place_of_function("setup")));
+    };
+    let place =
+        |key: &str| file.place_of(&[format!(r#"\b{}"?\s*:"#, regex::escape(key)), r"\bfn\s+setup\b".to_owned()]);
+    let mut goal = None;
+    // The format comes first: a file from a later version may have keys that this one does not know.
+    for (key, raw) in setup.get_key_value("format").into_iter().chain(setup.iter()) {
+        let value = to_value(raw);
+        let bad = |wanted: &str| {
+            Error::rules(format!("`{key}` must be {wanted}, not {}", excerpt(&format!("{raw:?}")))).at(place(key))
+        };
+        match (key.as_str(), &value) {
+            ("format", Value::Number(FORMAT)) => {}
+            ("format", _) => return Err(bad("1").help("a later format needs a later version of mudlark")),
+            ("title", Value::Text(title)) if raw.is_string() => about.title.clone_from(title),
+            ("title", _) => return Err(bad("a string")),
+            ("players", Value::Number(players @ (1 | 2))) => about.players = *players as usize,
+            ("players", _) => {
+                return Err(bad("1 or 2").help("for more, write one turn and play a match with --players"));
+            }
+            ("goal", _) => {
+                let goals = [("high", Goal::High), ("low", Goal::Low), ("win", Goal::Win)];
+                let found = goals.iter().find(|(name, _)| value == (*name).into());
+                goal = Some(found.ok_or_else(|| bad(r#""high", "low" or "win""#))?.1);
+            }
+            ("options", _) => {
+                for (name, default) in raw.as_map_ref().map_err(|_| bad("a map of defaults"))?.iter() {
+                    let integers = default.as_array_ref().is_ok_and(|items| items.iter().all(|item| item.is_int()));
+                    if !(default.is_int() || default.is_bool() || default.is_string() || integers) {
+                        return Err(Error::rules(format!(
+                            "the option `{name}` cannot be {}",
+                            excerpt(&format!("{default:?}"))
+                        ))
+                        .help("an option is an integer, a boolean, a string or an array of integers")
+                        .at(place(name)));
+                    }
+                    options.0.push((name.to_string(), to_value(default)));
+                }
+            }
+            _ => return Err(Error::unknown("`setup` key", key, KEYS).at(place(key))),
+        }
+    }
+    about.goal = match (about.players, goal) {
+        (1, goal) => goal.unwrap_or(Goal::High),
+        (_, None | Some(Goal::Win)) => Goal::Win,
+        _ => return Err(Error::rules(r#"with two players the goal is "win""#).at(place("goal"))),
+    };
+    Ok((about, options))
+}
+
+/// The comment lines at the top, with a blank line between paragraphs.
+fn opening_comment(text: &str) -> String {
+    let lines = text.lines().map(str::trim).skip_while(|line| line.is_empty());
+    let comments: Vec<&str> = lines
+        .map_while(|line| line.strip_prefix("//"))
+        .map(|line| line.trim_start_matches(['/', '!']).trim())
+        .collect();
+    let paragraphs = comments.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+    paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n")
+}
