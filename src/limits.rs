@@ -6,6 +6,9 @@ pub const PLAYERS: usize = 20;
 pub const STATES: usize = 5_000_000;
 pub const TRIALS: u64 = 10_000_000_000_000;
 pub const ROLLS_IN_A_GAME: u64 = 10_000_000;
+pub const GAMES_IN_A_CONTEST: u64 = 100_000_000;
+/// Different values that a simulation counts.
+pub const SIMULATED_VALUES: usize = 20_000_000;
 /// Steps in a row that neither roll nor end the game.
 pub const IDLE_STEPS: u64 = 1_000_000;
 /// Rolls and choices in one step.
@@ -31,6 +34,8 @@ pub struct Budget {
     pub steps_with_choices: u64,
     /// Bytes of states, transitions and weights.
     pub memory: u64,
+    /// The part of that for the totals of dice scored unseen.
+    pub totals: u64,
     /// Arithmetic in fractions, in roughly nanoseconds.
     pub fractions: u64,
     /// Multiplications in floats.
@@ -44,6 +49,7 @@ impl Budget {
         steps: 200_000_000,
         steps_with_choices: 200_000_000,
         memory: 1 << 30,
+        totals: 1 << 30,
         fractions: 1_000_000_000,
         floats: 20_000_000_000,
         cells: 50_000_000,
@@ -54,6 +60,7 @@ impl Budget {
         steps: 30_000,
         steps_with_choices: 30_000,
         memory: 16 << 20,
+        totals: 16 << 20,
         fractions: 20_000_000,
         floats: 400_000_000,
         cells: 2_000_000,

@@ -9,8 +9,9 @@ pub(crate) use series::Standing;
 pub use series::Until;
 
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::rules::{Ending, Game};
-use crate::words::listed;
+use crate::words::{commas, listed};
 
 /// How many games are played, and by whom.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,6 +79,17 @@ impl Contest {
 }
 
 impl Progress {
+    /// Stops a series or a match that could not be told in advance to be endless.
+    #[inline]
+    pub fn check_length(&self) -> Result<()> {
+        if self.standing.games < limits::GAMES_IN_A_CONTEST {
+            return Ok(());
+        }
+        let most = commas(limits::GAMES_IN_A_CONTEST);
+        Err(Error::endless(format!("a series or match ran past the limit of {most} games"))
+            .help("bring its end nearer"))
+    }
+
     pub fn restart(&mut self) {
         self.standing = Standing::default();
         self.board.totals.fill(0);

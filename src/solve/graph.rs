@@ -1,0 +1,163 @@
+//! A directed graph in flat arrays, and what the solvers ask of its shape.
+
+/// An edge whose `to` is at least this leaves the graph, by the exit `to - EXIT`.
+pub const EXIT: u32 = 1 << 31;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub to: u32,
+    /// An index into a table that the graph's owner keeps.
+    pub label: u32,
+}
+
+impl Edge {
+    pub fn exit(self) -> Option<usize> {
+        self.to.checked_sub(EXIT).map(|exit| exit as usize)
+    }
+
+    #[inline]
+    pub fn node(self) -> Option<usize> {
+        (self.to < EXIT).then_some(self.to as usize)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    first: Vec<u32>,
+    pub edges: Vec<Edge>,
+}
+
+/// Strongly connected components, each listed after all that it leads to.
+pub struct Components {
+    nodes: Vec<u32>,
+    first: Vec<u32>,
+    /// Each node's component.
+    pub of: Vec<u32>,
+}
+
+impl Components {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u32]> + ExactSizeIterator {
+        self.first.windows(2).map(|ends| &self.nodes[ends[0] as usize..ends[1] as usize])
+    }
+
+    pub fn holds_both(&self, node: usize, edge: Edge) -> bool {
+        edge.node().is_some_and(|to| self.of[to] == self.of[node])
+    }
+}
+
+impl Graph {
+    pub fn new() -> Self {
+        Self { first: vec![0], edges: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.first.len() - 1
+    }
+
+    /// Makes a node of the edges pushed since the last one.
+    pub fn close_node(&mut self) {
+        self.first.push(self.edges.len() as u32);
+    }
+
+    #[inline]
+    pub fn span(&self, node: usize) -> std::ops::Range<usize> {
+        self.first[node] as usize..self.first[node + 1] as usize
+    }
+
+    #[inline]
+    pub fn from(&self, node: usize) -> &[Edge] {
+        &self.edges[self.span(node)]
+    }
+
+    /// The same nodes with only some edges, picked by node and edge index.
+    pub fn keeping(&self, keep: impl Fn(usize, usize) -> bool) -> Self {
+        let mut graph = Self::new();
+        for node in 0..self.len() {
+            graph.edges.extend(self.span(node).filter(|&at| keep(node, at)).map(|at| self.edges[at]));
+            graph.close_node();
+        }
+        graph
+    }
+
+    /// Tarjan's algorithm, with its own stack: chains can be millions of nodes deep.
+    pub fn components(&self) -> Components {
+        const UNSEEN: u32 = 0;
+        const DONE: u32 = u32::MAX;
+        let mut parts = Components { nodes: Vec::with_capacity(self.len()), first: vec![0], of: vec![0; self.len()] };
+        let mut low = vec![UNSEEN; self.len()];
+        // A node joins `finished` when it is left, so a component lists successors first.
+        let (mut path, mut finished, mut clock) = (Vec::new(), Vec::new(), 0);
+        for root in 0..self.len() {
+            let mut enter = (low[root] == UNSEEN).then_some(root);
+            loop {
+                if let Some(node) = enter.take() {
+                    clock += 1;
+                    low[node] = clock;
+                    path.push((node as u32, self.first[node], clock, finished.len() as u32));
+                }
+                let Some((node, next, entered, below)) = path.last_mut() else { break };
+                let node = *node as usize;
+                while *next < self.first[node + 1] {
+                    if let Some(to) = self.edges[*next as usize].node() {
+                        if low[to] == UNSEEN {
+                            enter = Some(to);
+                            break;
+                        }
+                        low[node] = low[node].min(low[to]);
+                    }
+                    *next += 1;
+                }
+                if enter.is_some() {
+                    continue;
+                }
+                finished.push(node as u32);
+                if low[node] == *entered {
+                    for member in finished.drain(*below as usize..) {
+                        (low[member as usize], parts.of[member as usize]) = (DONE, parts.first.len() as u32 - 1);
+                        parts.nodes.push(member);
+                    }
+                    parts.first.push(parts.nodes.len() as u32);
+                }
+                path.pop();
+            }
+        }
+        parts
+    }
+
+    /// Which nodes cannot reach an exit, when a node with a pick takes only that edge.
+    ///
+    /// Where `may_switch` allows an edge that would free a trapped node, its pick becomes the first such edge.
+    pub fn trapped(&self, picks: &mut [Option<u32>], may_switch: impl Fn(usize, usize) -> bool) -> Vec<bool> {
+        let mut sources = vec![Vec::new(); self.len()];
+        let mut opened: Vec<(u32, u32)> = Vec::new();
+        for node in 0..self.len() {
+            for at in self.span(node) {
+                self.edges[at].node().map_or(&mut opened, |to| &mut sources[to]).push((node as u32, at as u32));
+            }
+        }
+        let mut trapped = vec![true; self.len()];
+        let mut switches = std::collections::VecDeque::new();
+        loop {
+            // Picks that work are followed to the end before any is changed.
+            let node = if let Some((node, at)) = opened.pop() {
+                if picks[node as usize].is_some_and(|pick| pick != at) {
+                    switches.extend(may_switch(node as usize, at as usize).then_some(node as usize));
+                    continue;
+                }
+                node as usize
+            } else if let Some(node) = switches.pop_front() {
+                if trapped[node] {
+                    let frees =
+                        |&at: &usize| may_switch(node, at) && self.edges[at].node().is_none_or(|to| !trapped[to]);
+                    picks[node] = self.span(node).find(frees).map(|at| at as u32);
+                }
+                node
+            } else {
+                return trapped;
+            };
+            if std::mem::replace(&mut trapped[node], false) {
+                opened.append(&mut sources[node]);
+            }
+        }
+    }
+}

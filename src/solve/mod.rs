@@ -1,0 +1,11 @@
+//! The mathematics of absorbing chains, with and without choices. Nothing here knows of dice or games.
+
+mod block;
+pub mod distribution;
+pub mod elimination;
+pub mod graph;
+pub mod number;
+pub mod scalar;
+pub mod spread;
+pub mod values;
+pub mod walk;

@@ -1,0 +1,143 @@
+//! Numbers that are exact, or that know how far from exact they are.
+
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, Gcd};
+use dashu_ratio::RBig;
+
+/// The most that rounding one result can change it, relative to its size.
+pub const ROUNDING: f64 = f64::EPSILON;
+
+/// A chance, as so many ways out of all. It is not reduced: the outcomes of one roll share a denominator.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Chance {
+    pub ways: UBig,
+    pub all: UBig,
+}
+
+impl Chance {
+    pub const CERTAIN: Self = Self { ways: UBig::ONE, all: UBig::ONE };
+
+    pub fn add(&mut self, other: &Self) {
+        if self.all == other.all {
+            self.ways += &other.ways;
+            return;
+        }
+        let all = common_multiple(&self.all, &other.all);
+        *self = Self { ways: self.ways_out_of(&all) + other.ways_out_of(&all), all };
+    }
+
+    /// The ways out of a multiple of its own denominator.
+    pub fn ways_out_of(&self, all: &UBig) -> UBig {
+        if self.all == *all { self.ways.clone() } else { &self.ways * (all / &self.all) }
+    }
+
+    pub fn fraction(&self) -> RBig {
+        RBig::from_parts(self.ways.clone().into(), self.all.clone())
+    }
+
+    /// Within two roundings of the truth.
+    pub fn float(&self) -> f64 {
+        ratio(&self.ways, &self.all)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.ways.bit_len() + self.all.bit_len()) as u64 / 8
+    }
+}
+
+pub fn common_multiple(a: &UBig, b: &UBig) -> UBig {
+    if a == b { a.clone() } else { a * (b / a.gcd(b)) }
+}
+
+pub fn ratio(above: &UBig, below: &UBig) -> f64 {
+    let top_bits = |number: &UBig| {
+        let dropped = number.bit_len().saturating_sub(64);
+        (u64::try_from(number >> dropped).unwrap_or(u64::MAX) as f64, dropped as i32)
+    };
+    let ((above, up), (below, down)) = (top_bits(above), top_bits(below));
+    let half = (up - down) / 2;
+    above / below * 2f64.powi(half) * 2f64.powi(up - down - half)
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Exact(RBig),
+    /// The truth is within `error` of `value`.
+    Near {
+        value: f64,
+        error: f64,
+    },
+}
+
+impl Number {
+    pub const ZERO: Self = Self::Exact(RBig::ZERO);
+    pub const ONE: Self = Self::Exact(RBig::ONE);
+
+    pub fn whole(number: i64) -> Self {
+        Self::Exact(number.into())
+    }
+
+    /// The nearest float, and a bound on its distance from the truth.
+    pub fn float(&self) -> (f64, f64) {
+        match self {
+            Self::Exact(fraction) => {
+                let value = fraction.to_f64().value();
+                (value, if fraction.is_zero() { 0.0 } else { value.abs() * ROUNDING + f64::MIN_POSITIVE })
+            }
+            Self::Near { value, error } => (*value, *error),
+        }
+    }
+
+    pub fn value(&self) -> f64 {
+        self.float().0
+    }
+
+    pub fn error(&self) -> f64 {
+        if let Self::Near { error, .. } = self { *error } else { 0.0 }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        *self == Self::ZERO
+    }
+
+    pub fn blurred(&self, by: f64) -> Self {
+        if by == 0.0 {
+            return self.clone();
+        }
+        let (value, error) = self.float();
+        Self::Near { value, error: error + by }
+    }
+
+    fn rounded(value: f64, error: f64) -> Self {
+        Self::Near { value, error: error * (1.0 + 4.0 * ROUNDING) + value.abs() * ROUNDING }
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
+            return Self::Exact(a + b);
+        }
+        let ((a, a_error), (b, b_error)) = (self.float(), other.float());
+        Self::rounded(a + b, a_error + b_error)
+    }
+
+    pub fn minus(&self, other: &Self) -> Self {
+        self.plus(&other.times(&Self::whole(-1)))
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
+            return Self::Exact(a * b);
+        }
+        let ((a, a_error), (b, b_error)) = (self.float(), other.float());
+        Self::rounded(a * b, a.abs() * b_error + b.abs() * a_error + a_error * b_error)
+    }
+
+    pub fn halved(&self) -> Self {
+        self.times(&Self::Exact(RBig::from_parts(1.into(), 2u8.into())))
+    }
+
+    /// Whether the error is small enough not to try wider floats.
+    pub fn is_sharp(&self) -> bool {
+        self.error() <= 5e-10 * self.value().abs()
+    }
+}

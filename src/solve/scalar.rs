@@ -1,0 +1,174 @@
+//! The three kinds of arithmetic that the solver runs in: floats, pairs of floats, and fractions.
+
+use dashu_int::ops::{BitTest, DivRem, Gcd};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use twofloat::TwoFloat;
+
+use super::number::{Number, ROUNDING};
+
+pub trait Scalar: Clone + PartialOrd {
+    /// A bound on the relative error of one sum or product. Zero means exact.
+    const ROUNDING: f64;
+
+    fn whole(number: i64) -> Self;
+    /// The nearest value and its error, or `None` if an exact value is needed and there is none.
+    fn from_number(number: &Number) -> Option<(Self, f64)>;
+    fn to_number(&self, error: f64) -> Number;
+    fn plus(&self, other: &Self) -> Self;
+    fn minus(&self, other: &Self) -> Self;
+    fn times(&self, other: &Self) -> Self;
+    fn over(&self, other: &Self) -> Self;
+    /// The magnitude, for error bounds. Fractions need none, and give zero.
+    fn size(&self) -> f64;
+    /// The work that making this number took.
+    fn cost(&self) -> u64;
+
+    /// `start` plus the sum of the products.
+    #[inline]
+    fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self
+    where
+        Self: 'a,
+    {
+        pairs.fold(start, |sum, (a, b)| sum.plus(&a.times(b)))
+    }
+
+    fn zero() -> Self {
+        Self::whole(0)
+    }
+
+    fn negated_if(self, negate: bool) -> Self {
+        if negate { Self::zero().minus(&self) } else { self }
+    }
+}
+
+macro_rules! ring {
+    () => {
+        #[inline]
+        fn plus(&self, other: &Self) -> Self {
+            self + other
+        }
+
+        #[inline]
+        fn minus(&self, other: &Self) -> Self {
+            self - other
+        }
+
+        #[inline]
+        fn times(&self, other: &Self) -> Self {
+            self * other
+        }
+    };
+}
+
+impl Scalar for f64 {
+    const ROUNDING: f64 = ROUNDING;
+    ring!();
+
+    fn whole(number: i64) -> Self {
+        number as f64
+    }
+
+    fn from_number(number: &Number) -> Option<(Self, f64)> {
+        Some(number.float())
+    }
+
+    fn to_number(&self, error: f64) -> Number {
+        Number::Near { value: *self, error }
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    #[inline]
+    fn size(&self) -> f64 {
+        self.abs()
+    }
+
+    fn cost(&self) -> u64 {
+        4
+    }
+}
+
+impl Scalar for TwoFloat {
+    // Joldes, Muller and Popescu (2017) bound these sums and products by 3 and 5 units of 2⁻¹⁰⁶.
+    const ROUNDING: f64 = 2.0 * ROUNDING * ROUNDING;
+    ring!();
+
+    fn whole(number: i64) -> Self {
+        number.into()
+    }
+
+    fn from_number(number: &Number) -> Option<(Self, f64)> {
+        let (high, error) = number.float();
+        let Number::Exact(fraction) = number else { return Some((high.into(), error)) };
+        let low = (fraction - RBig::try_from(high).ok()?).to_f64().value();
+        Some((TwoFloat::new_add(high, low), high.abs() * Self::ROUNDING + error.min(f64::MIN_POSITIVE)))
+    }
+
+    fn to_number(&self, error: f64) -> Number {
+        Number::Near { value: self.hi(), error: error + self.lo().abs() }
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        let rough = self / other.hi();
+        rough + (self - rough * other) / other.hi()
+    }
+
+    fn size(&self) -> f64 {
+        self.hi().abs()
+    }
+
+    fn cost(&self) -> u64 {
+        20
+    }
+}
+
+impl Scalar for RBig {
+    const ROUNDING: f64 = 0.0;
+    ring!();
+
+    fn whole(number: i64) -> Self {
+        number.into()
+    }
+
+    fn from_number(number: &Number) -> Option<(Self, f64)> {
+        if let Number::Exact(fraction) = number { Some((fraction.clone(), 0.0)) } else { None }
+    }
+
+    fn to_number(&self, _: f64) -> Number {
+        Number::Exact(self.clone())
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    fn size(&self) -> f64 {
+        0.0
+    }
+
+    fn cost(&self) -> u64 {
+        let words = (self.denominator().bit_len() / 64) as u64;
+        100 + 100 * words + words * words / 2
+    }
+
+    /// Reduces once, at the end: reducing is most of the cost of a sum of fractions.
+    fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
+        let (mut above, mut below): (IBig, UBig) = start.into_parts();
+        for (a, b) in pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero()) {
+            let (term, its_below) = (a.numerator() * b.numerator(), a.denominator() * b.denominator());
+            let (times, rest) = (&below).div_rem(&its_below);
+            if rest.is_zero() {
+                above += term * times;
+            } else {
+                let shared = (&its_below).gcd(rest);
+                let widen = its_below / &shared;
+                above = above * &widen + term * (&below / shared);
+                below *= widen;
+            }
+        }
+        Self::from_parts(above, below)
+    }
+}
