@@ -1,0 +1,95 @@
+//! What a batch of trials came to.
+
+use rustc_hash::FxHashMap;
+
+use crate::contest::{Contest, Progress};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::question::Question;
+use crate::rules::Ending;
+
+/// Counts that add up the same in any order.
+#[derive(Default)]
+pub struct Counts {
+    pub trials: u64,
+    pub values: FxHashMap<i64, u64>,
+    /// By ending, by stop, or by winning seat with ties last.
+    pub outcomes: Vec<u64>,
+    /// The tallies that the rules were seen to keep.
+    pub tallies: Vec<String>,
+}
+
+impl Counts {
+    #[inline]
+    pub fn add(&mut self, outcome: usize, value: i64, times: u64) {
+        if self.outcomes.len() <= outcome {
+            self.outcomes.resize(outcome + 1, 0);
+        }
+        self.outcomes[outcome] += times;
+        *self.values.entry(value).or_default() += times;
+        self.trials += times;
+    }
+
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        self.trials += other.trials;
+        self.outcomes.resize(self.outcomes.len().max(other.outcomes.len()), 0);
+        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(count, more)| *count += more);
+        other.values.into_iter().for_each(|(value, more)| *self.values.entry(value).or_default() += more);
+        self.tallies.extend(other.tallies);
+        self.tallies.sort();
+        self.tallies.dedup();
+        if self.values.len() > limits::SIMULATED_VALUES {
+            return Err(
+                Error::too_large("the results have too many different values to count").help("run fewer trials")
+            );
+        }
+        Ok(())
+    }
+
+    pub fn of(&self, outcome: usize) -> u64 {
+        self.outcomes.get(outcome).copied().unwrap_or(0)
+    }
+}
+
+/// One game, series or match in progress.
+#[derive(Clone)]
+pub struct Trial {
+    progress: Progress,
+    value: i64,
+}
+
+impl Trial {
+    pub fn new(question: &Question) -> Self {
+        Self { progress: question.contest.begin(), value: 0 }
+    }
+
+    /// Records a game. If that ends the trial, counts it, starts afresh and returns true.
+    #[inline]
+    pub fn record(
+        &mut self,
+        question: &Question,
+        ending: Ending,
+        score: i64,
+        amount: i64,
+        counts: &mut Counts,
+    ) -> Result<bool> {
+        if question.contest == Contest::Single {
+            counts.add(ending as usize, amount, 1);
+            return Ok(true);
+        }
+        self.value = self.value.checked_add(amount).ok_or_else(Error::overflow)?;
+        if !question.contest.record(&mut self.progress, ending, score)? {
+            return self.progress.check_length().map(|()| false);
+        }
+        if let Contest::Series(stops) = &question.contest {
+            counts.add(self.progress.standing.stop(stops).unwrap_or(0), self.value, 1);
+        } else {
+            let mut leaders = self.progress.board.leaders(question.game.about.goal);
+            let winner = leaders.next().filter(|_| leaders.next().is_none());
+            counts.add(winner.unwrap_or(self.progress.board.totals.len()), 0, 1);
+        }
+        self.progress.restart();
+        self.value = 0;
+        Ok(true)
+    }
+}
