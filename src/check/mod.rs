@@ -1,0 +1,265 @@
+//! Auditing what another program printed. It reads a line at a time, so memory stays flat.
+
+mod fairness;
+mod judge;
+mod patterns;
+mod read_craps;
+mod read_mud;
+mod report;
+mod statement;
+mod streams;
+mod tokens;
+
+use std::collections::VecDeque;
+
+use crate::dice::Generator;
+use crate::error::{Result, excerpt};
+use crate::games::{CATALOGUE, Origin};
+use crate::limits;
+use crate::rules::{Family, Game};
+use crate::text::Lines;
+use fairness::Fairness;
+use judge::Judge;
+pub use patterns::Pattern;
+use read_craps::CrapsReader;
+use read_mud::MudReader;
+pub use report::{Report, Verdict};
+use statement::{Fault, Statement, Statements};
+use streams::Streams;
+
+/// What every file is checked against.
+pub struct Audit {
+    pub seed: Option<u64>,
+    pub generator: Option<Generator>,
+    pub dice_pattern: Option<Pattern>,
+    pub score_pattern: Option<Pattern>,
+    /// The game asked for, and then the other rules that a file might follow.
+    suspects: Vec<(Game, Role)>,
+    dice: usize,
+    faces_are_words: bool,
+}
+
+#[derive(Clone, PartialEq)]
+enum Role {
+    Asked,
+    BuiltIn,
+    /// A known mistake.
+    Mistake(&'static str),
+}
+
+impl Audit {
+    /// `changes` are the house rules that `game` was made with. The other built-in games get them too, if they can.
+    pub fn new(game: &Game, changes: &[(String, String)]) -> Result<Self> {
+        let mut suspects = vec![(game.clone(), Role::Asked)];
+        for entry in CATALOGUE.iter().filter(|entry| matches!(entry.origin, Origin::BuiltIn(_))) {
+            let other = entry.game()?;
+            if other.family != Family::Other && (other.name() != game.name() || game.file.is_some()) {
+                suspects.push((other.with_options(changes.iter().cloned()).unwrap_or(other), Role::BuiltIn));
+            }
+        }
+        if game.family == Family::Craps {
+            let mistakes = [
+                ("losers", "2,3,12", "a first roll of 10 becomes the target, as in casino craps, where here it loses"),
+                ("seven", "0", "a 7 went unpaid: no 7 in the file pays anything"),
+            ];
+            for (option, value, cause) in mistakes {
+                suspects.extend(game.with_options([(option, value)]).ok().map(|game| (game, Role::Mistake(cause))));
+            }
+        }
+        let dice =
+            game.options.get("dice").ok().and_then(|option| usize::try_from(option.1.number()?).ok()).unwrap_or(5);
+        let faces_are_words = Judge::first_die(game)?.has_words();
+        Ok(Self {
+            seed: None,
+            generator: None,
+            dice_pattern: None,
+            score_pattern: None,
+            suspects,
+            dice,
+            faces_are_words,
+        })
+    }
+
+    pub fn open(&self) -> Transcript<'_> {
+        let hearing = Hearing {
+            audit: self,
+            judges: self.suspects.iter().map(|suspect| Judge::new(&suspect.0)).collect(),
+            mud: MudReader::new(self.dice),
+            craps: CrapsReader::default(),
+            layout: match self.suspects[0].0.family {
+                Family::Mud { .. } => Some(Layout::Mud),
+                Family::Craps => Some(Layout::Craps),
+                Family::Other => None,
+            },
+            fairness: Fairness::default(),
+            streams: Streams::new(self.seed, self.generator),
+            line: 0,
+            recent: VecDeque::new(),
+            fault: None,
+            run_is_over: false,
+            seeds: Vec::new(),
+            repeated_run: false,
+            last_line_of_play: 0,
+        };
+        Transcript { lines: Lines::new(), bytes: 0, refusal: None, hearing }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Mud,
+    Craps,
+}
+
+/// One file being checked.
+pub struct Transcript<'a> {
+    lines: Lines,
+    bytes: u64,
+    refusal: Option<&'static str>,
+    hearing: Hearing<'a>,
+}
+
+impl Transcript<'_> {
+    /// Takes the next bytes, or none at the end. Returns whether there is any use in more.
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<bool> {
+        self.bytes += bytes.len() as u64;
+        if self.bytes > limits::TRANSCRIPT_BYTES {
+            self.refusal = Some(report::TOO_LARGE);
+            return Ok(false);
+        }
+        let mut heard = Ok(());
+        self.refusal =
+            self.lines.feed(bytes, &mut |line| heard = heard.clone().and_then(|()| self.hearing.read(line))).err();
+        heard.map(|()| self.refusal.is_none() && !bytes.is_empty())
+    }
+
+    pub fn finish(mut self) -> Result<Report> {
+        if let Some(why) = self.refusal {
+            return Ok(Report::not_text(why));
+        }
+        let mut last = Statements::new();
+        self.hearing.mud.finish(&mut last);
+        self.hearing.hear(Some(Layout::Mud), &last)?;
+        let fault = self.hearing.streams.close_histogram();
+        self.hearing.fail(fault);
+        Ok(self.hearing.report())
+    }
+}
+
+struct Hearing<'a> {
+    audit: &'a Audit,
+    /// One for each suspect.
+    judges: Vec<Judge>,
+    mud: MudReader,
+    craps: CrapsReader,
+    /// A rule file is read in whichever layout first shows dice.
+    layout: Option<Layout>,
+    fairness: Fairness,
+    streams: Streams,
+    line: u64,
+    /// The latest lines, since a fault may be found a few lines late; and the first fault, with its line.
+    recent: VecDeque<(u64, String)>,
+    fault: Option<(Fault, Option<String>)>,
+    /// A file may hold several runs of a program. One that repeats a seed it states is no evidence.
+    run_is_over: bool,
+    seeds: Vec<i64>,
+    repeated_run: bool,
+    last_line_of_play: u64,
+}
+
+impl Hearing<'_> {
+    fn read(&mut self, line: &str) -> Result<()> {
+        self.line += 1;
+        if line.trim().is_empty() {
+            return Ok(());
+        }
+        let line = tokens::plain(line);
+        if self.recent.len() == 16 {
+            self.recent.pop_front();
+        }
+        self.recent.push_back((self.line, excerpt(line.trim())));
+        let mut statements = Statements::new();
+        let spaced = if line.contains('\u{a0}') { line.replace('\u{a0}', " ").into() } else { line };
+        if let Some(pattern) = &self.audit.dice_pattern {
+            pattern.read_dice(self.line, &spaced, self.audit.faces_are_words, &mut statements);
+        } else {
+            let lower = spaced.to_lowercase();
+            self.mud.read(self.line, &lower, &mut statements);
+            self.hear(Some(Layout::Mud), &statements)?;
+            statements.clear();
+            self.craps.read(self.line, &lower, &mut statements);
+            self.hear(Some(Layout::Craps), &statements)?;
+            statements.clear();
+        }
+        if let Some(pattern) = &self.audit.score_pattern {
+            pattern.read_score(self.line, &spaced, &mut statements);
+        }
+        self.hear(None, &statements)
+    }
+
+    /// Statements from a pattern have no layout, and every judge hears them.
+    fn hear(&mut self, layout: Option<Layout>, statements: &Statements) -> Result<()> {
+        for (line, statement) in statements {
+            let has_dice = matches!(statement, Statement::Roll(_) | Statement::Row(_) | Statement::Faces(_));
+            if has_dice {
+                self.layout = self.layout.or(layout);
+            }
+            let asked_hears = layout.is_none() || layout == self.layout;
+            if asked_hears {
+                self.follow_runs(*line, statement, has_dice);
+            }
+            for (at, judge) in self.judges.iter_mut().enumerate() {
+                let own = if judge.game.family == Family::Craps { Layout::Craps } else { Layout::Mud };
+                if at == 0 && asked_hears || at > 0 && layout.is_none_or(|layout| layout == own) {
+                    judge.hear(*line, statement)?;
+                }
+            }
+            // Once the file has broken the rules asked for, rules that it does follow still tell what was rolled.
+            let witness = self.judges.iter().position(|judge| !judge.rolled.is_empty()).filter(|_| asked_hears);
+            for (die, faces) in witness.map(|at| std::mem::take(&mut self.judges[at].rolled)).unwrap_or_default() {
+                if !self.repeated_run {
+                    self.fairness.add(*line, &die, &faces);
+                }
+                let fault = self.streams.add(&die, &faces);
+                self.fail(fault.map(|fault| Fault { line: *line, ..fault }));
+            }
+            self.judges.iter_mut().for_each(|judge| judge.rolled.clear());
+            self.fail(None);
+        }
+        Ok(())
+    }
+
+    fn follow_runs(&mut self, line: u64, statement: &Statement, has_dice: bool) {
+        if has_dice {
+            let fault = self.streams.close_histogram();
+            self.fail(fault);
+            if std::mem::take(&mut self.run_is_over) {
+                self.judges.iter_mut().for_each(Judge::start_again);
+                self.streams.start_again();
+            }
+        }
+        match *statement {
+            Statement::Quit { surely } => self.run_is_over |= surely,
+            Statement::Seed(seed) if self.run_is_over || self.judges[0].rolls == 0 => {
+                self.repeated_run |= self.run_is_over && seed >= 0 && self.seeds.contains(&seed);
+                self.seeds.extend((self.seeds.len() < 1000).then_some(seed));
+            }
+            Statement::Histogram { face, count } => {
+                self.run_is_over = true;
+                let fault = self.streams.histogram_row(line, face, count);
+                self.fail(fault);
+            }
+            _ => self.last_line_of_play = line,
+        }
+    }
+
+    /// Keeps the first fault: one that the rules found, or else this one.
+    fn fail(&mut self, fault: Option<Fault>) {
+        if self.fault.is_none() {
+            self.fault = self.judges[0].fault.clone().or(fault).map(|fault| {
+                let quote = self.recent.iter().find(|line| line.0 == fault.line).map(|line| line.1.clone());
+                (fault, quote)
+            });
+        }
+    }
+}

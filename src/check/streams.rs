@@ -1,0 +1,127 @@
+//! Which generators give a transcript's dice from its seed, and whether its histogram is right.
+
+use super::fairness::uneven_histogram;
+use super::statement::Fault;
+use crate::dice::{Dice, Generator, HISTOGRAM_ROLLS};
+use crate::play::draw;
+use crate::rules::{Die, Value};
+use crate::words::commas;
+
+/// Fewer dice than this can agree with a generator by luck.
+const ENOUGH_DICE: u64 = 8;
+
+pub struct Streams {
+    seed: Option<u64>,
+    /// The generator that the dice must come from.
+    required: Option<Generator>,
+    /// Those that have given every die so far.
+    agreeing: Vec<(Generator, Dice)>,
+    dice: u64,
+    /// The rows of the histogram being read: line, face and count.
+    rows: Vec<(u64, i64, i64)>,
+    pub compared: u64,
+    pub histogram_follows_the_dice: bool,
+    pub evidence: Option<String>,
+}
+
+impl Streams {
+    pub fn new(seed: Option<u64>, required: Option<Generator>) -> Self {
+        let start = |generator| Some((generator, Dice::with_generator(generator, seed?).ok()?));
+        let agreeing = Generator::ALL.into_iter().filter_map(start).collect();
+        Self {
+            seed,
+            required,
+            agreeing,
+            dice: 0,
+            rows: Vec::new(),
+            compared: 0,
+            histogram_follows_the_dice: false,
+            evidence: None,
+        }
+    }
+
+    pub fn generators(&self) -> Vec<Generator> {
+        self.agreeing.iter().filter(|_| self.dice > 0).map(|stream| stream.0).collect()
+    }
+
+    /// The program was run again.
+    pub fn start_again(&mut self) {
+        for (generator, dice) in &mut self.agreeing {
+            *dice =
+                self.seed.and_then(|seed| Dice::with_generator(*generator, seed).ok()).unwrap_or_else(|| dice.clone());
+        }
+    }
+
+    pub fn add(&mut self, die: &Die, faces: &[Value]) -> Option<Fault> {
+        let mut fault = None;
+        for face in faces {
+            self.dice += 1;
+            self.agreeing.retain_mut(|(generator, dice)| {
+                let drawn = die.face(draw(dice, die));
+                let agrees = die.rank_of(&drawn).ok() == die.rank_of(face).ok();
+                if !agrees && self.required == Some(*generator) {
+                    let (place, seed) = (commas(self.dice), self.seed.unwrap_or(0));
+                    fault = Some(Fault::new(format!("die number {place} is {face}, but should be {drawn}: that is what {generator} gives from seed {seed}")));
+                }
+                agrees
+            });
+        }
+        fault
+    }
+
+    pub fn histogram_row(&mut self, line: u64, face: i64, count: i64) -> Option<Fault> {
+        if !(1..=6).contains(&face) {
+            let fault = Fault::new(format!("the histogram counts a face of {face}, but a die shows 1 to 6"));
+            return (count != 0)
+                .then(|| Fault { line, ..fault.because("the roll is off by one, and should be like rand() % 6 + 1") });
+        }
+        self.rows.push((line, face, count));
+        if self.rows.len() == 6 { self.close_histogram() } else { None }
+    }
+
+    pub fn close_histogram(&mut self) -> Option<Fault> {
+        let rows = std::mem::take(&mut self.rows);
+        let last_line = rows.last()?.0;
+        self.compared += 1;
+        let identified = self.required.is_some() || self.dice >= ENOUGH_DICE;
+        let streams = self
+            .agreeing
+            .iter()
+            .filter(|stream| identified && self.required.is_none_or(|required| required == stream.0));
+        let expected: Vec<(Generator, [u64; 6])> =
+            streams.map(|(generator, dice)| (*generator, dice.clone().histogram())).collect();
+        let differs = |counts: &[u64; 6]| {
+            rows.iter().copied().find(|&(_, face, count)| counts[face as usize - 1] as i64 != count)
+        };
+        // Seeding again for the histogram is within the assignment.
+        let afresh = |generator| {
+            self.seed.and_then(|seed| Dice::with_generator(generator, seed).ok()).map(|mut dice| dice.histogram())
+        };
+        let follows = expected.iter().any(|(_, counts)| differs(counts).is_none());
+        if let Some((generator, counts)) = expected.first().filter(|_| !follows)
+            && !expected.iter().filter_map(|stream| afresh(stream.0)).any(|counts| differs(&counts).is_none())
+            && let Some((line, face, count)) = differs(counts)
+        {
+            let wanted = counts[face as usize - 1];
+            let message = format!(
+                "the histogram has {count} for face {face}, but should have {wanted}: the dice so far are {generator}'s, and that is how its stream goes on"
+            );
+            return Some(Fault { line, ..Fault::new(message) });
+        }
+        self.histogram_follows_the_dice = follows;
+        self.compared += if expected.is_empty() { 0 } else { rows.len() as u64 };
+        let sum: i128 = rows.iter().map(|row| i128::from(row.2)).sum();
+        if sum != HISTOGRAM_ROLLS.into() || rows.iter().any(|row| row.2 < 0) {
+            let message =
+                format!("the histogram adds up to {}, but should add up to {}", commas(sum), commas(HISTOGRAM_ROLLS));
+            return Some(Fault { line: last_line, ..Fault::new(message) });
+        }
+        let mut counts = [0; 6];
+        rows.iter().for_each(|&(_, face, count)| counts[face as usize - 1] += count as u64);
+        // Only the first histogram is a bet, which keeps the false alarms within their share.
+        if self.compared <= 7 {
+            self.evidence = uneven_histogram(&counts);
+        }
+        None
+    }
+}
