@@ -35,6 +35,7 @@ pub struct Strategy {
 /// the chance of winning, or with two players that chance less the chance of losing.
 struct Solution {
     value: Number,
+    worst_error: f64,
     /// By node.
     values: Vec<f64>,
     picks: Vec<Option<u32>>,
@@ -46,8 +47,7 @@ impl Game {
     /// # Errors
     /// If the rules fail, the game is too large, or best play would never end.
     pub fn best(&self) -> Result<Strategy> {
-        let watch = Watch::default();
-        Strategy::new(self, explore(self, &Quantity::Score, &Budget::FULL, &watch)?, &Budget::FULL, &watch)
+        Strategy::find(self, &Watch::default())
     }
 }
 
@@ -62,6 +62,10 @@ fn stakes(game: &Game) -> ([i64; 3], i64) {
 }
 
 impl Strategy {
+    pub(crate) fn find(game: &Game, watch: &Watch) -> Result<Self> {
+        Self::new(game, explore(game, &Quantity::Score, &Budget::FULL, watch)?, &Budget::FULL, watch)
+    }
+
     pub(crate) fn new(game: &Game, explored: Explored, budget: &Budget, watch: &Watch) -> Result<Self> {
         let chain = &explored.chain;
         if chain.has_choices() && game.about.goal != Goal::Win && chain.signs() == (false, false) {
@@ -136,6 +140,12 @@ impl Strategy {
     /// What a state is worth to the player who holds the dice.
     pub(crate) fn state_value(&self, state: u32) -> f64 {
         self.for_player(self.solution.values[self.explored.first_node[state as usize] as usize])
+    }
+
+    pub(crate) fn state_figure(&self, state: u32) -> Figure {
+        let value = self.state_value(state);
+        let near = Number::Near { value, error: self.solution.worst_error + 2.0 * f64::EPSILON * value.abs().max(1.0) };
+        if state == 0 { self.value() } else { Figure::new(&near) }
     }
 
     fn for_player(&self, value: f64) -> f64 {
@@ -232,6 +242,7 @@ fn solve<N: Scalar>(
     if values.may_stall && chain.graph.trapped(&mut picks, |_, at| best[at]).contains(&true) {
         chain.graph.trapped(&mut picks, |_, _| true);
     }
+    let worst_error = values.errors.iter().copied().fold(0.0, f64::max);
     let floats = values.of.iter().map(|value| value.to_number(0.0).value()).collect();
-    Ok(Some(Solution { value: values.of[0].to_number(values.errors[0]), values: floats, picks }))
+    Ok(Some(Solution { value: values.of[0].to_number(values.errors[0]), worst_error, values: floats, picks }))
 }

@@ -38,6 +38,11 @@
 
 mod best;
 mod chain;
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod columns;
 mod contest;
 mod dice;
 mod error;

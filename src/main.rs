@@ -1,1 +1,5 @@
-fn main() {}
+//! The `mudlark` command.
+
+fn main() -> std::process::ExitCode {
+    mudlark::cli::main()
+}

@@ -40,6 +40,8 @@ pub struct Play {
     told: usize,
     queue: VecDeque<Event>,
     pub(crate) ask: Option<Ask>,
+    /// At a choice, the state as the step has changed it so far.
+    pub(crate) state_so_far: Vec<(String, Value)>,
     over: bool,
     /// These describe the game as of the last event handed out.
     pub(crate) progress: Progress,
@@ -78,6 +80,7 @@ impl Play {
             told: 0,
             queue: [Event::Began].into(),
             ask: None,
+            state_so_far: Vec::new(),
             over: false,
             progress: contest.begin(),
             contest,
@@ -197,6 +200,9 @@ impl Play {
         }
         if self.ask.is_none() {
             return Err(self.game.blame(during_step(table.take_fault(), &self.position.describe(), &history(&events))));
+        }
+        if matches!(self.ask, Some(Ask::Choice { .. })) {
+            self.state_so_far = position.describe();
         }
         let told = std::mem::replace(&mut self.told, events.len());
         self.queue.extend(events.into_iter().skip(told));

@@ -22,7 +22,14 @@ const TIME: Duration = Duration::from_secs(3);
 const MEMORY: usize = 400 << 20;
 pub const ARRAY_ITEMS: usize = 100_000;
 
+/// Whether this thread is inside a script, where a panic is caught.
+pub fn is_running() -> bool {
+    RUNNING.get()
+}
+
 thread_local! {
+    static RUNNING: Cell<bool> = const { Cell::new(false) };
+
     /// Rhai's values cannot cross threads, so each thread compiles a script for itself.
     static RECENT: RefCell<Vec<(u64, Rc<Interpreter>)>> = const { RefCell::new(Vec::new()) };
 
@@ -189,7 +196,9 @@ impl Interpreter {
 
     fn guarded<T>(&self, function: Option<&str>, work: impl FnOnce() -> Fallible<T>) -> Result<T> {
         self.guard.reset();
+        RUNNING.set(true);
         let result = catch_unwind(AssertUnwindSafe(work));
+        RUNNING.set(false);
         let within = || function.map_or_else(|| self.file.place(None), |name| self.file.place_of_function(name));
         // A script can catch an error, and `sort` drops them, so the first one is kept where the script cannot reach.
         let fault = self.seat.borrow_mut().fault.take();

@@ -16,6 +16,7 @@ use crate::error::{Error, ErrorKind, Place, Result};
 use crate::limits;
 use crate::rules::{About, Family, Game, Options, Rules, Stop, Table, Value};
 use engine::Interpreter;
+pub(crate) use engine::is_running;
 use state::{Packed, Shape};
 
 /// A rule file's name and text.
@@ -93,7 +94,14 @@ impl Rules for Script {
     fn step(&self, state: &mut Packed, table: &mut Table) -> Result<(), Stop> {
         let stepped = Interpreter::with(self.id, &self.file, &self.options, |interpreter| {
             let mut this = interpreter.unpack(&self.shape, state);
-            interpreter.step(&mut this, table)?;
+            let stepped = interpreter.step(&mut this, table);
+            // A step that stops to ask leaves the state as far as it got, for the player to see.
+            if stepped.is_err()
+                && let Ok(so_far) = self.shape.pack(&this)
+            {
+                *state = so_far;
+            }
+            stepped?;
             self.pack(&this)
         });
         match stepped {
