@@ -1,4 +1,4 @@
-// One turn: roll six dice, keep some that score, then bank or roll the rest.
+// Roll six dice, keep some that score, then bank or roll the rest.
 //
 // A 1 is worth 100 and a 5 is worth 50. Three 1s are worth 1,000, and other
 // triples 100 times their face; six alike are two triples. A roll in which
@@ -9,48 +9,46 @@ fn setup() {
     #{ title: "Farkle, one turn", options: #{ limit: 10000 } }
 }
 
-// A state is a moment to bank or roll, so "turn" must be in it.
+// "scoring" holds the dice that may be kept, between a roll and the choice.
+// Many rolls offer the same ones, so two small steps solve faster than one.
 fn start() {
-    #{ dice: 6, turn: 0 }
+    #{ dice: 6, turn: 0, scoring: [] }
 }
 
 fn step() {
-    if this.turn >= option("limit") || this.turn > 0 && choose(["roll", "bank"]) == "bank" {
+    if !this.scoring.is_empty() {
+        this.keep_some();
+    } else if this.turn >= option("limit") || this.turn > 0 && choose(["roll", "bank"]) == "bank" {
         score(this.turn);
         finish();
-        return;
+    } else {
+        this.scoring = scoring_dice(roll(this.dice));
+        if this.scoring.is_empty() {
+            say("Farkle!");
+            finish();
+        }
     }
-    let keeps = scoring_keeps(roll(this.dice));
-    if keeps.is_empty() {
-        say("Farkle!");
-        finish();
-        return;
+}
+
+fn scoring_dice(faces) {
+    let scoring = [];
+    for face in faces {
+        if face == 1 || face == 5 || faces.count(face) >= 3 { scoring.push(face); }
+    }
+    scoring
+}
+
+fn keep_some() {
+    let keeps = this.scoring.subsets();
+    keeps.shift(); // keeping nothing is not allowed
+    for face in [2, 3, 4, 6] {
+        if face in this.scoring { keeps = keeps.filter(|kept| kept.count(face) % 3 == 0); }
     }
     let kept = choose("Keep which dice?", keeps);
     this.turn += worth(kept);
     this.dice -= kept.len();
+    this.scoring = [];
     if this.dice == 0 { this.dice = 6; }
-}
-
-// Every way to keep some dice so that each of them scores.
-fn scoring_keeps(faces) {
-    let scoring = [];
-    let triple = 0;
-    for face in faces {
-        if face == 1 || face == 5 {
-            scoring.push(face);
-        } else if faces.count(face) >= 3 {
-            scoring.push(face);
-            triple = face;
-        }
-    }
-    let keeps = scoring.subsets();
-    keeps.shift();
-    if triple == 0 { keeps } else { keeps.filter(|kept| whole_triples(kept)) }
-}
-
-fn whole_triples(kept) {
-    kept.count(2) % 3 + kept.count(3) % 3 + kept.count(4) % 3 + kept.count(6) % 3 == 0
 }
 
 fn worth(kept) {

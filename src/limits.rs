@@ -50,8 +50,8 @@ impl Budget {
         steps_with_choices: 200_000_000,
         memory: 1 << 30,
         totals: 1 << 30,
-        fractions: 1_000_000_000,
-        floats: 20_000_000_000,
+        fractions: 600_000_000,
+        floats: 15_000_000_000,
         cells: 50_000_000,
     };
 

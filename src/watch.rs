@@ -48,10 +48,6 @@ impl<'a> Meter<'a> {
         Self { task, spent: 0, budget, next_report: Self::REPORT_EVERY.min(budget), watch }
     }
 
-    pub fn spent(&self) -> u64 {
-        self.spent
-    }
-
     #[inline]
     pub fn spend(&mut self, work: u64) -> Result<()> {
         self.spent = self.spent.saturating_add(work);
@@ -61,7 +57,7 @@ impl<'a> Meter<'a> {
     #[cold]
     fn report(&mut self) -> Result<()> {
         if self.spent > self.budget {
-            return Err(Error::too_large(format!("{} would take too much arithmetic", self.task)));
+            return Err(Error::too_large(format!("{} would take too much arithmetic", self.task.to_lowercase())));
         }
         self.next_report = (self.spent + Self::REPORT_EVERY).min(self.budget);
         self.watch.report(self.task, self.spent / 1_000_000, 0)

@@ -126,7 +126,10 @@ impl Explorer<'_> {
             let first_failure = AtomicUsize::new(usize::MAX);
             let work = |(number, states): (usize, &std::ops::Range<usize>)| {
                 let piece = self.chunk(states.clone(), runs_left, || first_failure.load(Relaxed) < number);
-                piece.inspect_err(|_| drop(first_failure.fetch_min(number, Relaxed)))
+                if piece.is_err() {
+                    first_failure.fetch_min(number, Relaxed);
+                }
+                piece
             };
             let pieces: Vec<_> = if chunks.len() == 1 || self.game.file.is_none() && batch * recent_runs < 4_000 {
                 chunks.iter().enumerate().map(work).collect()

@@ -175,3 +175,50 @@ fn uneven(counts: &[u64], chances: &[f64], one_in: f64, of: &str, name: impl Fn(
     let (times, all, expected) = (counted(counts[worst], "time", "times"), commas(all), off(worst).1);
     Some(format!("{} came up {times} in {all} {of}, where about {expected:.0} would be expected", name(worst)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dice;
+
+    /// Whether a file of `rolls` rolls of two dice is flagged.
+    fn flagged(rolls: u64, mut pair: impl FnMut(u64) -> [u32; 2]) -> bool {
+        let (mut fairness, die) = (Fairness::default(), Die::new(6).unwrap());
+        (0..rolls).for_each(|line| fairness.add(line, &die, &pair(line).map(|face| i64::from(face).into())));
+        fairness.evidence().is_some()
+    }
+
+    fn false_alarms(files: u64) -> usize {
+        let mut dice = Dice::new(614);
+        (0..files)
+            .filter(|file| flagged([8, 30, 100, 400][*file as usize % 4], |_| [dice.roll(6), dice.roll(6)]))
+            .count()
+    }
+
+    #[test]
+    fn fair_dice_are_rarely_flagged() {
+        assert!(false_alarms(20_000) < 2);
+    }
+
+    #[test]
+    #[ignore = "measures the rate that the manual states"]
+    fn false_alarm_rate() {
+        let alarms = false_alarms(1_000_000);
+        println!("{alarms} false alarms in 1,000,000 files");
+        assert!(alarms < 100);
+    }
+
+    #[test]
+    fn the_usual_mistakes_are_flagged() {
+        let mut dice = Dice::new(1);
+        assert!(flagged(50, |_| [dice.roll(5), dice.roll(5)]), "no sixes");
+        assert!(flagged(15, |_| [dice.roll(6); 2]), "one die used twice");
+        assert!(flagged(30, |roll| [0, 1].map(|die| Dice::new(roll % 7 * 2 + die).roll(6))), "seeded for each game");
+        let split = |total: u32, first: u32| [first, total - first];
+        let one_draw_for_the_total = |_| {
+            let total = dice.roll(11) + 1;
+            split(total, total.saturating_sub(7) + dice.roll(6 - total.abs_diff(7)))
+        };
+        assert!(flagged(200, one_draw_for_the_total), "totals all alike");
+    }
+}

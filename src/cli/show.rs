@@ -81,7 +81,12 @@ pub fn bar(length: f64, unicode: bool) -> String {
 /// A game's title and the first paragraph of its rules.
 pub fn headline(game: &Game) -> String {
     let rules = game.about.summary.split('\n').next().unwrap_or_default();
-    tame(&if rules.is_empty() { game.about.title.clone() } else { format!("{}: {rules}", game.about.title) })
+    let title = &game.about.title;
+    tame(&match rules {
+        "" => title.clone(),
+        _ if rules.to_lowercase().starts_with(&title.to_lowercase().replace('-', " ")) => rules.to_owned(),
+        _ => format!("{title}: {rules}"),
+    })
 }
 
 /// The headline, with the options of a rule file, whose comment cannot know them.

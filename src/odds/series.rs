@@ -64,7 +64,8 @@ impl<'a> Series<'a> {
     /// The distribution, and the chances of the stops with the moments of the quantity.
     pub fn solve(&self, most_lost: f64) -> Result<(Distribution, Moments)> {
         let (spread, walk, unsure) = self.distribution(most_lost)?;
-        let mut moments = walk.moments(self.budget, &self.question.watch)?;
+        let fractions = if unsure.is_some() { 0 } else { self.budget.fractions };
+        let mut moments = walk.moments(&Budget { fractions, ..*self.budget }, &self.question.watch)?;
         moments.exits.truncate(self.stops.len());
         if let Some(Unsure { chance, square }) = unsure {
             // By Cauchy and Schwarz, what was left out moves a mean by no more than this.

@@ -1,12 +1,10 @@
-//! Helpers for handfuls of dice, and comparisons that refuse to mix types.
+//! Helpers for handfuls of dice.
 
-use std::any::TypeId;
 use std::cmp::Ordering;
-use std::ops::{Range, RangeInclusive};
 
-use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, ImmutableString, Map, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, FuncRegistration, NativeCallContext};
 
-use super::calls::{Fallible, Shared};
+use super::calls::Shared;
 use super::engine::ARRAY_ITEMS;
 use super::state::{a_type, to_value};
 use crate::error::{Error, Result};
@@ -118,43 +116,4 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     define!("contains", |items, wanted: Dynamic| Ok(items.iter().any(|item| same(item, &wanted))));
     define!("==", |items, other: Array| Ok(same(&items.clone().into(), &other.into())));
     define!("!=", |items, other: Array| Ok(!same(&items.clone().into(), &other.into())));
-    refuse_mixed_comparisons(engine, shared);
-}
-
-/// Rhai answers false to `[3, 4] >= 7`, which would give wrong odds in silence.
-fn refuse_mixed_comparisons(engine: &mut Engine, shared: &Shared) {
-    let (unit, number, text) = (0, 1, 2);
-    let types = [
-        (TypeId::of::<()>(), unit),
-        (TypeId::of::<i64>(), number),
-        (TypeId::of::<f64>(), number),
-        (TypeId::of::<ImmutableString>(), text),
-        (TypeId::of::<char>(), text),
-        (TypeId::of::<bool>(), 3),
-        (TypeId::of::<Array>(), 4),
-        (TypeId::of::<Map>(), 5),
-        (TypeId::of::<FnPtr>(), 6),
-        (TypeId::of::<Range<i64>>(), 7),
-        (TypeId::of::<RangeInclusive<i64>>(), 7),
-    ];
-    for operator in ["==", "!=", "<", "<=", ">", ">="] {
-        for (left, right) in types.iter().flat_map(|left| types.iter().map(move |right| (left, right))) {
-            // `found == ()` is how Rhai asks whether there is anything.
-            let asks_for_nothing = matches!(operator, "==" | "!=") && (left.1 == unit || right.1 == unit);
-            if left.1 == right.1 || asks_for_nothing {
-                continue;
-            }
-            let seat = shared.clone();
-            engine.register_raw_fn(operator, [left.0, right.0], move |call, values| -> Fallible<bool> {
-                let (left, right) = (a_type(values[0]), a_type(values[1]));
-                let help = if values.iter().any(|value| value.is_array()) {
-                    "`roll` gives an array; for its total use `.sum()` or `roll_total`"
-                } else {
-                    "compare like with like; for a die of numbers and words, use `switch` or `in`"
-                };
-                let error = Error::rules(format!("cannot compare {left} with {right}: they are different types"));
-                Err(seat.borrow_mut().fail(error.help(help), &call))
-            });
-        }
-    }
 }

@@ -13,7 +13,7 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, 
 
 use super::calls::{Fallible, Seat};
 use super::state::Shape;
-use super::{File, arrays, calls, errors};
+use super::{File, arrays, calls, errors, operators};
 use crate::error::{Error, Result};
 use crate::rules::{Options, Table};
 
@@ -42,7 +42,8 @@ thread_local! {
             BasicMapPackage::init, MoreStringPackage::init,
         ];
         packages.iter().for_each(|add| add(&mut module));
-        module.build_index();
+        // Left lazy, every call would search the whole library.
+        module.register_lazy_functions().build_index();
         Rc::new(module)
     };
 }
@@ -132,6 +133,7 @@ impl Interpreter {
         engine.on_progress(move |_| watched.tick().then_some(Dynamic::UNIT));
         calls::register(&mut engine, &seat);
         arrays::register(&mut engine, &seat);
+        operators::register(&mut engine, &seat);
 
         let ast = engine.compile(&*file.text).map_err(|error| errors::from_syntax(&error, file))?;
         let mut this = Self { engine, ast, file: file.clone(), seat, guard, blank_state: OnceCell::new() };

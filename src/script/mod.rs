@@ -4,6 +4,7 @@ mod arrays;
 mod calls;
 mod engine;
 mod errors;
+mod operators;
 mod setup;
 mod state;
 

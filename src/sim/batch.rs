@@ -123,8 +123,13 @@ pub fn from_rules(
     let mut table = Table::new(Source::Random(random), question.game.about.players, question.of.clone());
     let atlas = strategy.map(|strategy| &*strategy.explored.atlas);
     let (mut position, mut trial, mut counts) = (question.game.rules.start(), Trial::new(question), Counts::default());
+    let mut unwatched_rolls = 0;
     while counts.trials < trials {
-        carry_on()?;
+        unwatched_rolls += table.ledger.rolls + 1;
+        if unwatched_rolls > 1_000 {
+            unwatched_rolls = 0;
+            carry_on()?;
+        }
         let Ok(ending) = position.play_out(&mut table, atlas) else {
             if matches!(table.source, Source::Random(Random { lacked_a_strategy: true, .. })) && strategy.is_none() {
                 return Ok(None);

@@ -76,7 +76,7 @@ impl FromStr for Kernel {
 #[repr(align(64))]
 pub struct Lanes<'a> {
     /// Always codes from `tables`.
-    codes: [u32; LANES],
+    codes: [i32; LANES],
     /// Each game's steps so far.
     pub sums: [i32; LANES],
     /// Eight xoshiro256++ generators side by side. They are written out here so that they vectorise.
@@ -91,7 +91,7 @@ impl<'a> Lanes<'a> {
     pub fn new(tables: &'a Tables, seeds: &mut impl Rng) -> Self {
         let streams = [(); 4].map(|()| [(); STREAMS].map(|()| seeds.next_u64()));
         let (bits, finished) = ([[0; LANES]; ROUNDS], [0; LANES * ROUNDS + 16]);
-        Self { codes: [tables.start(); LANES], sums: [0; LANES], streams, bits, finished, tables }
+        Self { codes: [tables.start() as i32; LANES], sums: [0; LANES], streams, bits, finished, tables }
     }
 
     /// Takes [`ROUNDS`] steps in every lane, and returns the games that ended, by round and then by lane.
@@ -127,9 +127,11 @@ impl<'a> Lanes<'a> {
                 c[s] ^= shifted;
                 d[s] = d[s].rotate_left(45);
             }
-            // SAFETY: both are 64 bytes of plain integers. The byte order is fixed on either side.
-            *bits = unsafe { std::mem::transmute::<[u64; STREAMS], [u16; 4 * STREAMS]>(words.map(u64::to_le)) }
-                .map(u16::from_le);
+            // SAFETY: both are 64 bytes of plain integers.
+            *bits = unsafe { std::mem::transmute::<[u64; STREAMS], [u16; 4 * STREAMS]>(words) };
+            if cfg!(target_endian = "big") {
+                bits.chunks_mut(4).for_each(<[u16]>::reverse);
+            }
         }
         self.streams = [a, b, c, d];
     }
@@ -143,7 +145,7 @@ impl<'a> Lanes<'a> {
         for bits in &self.bits {
             // Simple loops, of which the compiler can vectorise the first and the third for any processor.
             for lane in 0..LANES {
-                let code = self.codes[lane];
+                let code = self.codes[lane] as u32;
                 found[lane] = code ^ ((code ^ u32::from(bits[lane])) & (code ^ code.wrapping_sub(1)));
             }
             for lane in 0..LANES {
@@ -155,7 +157,7 @@ impl<'a> Lanes<'a> {
             for lane in 0..LANES {
                 let sum =
                     self.sums[lane].wrapping_add(if WIDE { ended[lane] } else { found[lane] as i32 >> code_bits });
-                self.codes[lane] = found[lane] & code_mask;
+                self.codes[lane] = (found[lane] & code_mask) as i32;
                 self.sums[lane] = if sum & 3 == 0 { sum } else { 0 };
                 ended[lane] = sum << LANE_BITS | lane as i32;
                 found[lane] = u32::from(sum & 3 != 0);
@@ -200,12 +202,8 @@ mod x86 {
             let (one, three) = (_mm512_set1_epi32(1), _mm512_set1_epi32(3));
             let numbers = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
             // SAFETY: these are the same plain integers, grouped otherwise.
-            let [mut codes, mut sums] = unsafe {
-                transmute::<[[i32; LANES]; 2], [[__m512i; LANES / 16]; 2]>([
-                    self.codes.map(u32::cast_signed),
-                    self.sums,
-                ])
-            };
+            let [mut codes, mut sums] =
+                unsafe { transmute::<[[i32; LANES]; 2], [[__m512i; LANES / 16]; 2]>([self.codes, self.sums]) };
             let mut count = 0;
             for bits in &self.bits {
                 for (group, bits) in bits.as_chunks::<16>().0.iter().enumerate() {
@@ -235,7 +233,7 @@ mod x86 {
             }
             // SAFETY: as above.
             let [codes, sums] = unsafe { transmute::<[[__m512i; LANES / 16]; 2], [[i32; LANES]; 2]>([codes, sums]) };
-            (self.codes, self.sums) = (codes.map(i32::cast_unsigned), sums);
+            (self.codes, self.sums) = (codes, sums);
             count
         }
 
@@ -248,9 +246,8 @@ mod x86 {
             let (one, three) = (_mm256_set1_epi32(1), _mm256_set1_epi32(3));
             let numbers = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
             // SAFETY: these are the same plain integers, grouped otherwise.
-            let [mut codes, mut sums] = unsafe {
-                transmute::<[[i32; LANES]; 2], [[__m256i; LANES / 8]; 2]>([self.codes.map(u32::cast_signed), self.sums])
-            };
+            let [mut codes, mut sums] =
+                unsafe { transmute::<[[i32; LANES]; 2], [[__m256i; LANES / 8]; 2]>([self.codes, self.sums]) };
             let mut count = 0;
             for bits in &self.bits {
                 for (group, bits) in bits.as_chunks::<8>().0.iter().enumerate() {
@@ -286,7 +283,7 @@ mod x86 {
             }
             // SAFETY: as above.
             let [codes, sums] = unsafe { transmute::<[[__m256i; LANES / 8]; 2], [[i32; LANES]; 2]>([codes, sums]) };
-            (self.codes, self.sums) = (codes.map(i32::cast_unsigned), sums);
+            (self.codes, self.sums) = (codes, sums);
             count
         }
     }

@@ -252,3 +252,32 @@ fn goodness_of_fit(exact: &Odds, values: &[(i64, u64)], counts: &Counts) -> Opti
     let seen = |at: usize| if at + 1 == chances.len() { rest(at) } else { counts.of(at) };
     fit(chances.iter().enumerate().map(|(at, &chance)| (seen(at), chance)), counts.trials)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+
+    /// The die shows a 6 in 17 rolls of 97, where a fair one would in 16.2.
+    #[test]
+    fn a_biased_die_fails_the_fit_that_a_fair_one_passes() {
+        let p_value = |extra: &str| {
+            let faces = format!("[{}{extra}]", "1, 2, 3, 4, 5, 6, ".repeat(16));
+            let rules = format!(
+                "const FACES = {faces}; fn start() {{ #{{ dice: 5 }} }}
+                 fn step() {{
+                     let faces = roll(this.dice, FACES);
+                     this.dice -= faces.count([2, 5]);
+                     score(faces.filter(|face| face != 2 && face != 5).sum());
+                     if this.dice == 0 {{ finish(); }}
+                 }}"
+            );
+            let sample =
+                Question::new(&Game::from_rule_file("die.rhai", rules).unwrap()).simulate(300_000, 614).unwrap();
+            let counts = Counts { trials: sample.trials(), ..Counts::default() };
+            goodness_of_fit(&Game::named("mud").unwrap().odds().unwrap(), sample.counts(), &counts).unwrap()
+        };
+        assert!(p_value("") > 1e-4);
+        assert!(p_value("6") < 1e-20);
+    }
+}

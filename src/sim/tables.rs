@@ -206,3 +206,43 @@ fn share_out(
         total = UBig::from(padded) << bits_left;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use dashu_ratio::RBig;
+
+    use super::*;
+
+    /// Follows the blocks with fractions, taking each "draw again" into account.
+    fn chance_of(amount: i64, block: usize, blocks: &[Block], shares: &[(Outcome, u32)]) -> (RBig, RBig) {
+        let (mut hits, mut restarts, mut slots) = (RBig::ZERO, RBig::ZERO, 1u32 << blocks[block].bits);
+        assert_eq!(shares[blocks[block].shares.clone()].iter().map(|share| share.1).sum::<u32>(), slots);
+        for &(outcome, count) in &shares[blocks[block].shares.clone()] {
+            let (hit, restart) = match outcome.to {
+                EXIT => (RBig::from(u8::from(outcome.amount == amount)), RBig::ZERO),
+                0 => (RBig::ZERO, RBig::ONE),
+                to if to as usize == block => {
+                    slots -= count;
+                    continue;
+                }
+                to => chance_of(amount, to as usize, blocks, shares),
+            };
+            (hits, restarts) = (hits + hit * RBig::from(count), restarts + restart * RBig::from(count));
+        }
+        (hits / RBig::from(slots), restarts / RBig::from(slots))
+    }
+
+    #[test]
+    fn every_outcome_gets_exactly_its_chance() {
+        let cases: [&[u128]; 5] = [&[1], &[1, 2, 3], &[1, 7775], &[1, 6u128.pow(40), 5u128.pow(41), 12345], &[7; 300]];
+        for (ways, roomy) in cases.into_iter().flat_map(|ways| [(ways, true), (ways, false)]) {
+            let (mut blocks, mut shares) = (vec![Block::default()], Vec::new());
+            let outcomes = (0..).zip(ways).map(|(amount, &ways)| (Outcome { to: EXIT, amount }, ways.into())).collect();
+            share_out(0, outcomes, roomy, &mut blocks, &mut shares).unwrap();
+            for (amount, &own) in (0..).zip(ways) {
+                let (hits, restarts) = chance_of(amount, 0, &blocks, &shares);
+                assert_eq!(hits / (RBig::ONE - restarts), RBig::from(own) / RBig::from(ways.iter().sum::<u128>()));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Tests through the `mudlark` program.
+
+mod assignments;
+mod bad_input;
+mod check;
+mod every_game;
+mod manual;
+mod reports;
+mod sim;
+#[cfg(unix)]
+mod terminal;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value as Json;
+
+const MUDLARK: &str = env!("CARGO_BIN_EXE_mudlark");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[derive(Debug)]
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!(self.code, 0, "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn json(&self) -> Json {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"))
+    }
+
+    #[track_caller]
+    fn events(self) -> Vec<Json> {
+        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn command(program: impl AsRef<Path>, arguments: &str) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.args(shlex::split(arguments).unwrap()).current_dir(format!("{ROOT}/tests/data"));
+    command.env("LC_ALL", "C.UTF-8").env_remove("COLUMNS").env_remove("NO_COLOR");
+    command
+}
+
+fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    std::thread::spawn(move || stdin.write_all(&input));
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// Runs mudlark in `tests/data`.
+fn fed(arguments: &str, input: impl AsRef<[u8]>) -> Run {
+    finish(&mut command(MUDLARK, arguments), input)
+}
+
+fn run(arguments: &str) -> Run {
+    fed(arguments, "")
+}
+
+fn run_in(folder: &Path, arguments: &str) -> Run {
+    finish(command(MUDLARK, arguments).current_dir(folder), "")
+}
+
+/// Runs mudlark beside a rule file called `game.rhai`.
+fn with_rules(rules: &str, arguments: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("game.rhai"), rules).unwrap();
+    run_in(folder.path(), arguments)
+}
+
+fn data(name: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/tests/data/{name}")).unwrap()
+}
+
+fn number(json: &Json) -> f64 {
+    json.as_f64().unwrap_or_else(|| panic!("{json} is not a number"))
+}
+
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(614);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

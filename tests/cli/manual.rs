@@ -1,0 +1,62 @@
+//! Runs the examples in the README and the manual.
+//!
+//! In a `console` block, `$ mudlark ...` is run and must print the lines below it; `...` stands for any lines.
+//! A `rhai` block that opens with `// NAME.rhai:` is saved under that name first.
+
+use std::path::Path;
+
+use crate::{ROOT, run_in};
+
+fn matches(expected: &[&str], printed: &[&str]) -> bool {
+    match expected {
+        [] => printed.is_empty(),
+        ["...", rest @ ..] => (0..=printed.len()).any(|skipped| matches(rest, &printed[skipped..])),
+        [line, rest @ ..] => printed.first() == Some(line) && matches(rest, &printed[1..]),
+    }
+}
+
+fn run_examples(page: &Path) -> usize {
+    let (text, folder, mut examples) =
+        (std::fs::read_to_string(page).unwrap().replace('\r', ""), tempfile::tempdir().unwrap(), 0);
+    std::fs::create_dir(folder.path().join("class")).unwrap();
+    for (student, file) in [("ann", "underscores"), ("ben", "stuck-dice-score"), ("cy", "reseeded")] {
+        std::fs::copy(
+            format!("{ROOT}/tests/data/transcripts/{file}.txt"),
+            folder.path().join(format!("class/{student}.txt")),
+        )
+        .unwrap();
+    }
+    for (name, file) in [("dee", "transcripts/own-layout"), ("eve", "layouts/craps")] {
+        std::fs::copy(format!("{ROOT}/tests/data/{file}.txt"), folder.path().join(format!("{name}.txt"))).unwrap();
+    }
+    for block in text.split("```").skip(1).step_by(2) {
+        if let Some(rules) = block.strip_prefix("rhai\n") {
+            let name =
+                rules.strip_prefix("// ").and_then(|rest| rest.split_once(':')).expect("a rule file names itself").0;
+            std::fs::write(folder.path().join(name), rules).unwrap();
+        }
+        for example in block.strip_prefix("console").into_iter().flat_map(|block| block.split("\n$ mudlark").skip(1)) {
+            let lines: Vec<&str> = example.lines().collect();
+            let result = run_in(folder.path(), lines[0]);
+            let printed = if result.out.is_empty() { &result.err } else { &result.out };
+            let expects_failure =
+                lines[0].contains("check") || lines.get(1).is_some_and(|line| line.starts_with("error"));
+            let same = matches(&lines[1..], &printed.lines().collect::<Vec<_>>());
+            assert!(
+                same && (result.code == 0 || expects_failure),
+                "{}:{} printed\n{printed}",
+                page.display(),
+                lines[0]
+            );
+            examples += 1;
+        }
+    }
+    examples
+}
+
+#[test]
+fn every_example_prints_what_is_shown() {
+    let pages = std::fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
+    assert!(pages.chain([Path::new(ROOT).join("README.md")]).map(|page| run_examples(&page)).sum::<usize>() > 20);
+}

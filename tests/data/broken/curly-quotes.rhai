@@ -1,0 +1,6 @@
+// curly quote
+fn start() { #{ dice: 2 } }
+fn step() {
+    say(“hello”);
+    finish();
+}

@@ -1,0 +1,5 @@
+// not allowed
+fn start() { #{ dice: 2 } }
+fn step() {
+    eval("finish()");
+}

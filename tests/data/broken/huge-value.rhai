@@ -1,0 +1,6 @@
+// too large
+fn start() { #{ dice: 2 } }
+fn step() {
+    let text = "mud";
+    loop { text += text; }
+}

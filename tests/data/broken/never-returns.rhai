@@ -1,0 +1,5 @@
+// does not return
+fn start() { #{ dice: 2 } }
+fn step() {
+    loop { }
+}

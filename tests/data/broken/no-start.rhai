@@ -1,0 +1,2 @@
+// no `fn start()`
+fn step() { finish(); }

@@ -1,0 +1,3 @@
+// no `fn step()`
+fn start() { #{ dice: 2 } }
+

@@ -1,0 +1,6 @@
+// not allowed
+fn start() { #{ dice: 2 } }
+fn step() {
+    print(1);
+    finish();
+}

@@ -1,0 +1,3 @@
+// only during `step`
+fn start() { #{ face: die() } }
+fn step() { finish(); }

@@ -1,0 +1,6 @@
+// syntax error
+fn start() { #{ dice: 2 } }
+fn step() {
+    let face = die()
+    finish();
+}
