@@ -215,7 +215,11 @@ impl Hearing<'_> {
                 }
             }
             // Once the file has broken the rules asked for, rules that it does follow still tell what was rolled.
-            let witness = self.judges.iter().position(|judge| !judge.rolled.is_empty()).filter(|_| asked_hears);
+            let family = std::mem::discriminant(&self.judges[0].game.family);
+            let witnesses = if self.judges[0].fault.is_none() { &self.judges[..1] } else { &self.judges[..] };
+            let testifies =
+                |judge: &Judge| !judge.rolled.is_empty() && std::mem::discriminant(&judge.game.family) == family;
+            let witness = witnesses.iter().position(testifies).filter(|_| asked_hears);
             for (die, faces) in witness.map(|at| std::mem::take(&mut self.judges[at].rolled)).unwrap_or_default() {
                 if !self.repeated_run {
                     self.fairness.add(*line, &die, &faces);

@@ -191,7 +191,7 @@ impl CrapsReader {
             let next_at = at + 1 + rest.iter().take_while(|token| token.is(&FILLERS)).count();
             let subject = previous.is_none_or(|word| word.is(&["you", "player", "have", "ve", "and", "sorry", "a"]));
             let games = tokens.get(next_at + 1).is_some_and(|word| word.is(&["game", "games", "times", "time"]));
-            let plural = token.is(&["wins", "losses", "loses"]) && !previous.is_some_and(|word| word.text == "player");
+            let plural = token.is(&["wins", "losses", "loses"]) && previous.is_none_or(|word| word.text != "player");
             let count = if number_first {
                 before(at)
             } else {
@@ -204,7 +204,7 @@ impl CrapsReader {
                 [Statement::Wins(wins), Statement::Losses(losses)].into_iter().for_each(&mut *say);
                 (has_counts, at) = (true, at + 3);
             } else if let Some(count) =
-                count.filter(|_| is_count(token) && !previous.is_some_and(|word| word.text == "to"))
+                count.filter(|_| is_count(token) && previous.is_none_or(|word| word.text != "to"))
             {
                 say(if token.is(&WINS) { Statement::Wins(count) } else { Statement::Losses(count) });
                 has_counts = true;
@@ -228,9 +228,7 @@ impl CrapsReader {
                     "a",
                 ];
                 match number_after(rest, &fillers).and_then(|target| target.number) {
-                    Some(target) if !previous.is_some_and(|word| word.text == "target") => {
-                        say(Statement::Target(target))
-                    }
+                    Some(target) if previous.is_none_or(|word| word.text != "target") => say(Statement::Target(target)),
                     None if matches!(rest, [is, _] if is.text == "is") && rest[1].text.len() < 3 => {
                         say(Statement::Garbled("The target is 9"))
                     }

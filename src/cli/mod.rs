@@ -4,6 +4,8 @@ mod args;
 mod best;
 mod check;
 mod console;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod games;
 mod json;
 mod load;

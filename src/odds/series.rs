@@ -107,7 +107,7 @@ impl<'a> Series<'a> {
             spread.relative_error += relative_error * games * 100.0;
             spread.total_error += total_error * games;
             let square = self.game.variance.value() + self.game.mean.value().powi(2) + 1.0;
-            let unsure = (cut || !exact).then(|| Unsure {
+            let unsure = (cut || !exact).then_some(Unsure {
                 chance: spread.lost + f64::MIN_POSITIVE,
                 square: 2.0 * square * (games + games_squared),
             });

@@ -17,7 +17,7 @@ pub struct Game {
     pub(crate) options: Options,
     pub(crate) family: Family,
     pub(crate) rules: Arc<dyn AnyRules>,
-    /// The rule file, if it came from one.
+    /// Its `step`, if it came from a rule file.
     pub(crate) file: Option<Place>,
     maker: Arc<Maker>,
 }

@@ -139,11 +139,15 @@ impl Interpreter {
         let mut this = Self { engine, ast, file: file.clone(), seat, guard, blank_state: OnceCell::new() };
         let mut scope = Scope::new();
         this.guarded(None, || this.engine.run_ast_with_scope(&mut scope, &this.ast))?;
-        let mut constants = Module::new();
-        for (name, _, value) in scope.iter().filter(|(_, constant, _)| *constant) {
-            constants.set_var(name, value.into_read_only());
+        let constants: Map =
+            scope.iter().filter(|entry| entry.1).map(|(name, _, value)| (name.into(), value)).collect();
+        // Only a resolver shows constants to closures as well as to functions.
+        if !constants.is_empty() {
+            #[allow(deprecated, reason = "Rhai marks it so only because it may change")]
+            this.engine.on_var(move |name, place, context| {
+                Ok(constants.get(name).filter(|_| place == 0 && !context.scope().contains(name)).cloned())
+            });
         }
-        this.engine.register_global_module(constants.into());
         this.seat.borrow_mut().options = options.cloned();
         Ok(this)
     }

@@ -155,7 +155,7 @@ impl Game {
             Self::with_maker(name, Family::Other, options, move |options| Script::new(&same_file, &about, options))
         };
         let mut game = load().map_err(|error| error.of_kind(ErrorKind::Rules).at(file.place(None)))?;
-        game.file = file.place(None);
+        game.file = file.place_of_function("step");
         Ok(game)
     }
 }

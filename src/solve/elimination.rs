@@ -72,7 +72,7 @@ impl<N: Scalar> Elimination<N> {
             let mut out: Vec<(u32, N)> = std::mem::take(&mut onward[node]).into_iter().collect();
             out.sort_unstable_by_key(|link| link.0);
             let moves_on = out.iter().fold(leaks[node].clone(), |sum, link| sum.plus(&link.1));
-            meter.spend(3 * moves_on.cost() * (cost + out.len() as u64 + 1))?;
+            meter.spend(500 + 3 * moves_on.cost() * (cost + out.len() as u64 + 1))?;
             for (to, chance) in &mut out {
                 *chance = chance.over(&moves_on);
                 inward[*to as usize].remove(&(node as u32));

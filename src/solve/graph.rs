@@ -1,5 +1,8 @@
 //! A directed graph in flat arrays, and what the solvers ask of its shape.
 
+use crate::error::Result;
+use crate::watch::Meter;
+
 /// An edge whose `to` is at least this leaves the graph, by the exit `to - EXIT`.
 pub const EXIT: u32 = 1 << 31;
 
@@ -26,6 +29,8 @@ pub struct Graph {
     first: Vec<u32>,
     pub edges: Vec<Edge>,
 }
+
+type Source = (u32, u32);
 
 /// Strongly connected components, each listed after all that it leads to.
 pub struct Components {
@@ -70,7 +75,7 @@ impl Graph {
     }
 
     /// The same nodes with only some edges, picked by node and edge index.
-    pub fn keeping(&self, keep: impl Fn(usize, usize) -> bool) -> Self {
+    fn keeping(&self, keep: impl Fn(usize, usize) -> bool) -> Self {
         let mut graph = Self::new();
         for node in 0..self.len() {
             graph.edges.extend(self.span(node).filter(|&at| keep(node, at)).map(|at| self.edges[at]));
@@ -124,17 +129,64 @@ impl Graph {
         parts
     }
 
+    /// Of the `kept` edges, those that can be taken for ever, and the components that they form.
+    /// A node that `needs_all` its edges stays only if every one of them does.
+    pub fn circuits(
+        &self,
+        mut kept: Vec<bool>,
+        needs_all: impl Fn(usize) -> bool,
+        meter: &mut Meter<'_>,
+    ) -> Result<(Vec<bool>, Components)> {
+        let (sources, _) = self.sources();
+        loop {
+            meter.spend(100 * kept.len() as u64)?;
+            let parts = self.keeping(|_, at| kept[at]).components();
+            let edges = (0..self.len()).flat_map(|node| self.span(node).map(move |at| (node, at)));
+            let mut cuts: Vec<_> =
+                edges.filter(|&(node, at)| kept[at] && !parts.holds_both(node, self.edges[at])).collect();
+            if cuts.is_empty() {
+                return Ok((kept, parts));
+            }
+            while let Some((node, at)) = cuts.pop() {
+                if !kept[at] {
+                    continue;
+                }
+                kept[if needs_all(node) { self.span(node) } else { at..at + 1 }].fill(false);
+                // A small pocket with no way out is cut off at once. Otherwise a long chain would lose one node a round.
+                let (mut pocket, mut looked) = (vec![node], 0);
+                while looked < pocket.len() && pocket.len() < 16 {
+                    for to in
+                        self.span(pocket[looked]).filter(|&at| kept[at]).filter_map(|at| self.edges[at].node()).take(64)
+                    {
+                        pocket.extend((!pocket.contains(&to)).then_some(to));
+                    }
+                    looked += 1;
+                }
+                if looked == pocket.len() && pocket.iter().all(|&node| self.span(node).len() <= 64) {
+                    let inward =
+                        pocket.iter().flat_map(|&node| &sources[node]).map(|&(from, at)| (from as usize, at as usize));
+                    cuts.extend(inward.filter(|(from, at)| kept[*at] && !pocket.contains(from)));
+                }
+            }
+        }
+    }
+
+    /// The edges into each node, and those into the exits, each as its node and its index.
+    fn sources(&self) -> (Vec<Vec<Source>>, Vec<Source>) {
+        let (mut sources, mut leaving) = (vec![Vec::new(); self.len()], Vec::new());
+        for node in 0..self.len() {
+            for at in self.span(node) {
+                self.edges[at].node().map_or(&mut leaving, |to| &mut sources[to]).push((node as u32, at as u32));
+            }
+        }
+        (sources, leaving)
+    }
+
     /// Which nodes cannot reach an exit, when a node with a pick takes only that edge.
     ///
     /// Where `may_switch` allows an edge that would free a trapped node, its pick becomes the first such edge.
     pub fn trapped(&self, picks: &mut [Option<u32>], may_switch: impl Fn(usize, usize) -> bool) -> Vec<bool> {
-        let mut sources = vec![Vec::new(); self.len()];
-        let mut opened: Vec<(u32, u32)> = Vec::new();
-        for node in 0..self.len() {
-            for at in self.span(node) {
-                self.edges[at].node().map_or(&mut opened, |to| &mut sources[to]).push((node as u32, at as u32));
-            }
-        }
+        let (mut sources, mut opened) = self.sources();
         let mut trapped = vec![true; self.len()];
         let mut switches = std::collections::VecDeque::new();
         loop {

@@ -65,7 +65,7 @@ impl<N: Scalar> Block<N> {
         let mut margin = self.first_margin(values).max(1e4 * off);
         loop {
             let near = self.nearly_best(values, margin);
-            let (stalls, spread) = self.stalls(values, &near)?;
+            let (stalls, spread) = self.stalls(values, &near, meter)?;
             let may_stall = stalls.contains(&true);
             if N::ROUNDING == 0.0 {
                 return Ok((0.0, may_stall));
@@ -88,25 +88,11 @@ impl<N: Scalar> Block<N> {
     }
 
     /// By edge, whether nearly best play can keep taking it for ever; and how unequal values are along such edges.
-    fn stalls(&self, values: &[N], near: &[bool]) -> Result<(Vec<bool>, f64)> {
+    fn stalls(&self, values: &[N], near: &[bool], meter: &mut Meter<'_>) -> Result<(Vec<bool>, f64)> {
         if !self.has_choices() {
             return Ok((vec![false; near.len()], 0.0));
         }
-        let mut kept = near.to_vec();
-        let parts = loop {
-            let parts = self.graph.keeping(|_, at| kept[at]).components();
-            let before = kept.clone();
-            for node in 0..values.len() {
-                let span = self.graph.span(node);
-                span.clone().for_each(|at| kept[at] &= parts.holds_both(node, self.graph.edges[at]));
-                if self.roles[node] == Role::Chance && kept[span.clone()].contains(&false) {
-                    kept[span].fill(false);
-                }
-            }
-            if kept == before {
-                break parts;
-            }
-        };
+        let (kept, parts) = self.graph.circuits(near.to_vec(), |node| self.roles[node] == Role::Chance, meter)?;
         let mut spread = 0f64;
         for part in parts.iter() {
             let nodes = || part.iter().map(|&node| node as usize);

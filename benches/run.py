@@ -1,0 +1,179 @@
+"""Measures mudlark beside its peers, and prints the tables in docs/speed.md.
+
+    python3 benches/run.py [odds] [sim] [pig] [growth]
+
+It builds mudlark, and installs the peers under target/. It needs Linux and g++. Run nothing else meanwhile.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PEERS = ROOT / "benches" / "peers"
+WORK = ROOT / "target" / "benches"
+PYTHON = WORK / "venv" / "bin" / "python"
+MUDLARK = ROOT / "target" / "release" / "mudlark"
+PATIENCE_S = 30
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: Any
+
+
+def run(command: Sequence[object], repeats: int = 1) -> Run:
+    """The quickest of some runs of a whole process."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile() as output:
+            began = time.perf_counter()
+            process = subprocess.Popen([str(part) for part in command], stdout=output, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - began
+            output.seek(0)
+            runs.append(Run(seconds, usage.ru_maxrss / 1024, json.load(output) if status == 0 else None))
+    return min(runs, key=lambda each: each.seconds)
+
+
+def mudlark(arguments: str, repeats: int) -> Run:
+    result = run([MUDLARK, *arguments.split(), "--json"], repeats)
+    if result.output is None:
+        sys.exit(f"mudlark {arguments} failed")
+    return result
+
+
+def peer(script: str, game: str, size: int, expected: float, within: float = 1e-3) -> float | None:
+    """The peer's compute time, or None if it takes too long. It must get the same answer."""
+    result = run(["timeout", PATIENCE_S, PYTHON, PEERS / script, game, size])
+    if result.output is None and result.seconds >= PATIENCE_S:
+        return None
+    if result.output is None or abs(result.output["answer"] - expected) > within:
+        sys.exit(f"{script} {game} {size} gave {result.output}, not {expected}")
+    return float(result.output["compute_s"])
+
+
+def table(*rows: Sequence[str]) -> None:
+    for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]:
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return f"over {PATIENCE_S} s"
+    return f"{seconds:.2f} s" if seconds >= 0.5 else f"{1000 * seconds:.1f} ms"
+
+
+def odds() -> None:
+    rows = [["Whole distribution", "mudlark", "icepool", "dyce", "Storm", "Best of those ÷ mudlark", "NumPy by hand"]]
+    solvers = ["icepool", "dyce", "storm"]
+    for game, size, peers in [
+        ("mud-strict", 20, [*solvers, "numpy"]),
+        ("mud-strict", 50, [*solvers, "numpy"]),
+        ("mud", 50, ["storm", "numpy"]),
+        ("craps", 20, ["dyce", "storm"]),
+    ]:
+        question = f"craps --until losses={size}" if game == "craps" else f"{game} --set dice={size}"
+        ours = mudlark(f"odds {question}", 30)
+        times = {name: peer(f"with_{name}.py", game, size, ours.output["mean"]["value"]) for name in peers}
+        cells = [duration(times[name]) if name in times else "" for name in [*solvers, "numpy"]]
+        best = min(times[name] or PATIENCE_S for name in solvers if name in times)
+        rows.append([f"`{question}`", duration(ours.seconds), *cells[:3], f"{best / ours.seconds:.0f}", cells[3]])
+    table(*rows)
+
+
+def sim() -> None:
+    binary = WORK / "sim"
+    subprocess.run(["g++", "-O3", "-march=native", PEERS / "sim.cpp", "-o", binary], check=True)
+    kernels = ["avx512", "avx2", "scalar"]
+    names = ["C++, tuned", "C++, `rand()`", "numba", *(f"`--kernel {kernel}`" for kernel in kernels), "`--direct`"]
+    rows = [["Games a second, one core"], *([name] for name in names)]
+    for game, mean in [("mud", 35), ("craps", -1297 / 1980)]:
+        rates = [
+            max(run([binary, game, mode, games]).output["games_per_s"] for _ in range(3))
+            for mode, games in [("tuned", 20_000_000), ("rand", 5_000_000)]
+        ]
+        rates.append(1e7 / (peer("numba_sim.py", game, 10_000_000, mean, within=0.05) or PATIENCE_S))
+        for flag, games in [*((f"--kernel={kernel}", 2e8) for kernel in kernels), ("--direct", 1e7)]:
+            result = run([MUDLARK, "sim", game, flag, f"--trials={games:.0f}", "--threads=1", "--seed=1", "--json"], 3)
+            rates.append(games / result.seconds if result.output else 0)
+        rows[0] += [f"`{game}`", "÷ tuned C++"]
+        for row, rate in zip(rows[1:], rates, strict=True):
+            row += [f"{rate / 1e6:.1f} million", f"{rate / rates[0]:.2f}"] if rate else ["not on this processor", ""]
+    table(*rows)
+
+    work = "sim mud --trials=4e8 --seed=1 --threads="
+    one, two = mudlark(work + "1", 2), mudlark(work + "2", 2)
+    began = time.perf_counter()
+    quiet = subprocess.DEVNULL
+    for process in [subprocess.Popen([MUDLARK, *(work + "1").split()], stdout=quiet, stderr=quiet) for _ in range(2)]:
+        process.wait()
+    apart = 2 * one.seconds / (time.perf_counter() - began)
+    gains = [f"{one.seconds / two.seconds:.2f}", f"{apart:.2f}", f"{two.megabytes:.0f} MB"]
+    table(["Gain from two threads", "From two processes", "Memory"], gains)
+
+
+def pig() -> None:
+    theirs = run([PYTHON, PEERS / "numba_pig.py", 100], 3)
+    rows = [["Pig to 100, whole process", "Time", "÷ numba", "Memory"]]
+    rows.append(["numba, written by hand", duration(theirs.seconds), "1", f"{theirs.megabytes:.0f} MB"])
+    for name, game, repeats in [("`best pig`", "pig", 3), ("`best pig.rhai`", "tests/data/pig.rhai", 1)]:
+        ours = mudlark(f"best {game}", repeats)
+        if abs(ours.output["value"]["value"] - theirs.output["answer"]) > 1e-9:
+            sys.exit(f"{name} and numba disagree")
+        rows.append([name, duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}", f"{ours.megabytes:.0f} MB"])
+    table(*rows)
+
+
+def growth() -> None:
+    def transcript(game: str, megabytes: int) -> str:
+        path = WORK / f"{game}-{megabytes}.txt"
+        games = megabytes * {"mud": 3400, "craps": 3700}[game]
+        with path.open("w") as file:
+            subprocess.run([MUDLARK, "play", game, "--seed=1", f"--until=games={games}"], stdout=file, check=True)
+        return f"check {game} {path} --seed=1"
+
+    jobs: list[tuple[str, int, int, Callable[[int], str]]] = [
+        ("`odds mud`, dice", 50, 100, lambda n: f"odds mud --set dice={n}"),
+        ("`odds mud-strict`, dice", 50, 100, lambda n: f"odds mud-strict --set dice={n}"),
+        ("`odds craps`, losses", 20, 200, lambda n: f"odds craps --until losses={n}"),
+        ("`odds mud-strict --first-to 500`, players", 2, 20, lambda n: f"odds mud-strict --players {n} --first-to 500"),
+        ("`sim` of a million such matches, players", 2, 20, lambda n: f"sim mud-strict --players {n} --first-to 500"),
+        ("`sim mud`, million games", 10, 100, lambda n: f"sim mud --trials {n}e6"),
+        ("`best pig`, target (8 times the states)", 50, 100, lambda n: f"best pig --set target={n}"),
+        ("`check mud`, MB", 1, 10, lambda n: transcript("mud", n)),
+        ("`check craps`, MB", 1, 10, lambda n: transcript("craps", n)),
+    ]
+    rows = [["Job", "Sizes", "Times", "Memory, MB"]]
+    for name, small, large, job in jobs:
+        a, b = mudlark(job(small), 2), mudlark(job(large), 2)
+        times = f"{duration(a.seconds)}, {duration(b.seconds)}"
+        rows.append([name, f"{small}, {large}", times, f"{a.megabytes:.0f}, {b.megabytes:.0f}"])
+    table(*rows)
+
+
+def main() -> None:
+    parts = {"odds": odds, "sim": sim, "pig": pig, "growth": growth}
+    if not set(sys.argv[1:]) <= parts.keys():
+        sys.exit(__doc__)
+    os.chdir(ROOT)
+    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked"], check=True)
+    if not PYTHON.exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
+    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-r", PEERS / "requirements.txt"], check=True)
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
