@@ -227,7 +227,7 @@ fn solve<N: Scalar>(
 
     let mut best = vec![false; chain.graph.edges.len()];
     let mut picks = vec![None; chain.graph.len()];
-    let mut options = Vec::new();
+    let (mut options, mut may_stall) = (Vec::new(), values.may_stall);
     for node in (0..chain.graph.len()).filter(|&node| chooses[node]) {
         options.clear();
         options.extend(chain.graph.from(node).iter().map(|&edge| solver.worth(&[edge], &gain, &values)));
@@ -238,8 +238,9 @@ fn solve<N: Scalar>(
             best[at] = *value == top.0 || N::ROUNDING > 0.0 && top.0.minus(value).size() <= error + top.1;
         }
         picks[node] = chain.graph.span(node).find(|&at| best[at]).map(|at| at as u32);
+        may_stall |= picks[node].is_some_and(|at| options[at as usize - chain.graph.span(node).start].0 != top.0);
     }
-    if values.may_stall && chain.graph.trapped(&mut picks, |_, at| best[at]).contains(&true) {
+    if may_stall && chain.graph.trapped(&mut picks, |_, at| best[at]).contains(&true) {
         chain.graph.trapped(&mut picks, |_, _| true);
     }
     let worst_error = values.errors.iter().copied().fold(0.0, f64::max);

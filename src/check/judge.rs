@@ -21,6 +21,8 @@ pub struct Judge {
     /// What a captured score can still be: the game's own, and the total of all games.
     readings: [bool; 2],
     quit: bool,
+    /// Whether a roll has been announced, and its dice not yet read.
+    dice_due: bool,
     pub rolls: u64,
     pub games: u64,
     pub compared: [u64; Kind::COUNT],
@@ -58,6 +60,7 @@ impl Judge {
             states_stuck: false,
             readings: [game.family != Family::Craps, true],
             quit: false,
+            dice_due: false,
             rolls: 0,
             games: 0,
             compared: [0; Kind::COUNT],
@@ -173,6 +176,7 @@ impl Judge {
         let total = faces.iter().filter_map(Value::number).fold(0, i64::saturating_add);
         self.last = LastRoll { faces: faces.to_vec(), total, score_before: self.play.score, ..LastRoll::default() };
         (self.rolls, self.rolls_in_game, self.quit) = (self.rolls + 1, self.rolls_in_game + 1, false);
+        self.dice_due = false;
         self.rolled.push((die, faces.to_vec()));
         self.catch_up().map(Ok)
     }
@@ -232,10 +236,10 @@ impl Judge {
             Statement::Garbled(example) => {
                 return Err(Fault {
                     unreadable: true,
-                    ..Fault::new(format!("this looks like part of the game, but not like {example}"))
+                    ..Fault::new(format!("this looks like part of the game, but is not in the form \"{example}\""))
                 });
             }
-            Statement::Quit { .. } | Statement::Histogram { .. } => {
+            Statement::Quit | Statement::Histogram { .. } => {
                 self.quit = true;
                 return Ok(());
             }
@@ -304,7 +308,15 @@ impl Judge {
             _ => return Ok(()),
         };
         self.compared[kind as usize] += 1;
-        verdict
+        // A figure cannot be called wrong when the dice behind it may have been missed.
+        let dice_missed = self.dice_due || self.rolls == 0 && kind != Kind::RollNumber;
+        self.dice_due |= kind == Kind::RollNumber;
+        verdict.map_err(|fault| match dice_missed {
+            true => {
+                Fault { unreadable: true, ..Fault::new("no dice were found before this line, which depends on them") }
+            }
+            false => fault,
+        })
     }
 
     fn after_roll(&self, fault: Fault) -> Fault {

@@ -96,6 +96,7 @@ impl Audit {
             line: 0,
             recent: VecDeque::new(),
             fault: None,
+            has_quit: false,
             run_is_over: false,
             seeds: Vec::new(),
             repeated_run: false,
@@ -161,6 +162,7 @@ struct Hearing<'a> {
     recent: VecDeque<(u64, String)>,
     fault: Option<(Fault, Option<String>)>,
     /// A file may hold several runs of a program. One that repeats a seed it states is no evidence.
+    has_quit: bool,
     run_is_over: bool,
     seeds: Vec<i64>,
     repeated_run: bool,
@@ -235,6 +237,7 @@ impl Hearing<'_> {
 
     fn follow_runs(&mut self, line: u64, statement: &Statement, has_dice: bool) {
         if has_dice {
+            self.has_quit = false;
             let fault = self.streams.close_histogram();
             self.fail(fault);
             if std::mem::take(&mut self.run_is_over) {
@@ -243,8 +246,9 @@ impl Hearing<'_> {
             }
         }
         match *statement {
-            Statement::Quit { surely } => self.run_is_over |= surely,
-            Statement::Seed(seed) if self.run_is_over || self.judges[0].rolls == 0 => {
+            Statement::Quit => self.has_quit = true,
+            Statement::Seed(seed) if self.run_is_over || self.has_quit || self.judges[0].rolls == 0 => {
+                self.run_is_over |= self.has_quit;
                 self.repeated_run |= self.run_is_over && seed >= 0 && self.seeds.contains(&seed);
                 self.seeds.extend((self.seeds.len() < 1000).then_some(seed));
             }

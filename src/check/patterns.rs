@@ -53,10 +53,7 @@ impl Pattern {
     pub fn read_score(&self, number: u64, line: &str, out: &mut Statements) {
         for groups in self.captured(line) {
             let score = tokens(&groups.concat(), true).iter().find_map(|token| token.number);
-            out.push((
-                number,
-                score.map_or(Statement::Garbled("a score where --score-pattern captures one"), Statement::RunningScore),
-            ));
+            out.push((number, score.map_or(Statement::Garbled("-84"), Statement::RunningScore)));
         }
     }
 }

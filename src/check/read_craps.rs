@@ -76,6 +76,7 @@ impl CrapsReader {
             let total = number_after(&rest[at + 3..], &["of"]).and_then(|token| token.number);
             let faces = match rest[..at] {
                 [.., first, and, second] if and.text == "and" => first.number.zip(second.number),
+                [.., first, and, a, second] if and.text == "and" && a.text == "a" => first.number.zip(second.number),
                 _ => None,
             };
             let (Some((first, second)), Some(total)) = (faces, total) else {
@@ -129,7 +130,7 @@ impl CrapsReader {
         let farewell = tokens.iter().any(|token| token.is(&["goodbye", "bye", "quitting", "thanks"]));
         if surely || farewell || tokens.last().is_some_and(|last| last.text == "q") {
             (self.outcome_due, self.histogram_due) = (self.outcome_due && !surely, self.histogram_due || surely);
-            say(Statement::Quit { surely });
+            say(Statement::Quit);
         }
     }
 
@@ -158,7 +159,7 @@ impl CrapsReader {
         if likely && pairs.iter().all(|pair| (0..=7).contains(&pair.0)) {
             pairs.into_iter().for_each(|(face, count)| say(Statement::Histogram { face, count }));
         } else if is_heading && !tokens.iter().any(|token| token.is(&["quit", "q"])) {
-            say(Statement::Quit { surely: false });
+            say(Statement::Quit);
         } else {
             return false;
         }
@@ -172,7 +173,8 @@ impl CrapsReader {
         let before = |at: usize| {
             let mut words = tokens[..at].iter().rev().skip_while(|token| token.is(&["game", "games", "total"]));
             let number = words.next().and_then(counted);
-            number.filter(|_| words.next().is_none_or(|word| !word.is(&["game", "round", "a", "of", "rolled"])))
+            number
+                .filter(|_| words.next().is_none_or(|word| !word.is(&["game", "round", "player", "a", "of", "rolled"])))
         };
         // "3 wins, 2 losses" or "wins 3, losses 2".
         let number_first = !tokens.iter().any(|token| is_count(token) && token.labels)
@@ -222,6 +224,9 @@ impl CrapsReader {
                 self.outcome_due = won && mentions_seven;
                 spent.get_mut(next_at).into_iter().for_each(|spent| *spent = true);
                 say(Statement::Outcome { won, amount, mentions_seven });
+            } else if token.is(&["winner", "loser"]) && self.outcome_due && tokens.len() <= 4 {
+                self.outcome_due = false;
+                say(Statement::Outcome { won: token.text == "winner", amount: None, mentions_seven: false });
             } else if token.is(&["target", "point"]) {
                 let fillers = [
                     "is", "now", "set", "to", "point", "number", "value", "of", "still", "was", "will", "be", "the",
@@ -251,7 +256,11 @@ impl CrapsReader {
                     word.is(&["pays", "bonus", "get", "gets", "earn", "earned", "extra", "gain", "receive", "rolling"])
                 });
                 if has_counts || both && number_first {
-                    say(Statement::Money(amount));
+                    say(Statement::Money(if previous.is_some_and(|word| word.text == "lost") {
+                        -amount.abs()
+                    } else {
+                        amount
+                    }));
                 } else if let [a, total, pays, _] = tokens
                     && a.text == "a"
                     && pays.text == "pays"

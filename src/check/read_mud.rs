@@ -178,7 +178,7 @@ impl MudReader {
             let own_label =
                 tokens.first().is_some_and(|first| first.is_word() && first.text != "stuck") && labelled(tokens);
             if self.in_table && mostly_cells && !dated && !own_label && (!labelled(tokens) || cells >= self.width) {
-                say(Statement::Garbled("a row of the table: a face or \"Stuck\" for each die, then the sum"));
+                say(Statement::Garbled("6 Stuck Stuck 1 Stuck 63"));
             }
             return;
         };
@@ -187,7 +187,7 @@ impl MudReader {
             return;
         }
         let Some((sum, dice)) = row.split_last().and_then(|(sum, dice)| Some((sum.number?, dice))) else {
-            return say(Statement::Garbled("a row that ends with the sum"));
+            return say(Statement::Garbled("6 Stuck Stuck 1 Stuck 63"));
         };
         if self.in_table || dice.iter().all(|die| die.number.is_none_or(|face| face <= 1000)) {
             self.in_table = true;

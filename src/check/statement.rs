@@ -31,10 +31,8 @@ pub enum Statement {
     Losses(i64),
     Money(i64),
     Seed(i64),
-    /// `surely` is false for a farewell, or a prompt that happens to end in q.
-    Quit {
-        surely: bool,
-    },
+    /// It may be only a prompt that ends in q, so play can go on after it.
+    Quit,
     Histogram {
         face: i64,
         count: i64,

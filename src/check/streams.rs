@@ -112,8 +112,12 @@ impl Streams {
         self.compared += if expected.is_empty() { 0 } else { rows.len() as u64 };
         let sum: i128 = rows.iter().map(|row| i128::from(row.2)).sum();
         if sum != HISTOGRAM_ROLLS.into() || rows.iter().any(|row| row.2 < 0) {
-            let message =
-                format!("the histogram adds up to {}, but should add up to {}", commas(sum), commas(HISTOGRAM_ROLLS));
+            let message = format!(
+                "the histogram on lines {} to {last_line} adds up to {}, but should add up to {}",
+                rows[0].0,
+                commas(sum),
+                commas(HISTOGRAM_ROLLS)
+            );
             return Some(Fault { line: last_line, ..Fault::new(message) });
         }
         let mut counts = [0; 6];

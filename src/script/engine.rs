@@ -9,7 +9,9 @@ use rhai::packages::{
     ArithmeticPackage, BasicArrayPackage, BasicFnPackage, BasicIteratorPackage, BasicMapPackage, BasicMathPackage,
     BasicStringPackage, BitFieldPackage, LogicPackage, MoreStringPackage, Package,
 };
-use rhai::{AST, CallFnOptions, Dynamic, Engine, Map, Module, OptimizationLevel, Scope};
+use rhai::{
+    AST, Caches, CallFnOptions, Dynamic, Engine, EvalContext, GlobalRuntimeState, Map, Module, OptimizationLevel, Scope,
+};
 
 use super::calls::{Fallible, Seat};
 use super::state::Shape;
@@ -55,13 +57,17 @@ pub struct Interpreter {
     seat: Rc<RefCell<Seat>>,
     guard: Rc<Guard>,
     blank_state: OnceCell<Map>,
+    warm: Cell<Option<Box<Runtime>>>,
 }
+
+type Runtime = (GlobalRuntimeState, Caches, Scope<'static>);
 
 /// Stops a call that runs on. Counting operations is not enough, since one operation can copy a large value.
 #[derive(Default)]
 struct Guard {
     operations: Cell<u64>,
-    began: Cell<Option<Instant>>,
+    last_look: Cell<Option<Instant>>,
+    running: Cell<Duration>,
     memory_before: Cell<Option<usize>>,
     tripped: Cell<Option<Trip>>,
 }
@@ -75,7 +81,8 @@ pub enum Trip {
 impl Guard {
     fn reset(&self) {
         self.operations.set(0);
-        self.began.set(None);
+        self.last_look.set(None);
+        self.running.set(Duration::ZERO);
         self.memory_before.set(None);
         self.tripped.set(None);
     }
@@ -93,8 +100,10 @@ impl Guard {
 
     fn inspect(&self, operations: u64) -> Option<Trip> {
         let now = Instant::now();
-        let running = now - self.began.get().unwrap_or(now);
-        self.began.set(Some(now - running));
+        // A long gap is a process that was suspended, and is not held against the script.
+        let gap = self.last_look.replace(Some(now)).map_or(Duration::ZERO, |then| (now - then).min(TIME / 8));
+        let running = self.running.get() + gap;
+        self.running.set(running);
         if operations > OPERATIONS || running > TIME {
             return Some(Trip::Time);
         }
@@ -136,7 +145,8 @@ impl Interpreter {
         operators::register(&mut engine, &seat);
 
         let ast = engine.compile(&*file.text).map_err(|error| errors::from_syntax(&error, file))?;
-        let mut this = Self { engine, ast, file: file.clone(), seat, guard, blank_state: OnceCell::new() };
+        let mut this =
+            Self { engine, ast, file: file.clone(), seat, guard, blank_state: OnceCell::new(), warm: Cell::new(None) };
         let mut scope = Scope::new();
         this.guarded(None, || this.engine.run_ast_with_scope(&mut scope, &this.ast))?;
         let constants: Map =
@@ -171,7 +181,7 @@ impl Interpreter {
     }
 
     pub fn require(&self, name: &str) -> Result<()> {
-        if self.defines(name) {
+        if self.ast.iter_functions().any(|function| function.name == name && function.params.is_empty()) {
             return Ok(());
         }
         Err(Error::rules(format!("the file has no `fn {name}()`"))
@@ -180,7 +190,8 @@ impl Interpreter {
 
     /// Calls `setup` or `start`.
     pub fn call(&self, name: &str) -> Result<Dynamic> {
-        self.run(name, CallFnOptions::new())
+        let options = CallFnOptions::new().eval_ast(false);
+        self.guarded(Some(name), || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, ()))
     }
 
     pub fn unpack(&self, shape: &Shape, state: &[u8]) -> Dynamic {
@@ -189,15 +200,24 @@ impl Interpreter {
 
     pub fn step(&self, this: &mut Dynamic, table: &mut Table) -> Result<()> {
         self.seat.borrow_mut().swap(table);
-        let stepped = self.run("step", CallFnOptions::new().bind_this_ptr(this));
+        let stepped = self.guarded(Some("step"), || {
+            // An ordinary call would look every function up afresh.
+            let mut runtime = self.warm.take().unwrap_or_else(|| self.cold().into());
+            let (global, caches, scope) = &mut *runtime;
+            let mut context = EvalContext::new(&self.engine, global, caches, scope, None);
+            let stepped = context.call_fn_raw("step", true, true, &mut [this]);
+            self.warm.set(stepped.is_ok().then_some(runtime));
+            stepped
+        });
         self.seat.borrow_mut().swap(table);
         table.work += self.guard.operations.get();
         stepped.map(drop)
     }
 
-    fn run(&self, name: &str, options: CallFnOptions<'_>) -> Result<Dynamic> {
-        let options = options.eval_ast(false);
-        self.guarded(Some(name), || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, ()))
+    fn cold(&self) -> Runtime {
+        let mut global = self.engine.new_global_runtime_state();
+        global.lib.push(self.ast.shared_lib().clone());
+        (global, Caches::new(), Scope::new())
     }
 
     fn guarded<T>(&self, function: Option<&str>, work: impl FnOnce() -> Fallible<T>) -> Result<T> {

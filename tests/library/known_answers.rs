@@ -124,8 +124,6 @@ fn bundled_games() {
     assert_eq!((1.0 / hand.chance().unwrap().value()).round(), 5_590_264_072.0);
     exactly(ask("chuck-a-luck").odds().unwrap().mean(), "-17/216");
     exactly(ask("ship-captain-crew").odds().unwrap().win(), "42314697971/78364164096");
-    exactly(ask("shut-the-box").odds().unwrap().win(), "466473281/6530347008");
-    exactly(game("shut-the-box", &[("one_die", "true")]).odds().unwrap().win(), "956177159/9795520512");
     exactly(
         ask("chutes-and-ladders").odds().unwrap().mean(),
         "225837582538403273407117496273279920181931269186581786048583/5757472998140039232950575874628786131130999406013041613400",
@@ -155,4 +153,10 @@ fn a_turn_of_pig_that_holds_at_20() {
     let odds = Question::new(&crate::script(turn)).at_most(0).odds().unwrap();
     close(odds.chance(), 0.624541, 1e-6);
     close(odds.mean(), 8.141795, 1e-6);
+}
+
+#[test]
+fn slow_shut_the_box() {
+    exactly(ask("shut-the-box").odds().unwrap().win(), "466473281/6530347008");
+    exactly(game("shut-the-box", &[("one_die", "true")]).odds().unwrap().win(), "956177159/9795520512");
 }

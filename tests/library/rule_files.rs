@@ -102,9 +102,22 @@ fn any_common_encoding_loads() {
 }
 
 #[test]
-fn a_file_cannot_hoard_memory_in_closures() {
+fn slow_a_file_cannot_hoard_memory_in_closures() {
     let rules =
         "fn start() { #{} } fn step() { let all = []; loop { let big = []; all.push(|| big); big.pad(99999, 0); } }";
     let error = script(rules).odds().unwrap_err().to_string();
     assert!(error.contains("too much memory") || error.contains("does not return"), "{error}");
+}
+
+/// The answers are from a separate calculation in Python, with fractions over ordered rolls.
+#[test]
+fn slow_games_written_from_the_manual() {
+    let game = |name: &str| script(&data(&format!("games/{name}.rhai")));
+    let battle = game("risk-battle").with_options([("attackers", "3"), ("defenders", "2")]).unwrap();
+    exactly(battle.odds().unwrap().win(), "6610505/10077696");
+    exactly(game("yacht").odds().unwrap().win(), "347897/7558272");
+    exactly(
+        game("beachcomber").odds().unwrap().mean(),
+        "36321397800832747160475244555168/7609583501588058567047119140625",
+    );
 }

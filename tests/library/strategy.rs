@@ -41,7 +41,7 @@ impl Rules for Walk {
 
 /// The walk takes five billion steps on average, so sweeps would seem to settle long before they had.
 #[test]
-fn a_slowly_mixing_chain_gets_a_true_bound() {
+fn slow_mixing_gets_a_true_bound() {
     let odds = Game::new(Walk { start: 50_001, top: 160_000, dawdling: false }).odds().unwrap();
     bounded(odds.win(), 50_001.0 / 160_000.0);
     bounded(odds.variance(), 50_001.0 * 109_999.0);
@@ -50,11 +50,15 @@ fn a_slowly_mixing_chain_gets_a_true_bound() {
 }
 
 #[test]
-fn a_choice_that_stalls_spoils_nothing() {
+fn slow_mixing_with_a_choice_that_stalls() {
     bounded(
         Some(&Game::new(Walk { start: 30_001, top: 80_000, dawdling: true }).best().unwrap().value()),
         30_001.0 / 80_000.0,
     );
+}
+
+#[test]
+fn a_choice_that_stalls_spoils_nothing() {
     let small = Game::new(Walk { start: 3, top: 10, dawdling: true });
     exactly(small.odds().unwrap().win(), "3/10");
     exactly(Question::new(&small).of("rolls").odds().unwrap().mean(), "21");
@@ -117,7 +121,7 @@ fn pig_by_sweeps(target: usize) -> Vec<Vec<Vec<f64>>> {
 }
 
 #[test]
-fn pig_in_floats_is_within_its_bound() {
+fn slow_pig_in_floats_is_within_its_bound() {
     let figure = game("pig", &[("target", "50")]).best().unwrap().value();
     assert!((figure.value() - pig_by_sweeps(50)[0][0][0]).abs() <= figure.error() + 1e-15);
     assert!(figure.exact().is_none() && figure.error() < 1e-10);

@@ -124,11 +124,8 @@ fn check_that_it_ends(game: &Game, contest: &Contest) -> Result<()> {
     if *contest == Contest::Single && game.file.is_none() {
         return Ok(());
     }
-    let budget = if *contest == Contest::Single {
-        Budget::GLANCE
-    } else {
-        Budget { steps: 300_000, steps_with_choices: 300_000, memory: 256 << 20, ..Budget::GLANCE }
-    };
+    let steps = if *contest == Contest::Single { 10_000 } else { 60_000 };
+    let budget = Budget { steps, steps_with_choices: steps, memory: 256 << 20, totals: 256 << 20, ..Budget::GLANCE };
     let explored = match explore(game, &Quantity::Score, &budget, &Watch::default()) {
         Ok(explored) => explored,
         Err(error) if error.kind() == ErrorKind::Endless => return Err(error),

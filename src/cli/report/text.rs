@@ -13,7 +13,7 @@ const LONGEST_FRACTION: usize = 26;
 fn amount(value: f64, is_chance: bool, digits: usize) -> String {
     match value {
         _ if !is_chance => show::decimal(value, digits),
-        _ if value > 0.0 && value < 1e-5 => show::decimal(value, digits.min(6)),
+        _ if value > 0.0 && value < 1e-7 => show::decimal(value, digits.min(6)),
         _ => format!("{}%", show::decimal(100.0 * value, digits.min(6))),
     }
 }
@@ -144,7 +144,7 @@ fn chart(bars: &[(String, f64)], screen: &mut Screen) -> Outcome {
 }
 
 pub fn sweep(answers: &[Answer], screen: &mut Screen) -> Outcome {
-    heading(&answers[0], screen)?;
+    heading(answers.iter().find(|answer| answer.best_play()).unwrap_or(&answers[0]), screen)?;
     let columns = sweep_columns(answers);
     let has_quantity = answers[0].asked.question.has_quantity();
     let option = answers[0].asked.swept.iter().map(|swept| show::tame(&swept.0));
