@@ -118,7 +118,7 @@ impl Explorer<'_> {
         while whole.first_node.len() < self.atlas.len() {
             let (done, known) = (whole.first_node.len(), self.atlas.len());
             let batch = (known - done).min((100_000 / recent_runs).clamp(2, 16_384));
-            let size = (batch / 8).clamp((64 / recent_runs).max(1), 1024);
+            let size = (batch / 32).clamp((64 / recent_runs).max(1), 1024);
             let chunks: Vec<_> =
                 (done..done + batch).step_by(size).map(|from| from..(from + size).min(done + batch)).collect();
             let most_runs = if has_choices { self.budget.steps_with_choices } else { self.budget.steps };

@@ -15,6 +15,8 @@ struct Craps {
     seven: i64,
     winners: Vec<i64>,
     losers: Vec<i64>,
+    /// Whether each total is among them. A look-up is quicker than two searches.
+    first_roll: [(bool, bool); 13],
 }
 
 impl Rules for Craps {
@@ -35,14 +37,14 @@ impl Rules for Craps {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, target: &mut Option<i64>, table: &mut Table) -> Result<(), Stop> {
         let total = table.roll_total(2, &self.die)?;
         if total == 7 && self.seven != 0 {
             table.bonus(self.seven);
         }
         let (won, lost) = match *target {
-            None => (self.winners.contains(&total), self.losers.contains(&total)),
+            None => self.first_roll[total as usize],
             Some(target) => (total == target, total == 7),
         };
         if won {
@@ -95,6 +97,8 @@ fn game(name: &str, title: &'static str, [win, lose, seven]: [i64; 3], losers: V
                 .help("put 7 in `winners` or `losers`"));
         }
         let (win, lose, seven) = (stake("win")?, stake("lose")?, stake("seven")?);
-        Ok(Craps { title, die: Die::new(6)?, win, lose, seven, winners, losers })
+        let first_roll =
+            std::array::from_fn(|total| (winners.contains(&(total as i64)), losers.contains(&(total as i64))));
+        Ok(Craps { title, die: Die::new(6)?, win, lose, seven, winners, losers, first_roll })
     })
 }

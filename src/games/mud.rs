@@ -27,7 +27,7 @@ impl Rules for Mud {
             ("Stuck in the Mud", "the others still score")
         };
         let dice = counted(self.dice, "die", "dice");
-        let (sides, stuck) = (self.die.marks.len(), listed(&self.stuck, "or"));
+        let (sides, stuck) = (self.die.adds.len(), listed(&self.stuck, "or"));
         About::new(title).summary(format!("{dice} of {sides} sides; a {stuck} sticks, and {scoring}."))
     }
 
@@ -35,7 +35,7 @@ impl Rules for Mud {
         self.dice
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&self, live: &mut usize, table: &mut Table) -> Result<(), Stop> {
         let throw = table.throw(*live, &self.die)?;
         let stuck = throw.marked();

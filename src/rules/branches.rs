@@ -137,7 +137,7 @@ impl Branches {
 
     pub(super) fn marked(&mut self, ledger: Ledger, count: usize, die: &MarkedDie) -> Result<usize> {
         let rest = die.rest.sides().len();
-        let fork = self.fork(ledger, |_| Ok(Ways::Marked(marked_counts(count, die.marks.len() - rest, rest))))?;
+        let fork = self.fork(ledger, |_| Ok(Ways::Marked(marked_counts(count, die.adds.len() - rest, rest))))?;
         match &fork.ways {
             Ways::Marked(outcomes) => Ok(outcomes.ways[fork.taken].0 as usize),
             _ => Err(impure()),

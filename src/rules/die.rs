@@ -19,6 +19,18 @@ struct Shape {
     distinct: Vec<(i64, u32)>,
     /// The different faces, if any of them is not a number.
     words: Vec<Value>,
+    digits: Digits,
+    /// The most of these dice whose total always fits in 64 bits.
+    most_in_a_total: u64,
+}
+
+/// How many rolls of a die one random word can give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Digits {
+    pub in_a_word: usize,
+    /// The sides to that power, and 2⁶⁴ mod that.
+    pub bound: u64,
+    pub biased_below: u64,
 }
 
 impl Die {
@@ -61,7 +73,12 @@ impl Die {
         let mut sorted = sides.clone();
         sorted.sort_unstable();
         let distinct = sorted.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect();
-        Self(Arc::new(Shape { sides, distinct, words }))
+        let base = sides.len().max(1) as u64;
+        let in_a_word = (1u64 << 56).ilog(base.max(2));
+        let bound = base.pow(in_a_word);
+        let digits = Digits { in_a_word: in_a_word as usize, bound, biased_below: bound.wrapping_neg() % bound };
+        let most_in_a_total = i64::MAX as u64 / sides.iter().map(|side| side.unsigned_abs()).fold(1, u64::max);
+        Self(Arc::new(Shape { sides, distinct, words, digits, most_in_a_total }))
     }
 
     #[inline]
@@ -115,8 +132,12 @@ impl Die {
     /// Whether the total of `count` of these dice always fits in 64 bits.
     #[inline]
     pub(crate) fn can_total(&self, count: usize) -> bool {
-        let fits = |end: Option<&(i64, u32)>| end.is_none_or(|end| end.0.checked_mul(count as i64).is_some());
-        fits(self.distinct().first()) && fits(self.distinct().last())
+        count as u64 <= self.0.most_in_a_total
+    }
+
+    #[inline]
+    pub(super) fn digits(&self) -> Digits {
+        self.0.digits
     }
 }
 
@@ -131,8 +152,9 @@ fn check_sides(sides: i64) -> Result<()> {
 #[derive(Clone, Debug)]
 pub struct MarkedDie {
     pub(crate) die: Die,
-    /// For each side, whether it is marked.
-    pub(crate) marks: Vec<bool>,
+
+    /// For each side, 1 if it is marked, and its face if it is not: what it adds to a throw.
+    pub(crate) adds: Vec<(usize, i64)>,
     /// The unmarked sides as a die of their own.
     pub(crate) rest: Die,
 }
@@ -151,8 +173,9 @@ impl MarkedDie {
             return Err(Error::overflow());
         }
         let is_marked = |side: &i64| by_rank[die.distinct().partition_point(|d| d.0 < *side)];
-        let marks = die.sides().iter().map(is_marked).collect();
+
         let rest = Die::build(die.sides().iter().copied().filter(|side| !is_marked(side)).collect(), Vec::new());
-        Ok(Self { die: die.clone(), marks, rest })
+        let adds = die.sides().iter().map(|side| if is_marked(side) { (1, 0) } else { (0, *side) }).collect();
+        Ok(Self { die: die.clone(), adds, rest })
     }
 }

@@ -74,7 +74,7 @@ struct At<R: Rules> {
     state: R::State,
 }
 
-#[inline]
+#[inline(always)]
 fn step<R: Rules>(rules: &R, state: &mut R::State, table: &mut Table) -> Result<(), Stop> {
     table.begin_step();
     rules.step(state, table)?;

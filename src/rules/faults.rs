@@ -13,6 +13,11 @@ pub fn endless_step() -> Error {
 }
 
 #[cold]
+pub fn idle_game() -> Error {
+    Error::endless(format!("the game cannot end: it took {} steps without a roll", commas(limits::IDLE_STEPS)))
+}
+
+#[cold]
 pub fn too_many_dice(count: usize) -> Error {
     Error::rules(format!("a roll may have at most {} dice, not {}", commas(limits::DICE), commas(count)))
 }

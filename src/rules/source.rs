@@ -6,6 +6,7 @@ use rand_core::Rng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::branches::Branches;
+use super::die::Digits;
 use super::{Die, Value};
 
 pub(crate) enum Source {
@@ -28,10 +29,24 @@ pub(crate) struct Random {
 }
 
 impl Random {
-    /// A side of a die, from 0, without bias.
-    #[inline]
-    pub fn side(&mut self, sides: usize) -> usize {
-        crate::dice::below(sides as u32, || (self.words.next_u64() >> 32) as u32) as usize
+    /// Hands `take` the place of each of `count` sides, without bias.
+    ///
+    /// Several dice come from one word, as the digits of Lemire's method with a bound of sidesᵏ.
+    #[inline(always)]
+    pub fn roll(&mut self, mut count: usize, die: &Die, mut take: impl FnMut(usize)) {
+        let (Digits { in_a_word, bound, biased_below }, sides) = (die.digits(), die.sides().len() as u128);
+        while count > 0 {
+            let mut word = self.words.next_u64();
+            if word.wrapping_mul(bound) < biased_below {
+                continue;
+            }
+            for _ in 0..count.min(in_a_word) {
+                let product = u128::from(word) * sides;
+                word = product as u64;
+                take((product >> 64) as usize);
+            }
+            count = count.saturating_sub(in_a_word);
+        }
     }
 }
 

@@ -98,6 +98,7 @@ impl Guard {
         self.tripped.get().is_some()
     }
 
+    #[inline(never)]
     fn inspect(&self, operations: u64) -> Option<Trip> {
         let now = Instant::now();
         // A long gap is a process that was suspended, and is not held against the script.

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::counts::{Counts, Trial};
+use super::counts::{Counts, Trial, Window, split};
 use super::kernels::{Kernel, LANE_BITS, LANES, Lanes, ROUNDS};
 use super::tables::{LARGEST_AMOUNT, Tables};
 use crate::best::Strategy;
 use crate::contest::Contest;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits;
 use crate::question::Question;
 use crate::rules::faults::{during_step, too_many_rolls};
 use crate::rules::source::{Picker, Random, Source};
-use crate::rules::{Ending, Quantity, Table};
+use crate::rules::{Quantity, Table};
 
 /// Ends a batch when the simulation is called off, or an earlier batch has failed.
 pub type CarryOn<'a> = &'a dyn Fn() -> Result<()>;
@@ -24,10 +24,6 @@ pub type CarryOn<'a> = &'a dyn Fn() -> Result<()>;
 const LARGE_SUM: i32 = 4 * LARGEST_AMOUNT as i32 * ROUNDS as i32;
 /// A roll can take several draws, so tables allow this many before they call a game too long.
 const MOST_DRAWS: u64 = 3 * limits::ROLLS_IN_A_GAME;
-/// Single games with sums this near zero are counted in an array.
-const WINDOW: usize = 1 << 13;
-/// Neighbouring lanes count in separate copies, so that equal results do not wait on each other.
-const COPIES: usize = 4;
 
 /// Exactly `trials` are started and all are finished. Whether a lane's game counts is settled when it starts, so short
 /// games are not favoured; a lane that is no longer needed plays on unheeded.
@@ -45,13 +41,9 @@ pub fn from_tables(
     let mut unstarted = trials.saturating_sub(LANES as u64);
     let (mut set_aside, mut any_set_aside) = ([0i64; LANES], false);
     let (mut ages, mut longest_age, mut run) = ([0; LANES], 0, 0u64);
-    let mut window = vec![0u32; if question.contest == Contest::Single { WINDOW * COPIES } else { 0 }];
-    let split = |sum: i64| {
-        (Ending::ALL[(sum & 3) as usize - 1], (sum >> 2).checked_mul(tables.unit).ok_or_else(Error::overflow))
-    };
-    let mut finished_in_window = 0u64;
+    let mut window = Window::new(question);
 
-    while counts.trials + finished_in_window < trials {
+    while counts.trials + window.games < trials {
         run += 1;
         if run % 64 == 0 {
             carry_on()?;
@@ -59,25 +51,15 @@ pub fn from_tables(
         let finished = lanes.run(kernel);
         // Ages matter only for very long games, so most runs leave them alone.
         let watch_ages = run % 256 == 0 || longest_age > 0;
-        if !window.is_empty() && unstarted >= finished.len() as u64 && !any_set_aside && !watch_ages {
+        if question.contest == Contest::Single && unstarted >= finished.len() as u64 && !any_set_aside && !watch_ages {
             unstarted -= finished.len() as u64;
-            finished_in_window += finished.len() as u64;
-            let window = &mut window[..WINDOW * COPIES];
-            for &report in finished {
-                let at = (report >> LANE_BITS).wrapping_add(WINDOW as i32 / 2) as u32 as usize;
-                if at < WINDOW {
-                    window[at * COPIES + report as usize % COPIES] += 1;
-                } else {
-                    let (ending, amount) = split((report >> LANE_BITS).into());
-                    counts.add(ending as usize, amount?, 1);
-                    finished_in_window -= 1;
-                }
-            }
+            window.add_all(finished, tables.unit, &mut counts)?;
         } else {
             ages.iter_mut().for_each(|age| *age += u64::from(watch_ages) * ROUNDS as u64);
             for &report in finished {
                 let lane = report as usize % LANES;
-                let (ending, amount) = split(i64::from(report >> LANE_BITS) + std::mem::take(&mut set_aside[lane]));
+                let (ending, amount) =
+                    split(i64::from(report >> LANE_BITS) + std::mem::take(&mut set_aside[lane]), tables.unit);
                 ages[lane] = 0;
                 let Some(trial) = &mut in_lane[lane] else { continue };
                 let amount = amount?;
@@ -101,10 +83,7 @@ pub fn from_tables(
             any_set_aside = true;
         }
     }
-    for (at, copies) in window.as_chunks::<COPIES>().0.iter().enumerate().filter(|cell| *cell.1 != [0; COPIES]) {
-        let (ending, amount) = split(at as i64 - WINDOW as i64 / 2);
-        counts.add(ending as usize, amount?, copies.iter().map(|&count| u64::from(count)).sum());
-    }
+    window.empty_into(&mut counts, tables.unit)?;
     Ok(counts)
 }
 
@@ -123,8 +102,8 @@ pub fn from_rules(
     let mut table = Table::new(Source::Random(random), question.game.about.players, question.of.clone());
     let atlas = strategy.map(|strategy| &*strategy.explored.atlas);
     let (mut position, mut trial, mut counts) = (question.game.rules.start(), Trial::new(question), Counts::default());
-    let mut unwatched_rolls = 0;
-    while counts.trials < trials {
+    let (mut unwatched_rolls, mut window) = (0, Window::new(question));
+    while counts.trials + window.games < trials {
         unwatched_rolls += table.ledger.rolls + 1;
         if unwatched_rolls > 1_000 {
             unwatched_rolls = 0;
@@ -137,7 +116,10 @@ pub fn from_rules(
             return Err(question.game.blame(during_step(table.take_fault(), &position.describe(), &[])));
         };
         let amount = if question.of == Quantity::Score { table.ledger.points } else { table.ledger.tally };
-        trial.record(question, ending, table.ledger.points, amount, &mut counts)?;
+        if !window.add(amount.saturating_mul(4).saturating_add(ending as i64 + 1)) {
+            trial.record(question, ending, table.ledger.points, amount, &mut counts)?;
+        }
     }
+    window.empty_into(&mut counts, 1)?;
     Ok(Some(Counts { tallies: table.tallies, ..counts }))
 }

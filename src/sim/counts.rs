@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::kernels::LANE_BITS;
 use crate::contest::{Contest, Progress};
 use crate::error::{Error, Result};
 use crate::limits;
@@ -48,6 +49,63 @@ impl Counts {
 
     pub fn of(&self, outcome: usize) -> u64 {
         self.outcomes.get(outcome).copied().unwrap_or(0)
+    }
+}
+
+/// A finished game's sum is 4 × its amount in units, plus 1, 2 or 3 for its ending.
+pub fn split(sum: i64, unit: i64) -> (Ending, Result<i64>) {
+    (Ending::ALL[(sum & 3) as usize - 1], (sum >> 2).checked_mul(unit).ok_or_else(Error::overflow))
+}
+
+/// Counts single games whose sums are near zero in an array, which is far quicker than a map.
+pub struct Window {
+    /// Neighbouring lanes count in separate copies, so that equal results do not wait on each other.
+    cells: Vec<[u32; 4]>,
+    pub games: u64,
+}
+
+impl Window {
+    const SUMS: usize = 1 << 13;
+    const ZERO: i32 = Self::SUMS as i32 / 2;
+
+    pub fn new(question: &Question) -> Self {
+        Self { cells: vec![[0; 4]; if question.contest == Contest::Single { Self::SUMS } else { 0 }], games: 0 }
+    }
+
+    /// Whether there was a place for it.
+    #[inline]
+    pub fn add(&mut self, sum: i64) -> bool {
+        let Some(cell) = self.cells.get_mut(sum.wrapping_add(Self::ZERO.into()).try_into().unwrap_or(usize::MAX))
+        else {
+            return false;
+        };
+        cell[0] += 1;
+        self.games += 1;
+        true
+    }
+
+    /// Takes a kernel's reports. Those with no place here go straight to `counts`.
+    pub fn add_all(&mut self, reports: &[i32], unit: i64, counts: &mut Counts) -> Result<()> {
+        self.games += reports.len() as u64;
+        let cells = &mut self.cells[..];
+        for &report in reports {
+            if let Some(cell) = cells.get_mut(((report >> LANE_BITS) + Self::ZERO) as u32 as usize) {
+                cell[report as usize % 4] += 1;
+            } else {
+                let (ending, amount) = split((report >> LANE_BITS).into(), unit);
+                counts.add(ending as usize, amount?, 1);
+                self.games -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn empty_into(self, counts: &mut Counts, unit: i64) -> Result<()> {
+        for (sum, copies) in (i64::from(-Self::ZERO)..).zip(self.cells).filter(|cell| cell.1 != [0; 4]) {
+            let (ending, amount) = split(sum, unit);
+            counts.add(ending as usize, amount?, copies.into_iter().map(u64::from).sum());
+        }
+        Ok(())
     }
 }
 

@@ -147,7 +147,7 @@ impl Question {
         let size = match (engine, &self.contest) {
             (Engine::Tables(..), Contest::Single) => (trials / 32).clamp(1 << 14, 1 << 22),
             (Engine::Tables(..), _) => (trials / 64).clamp(1 << 10, 1 << 14),
-            (Engine::Rules(_), _) => (trials / 256).clamp(1, 1 << 12),
+            (Engine::Rules(_), _) => (trials / 256).clamp(1, 1 << 14),
         };
         let (next, first_failed) = (AtomicU64::new(0), AtomicU64::new(u64::MAX));
         // The failure of the earliest batch is the one reported, whatever the threads.

@@ -1,12 +1,12 @@
 //! The calls that rules can make.
 
-use super::branches::Branches;
-use super::faults::{endless_step, impure, too_many_dice, too_many_rolls};
+mod given;
+
+use super::faults::{endless_step, idle_game, impure, too_many_dice, too_many_rolls};
 use super::source::{Answer, Ask, Source};
 use super::{Die, Ending, Event, MarkedDie, Value};
 use crate::error::Error;
 use crate::limits;
-use crate::words::commas;
 
 /// The table has stopped this step. Pass it up with `?`.
 #[derive(Debug)]
@@ -129,7 +129,11 @@ impl Table {
         }
         let sides = die.sides();
         let mut faces = match &mut self.source {
-            Source::Random(random) => (0..count).map(|_| sides[random.side(sides.len())]).collect(),
+            Source::Random(random) => {
+                let mut faces = Vec::with_capacity(count);
+                random.roll(count, die, |side| faces.push(sides[side]));
+                faces
+            }
             Source::Log(_) => self.logged_roll(count, die)?,
             Source::Branches(_) => self.branch(|branches, at| branches.faces(at, count, die))?,
         };
@@ -139,47 +143,38 @@ impl Table {
     }
 
     /// Rolls `count` dice, and returns only their total. This is cheap to solve even for a hundred dice.
-    #[inline]
+    #[inline(always)]
     pub fn roll_total(&mut self, count: usize, die: &Die) -> Result<i64, Stop> {
         if !self.begin_roll(count)? {
             return Ok(0);
         }
-        if !die.can_total(count) {
-            return Err(self.stop(Error::rules("overflow: the total of these dice does not fit in 64 bits")));
+        let (sides, mut total) = (die.sides(), 0);
+        match &mut self.source {
+            Source::Random(random) if die.can_total(count) => random.roll(count, die, |side| total += sides[side]),
+            _ => total = self.given_total(count, die)?,
         }
-        let sides = die.sides();
-        let total = match &mut self.source {
-            Source::Random(random) => (0..count).map(|_| sides[random.side(sides.len())]).sum(),
-            Source::Log(_) => self.logged_roll(count, die)?.iter().sum(),
-            Source::Branches(_) => self.branch(|branches, at| branches.total(at, count, die))?,
-        };
         self.see(total);
         Ok(total)
     }
 
     /// Rolls `count` dice, and tells only how many show a marked face. This too is cheap for a large pool.
-    #[inline]
+    #[inline(always)]
     pub fn throw<'a>(&mut self, count: usize, die: &'a MarkedDie) -> Result<Throw<'a>, Stop> {
         let mut throw = Throw { die, count, marked: 0, rest: Some(0), places: Vec::new() };
         if !self.begin_roll(count)? {
             return Ok(throw);
         }
-        let sides = die.die.sides();
+
         match &mut self.source {
             Source::Random(random) => {
-                let mut rest = 0;
-                for _ in 0..count {
-                    let side = random.side(sides.len());
-                    throw.marked += usize::from(die.marks[side]);
-                    rest += sides[side] * i64::from(!die.marks[side]);
-                }
-                throw.rest = Some(rest);
+                let (adds, mut marked, mut rest) = (&die.adds[..], 0, 0);
+                random.roll(count, &die.die, |side| {
+                    marked += adds[side].0;
+                    rest += adds[side].1;
+                });
+                (throw.marked, throw.rest) = (marked, Some(rest));
             }
-            Source::Log(_) => self.logged_throw(&mut throw)?,
-            Source::Branches(_) => {
-                throw.marked = self.branch(|branches, at| branches.marked(at, count, die))?;
-                throw.rest = None;
-            }
+            _ => self.given_throw(&mut throw)?,
         }
         self.see(throw.marked as i64);
         Ok(throw)
@@ -341,11 +336,10 @@ impl Table {
         self.ledger.idle_steps += 1;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_step(&mut self) -> Result<(), Stop> {
         if self.ledger.idle_steps > limits::IDLE_STEPS {
-            let steps = commas(limits::IDLE_STEPS);
-            self.stop(Error::endless(format!("the game cannot end: it took {steps} steps without a roll")));
+            self.stop(idle_game());
         }
         if self.stopped { Err(Stop(())) } else { Ok(()) }
     }
@@ -360,7 +354,7 @@ impl Table {
     }
 
     /// Counts a roll, unless there are no dice.
-    #[inline]
+    #[inline(always)]
     fn begin_roll(&mut self, count: usize) -> Result<bool, Stop> {
         if count == 0 {
             return Ok(false);
@@ -373,30 +367,6 @@ impl Table {
         self.ledger.idle_steps = 0;
         self.ledger.tally += i64::from(matches!(self.counting, Quantity::Rolls));
         Ok(true)
-    }
-
-    fn logged_roll(&mut self, count: usize, die: &Die) -> Result<Vec<i64>, Stop> {
-        let Source::Log(log) = &mut self.source else { return Err(self.halt()) };
-        let sides = match log.answer(|| Ask::Roll { count, die: die.clone() }) {
-            Some(Answer::Sides(sides)) if sides.len() == count => sides.clone(),
-            _ => return Err(self.halt()),
-        };
-        self.tell(|| Event::Rolled(sides.iter().map(|&side| die.face(side)).collect()));
-        Ok(sides)
-    }
-
-    fn logged_throw(&mut self, throw: &mut Throw<'_>) -> Result<(), Stop> {
-        let faces = self.logged_roll(throw.count, &throw.die.die)?;
-        let unmarked = |face: &i64| throw.die.rest.distinct().binary_search_by_key(face, |d| d.0).is_ok();
-        throw.rest = Some(faces.iter().copied().filter(unmarked).sum());
-        throw.places = (0..faces.len()).filter(|&at| !unmarked(&faces[at])).collect();
-        throw.marked = throw.places.len();
-        Ok(())
-    }
-
-    fn branch<T>(&mut self, take: impl FnOnce(&mut Branches, Ledger) -> Result<T, Error>) -> Result<T, Stop> {
-        let Source::Branches(branches) = &mut self.source else { return Err(self.halt()) };
-        take(branches, self.ledger).map_err(|fault| self.stop(fault))
     }
 
     #[inline]
