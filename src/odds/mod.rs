@@ -1,6 +1,8 @@
 //! Exact odds.
 
 pub(crate) mod ending;
+#[cfg(test)]
+mod float_tests;
 pub(crate) mod matches;
 mod series;
 

@@ -4,7 +4,7 @@ mod given;
 
 use super::faults::{endless_step, idle_game, impure, too_many_dice, too_many_rolls};
 use super::source::{Answer, Ask, Source};
-use super::{Die, Ending, Event, MarkedDie, Value};
+use super::{Die, Ending, Event, Ledger, MarkedDie, Quantity, Value};
 use crate::error::Error;
 use crate::limits;
 
@@ -35,47 +35,6 @@ pub struct Table {
     seen: u64,
     questions: usize,
     stopped: bool,
-}
-
-/// What a game has come to so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Ledger {
-    pub points: i64,
-    /// The one quantity, other than the score, that is being counted.
-    pub tally: i64,
-    pub rolls: u64,
-    pub idle_steps: u64,
-    /// Whether the other player holds the dice.
-    pub passed: bool,
-    /// From the side of the player who held the dice when the ledger was opened.
-    pub ending: Option<Ending>,
-}
-
-/// What a question is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Quantity {
-    #[default]
-    Score,
-    Rolls,
-    Tally(String),
-}
-
-impl Quantity {
-    pub fn named(name: &str) -> Self {
-        match name.to_lowercase().as_str() {
-            "score" => Self::Score,
-            "rolls" => Self::Rolls,
-            _ => Self::Tally(name.to_owned()),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Score => "score",
-            Self::Rolls => "rolls",
-            Self::Tally(name) => name,
-        }
-    }
 }
 
 /// A roll of which the rules know only how many dice show a marked face.

@@ -1,0 +1,44 @@
+//! What a table counts.
+
+use super::Ending;
+
+/// What a game has come to so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ledger {
+    pub points: i64,
+    /// The one quantity, other than the score, that is being counted.
+    pub tally: i64,
+    pub rolls: u64,
+    pub idle_steps: u64,
+    /// Whether the other player holds the dice.
+    pub passed: bool,
+    /// From the side of the player who held the dice when the ledger was opened.
+    pub ending: Option<Ending>,
+}
+
+/// What a question is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Quantity {
+    #[default]
+    Score,
+    Rolls,
+    Tally(String),
+}
+
+impl Quantity {
+    pub fn named(name: &str) -> Self {
+        match name.to_lowercase().as_str() {
+            "score" => Self::Score,
+            "rolls" => Self::Rolls,
+            _ => Self::Tally(name.to_owned()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Score => "score",
+            Self::Rolls => "rolls",
+            Self::Tally(name) => name,
+        }
+    }
+}
