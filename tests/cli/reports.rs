@@ -143,3 +143,16 @@ fn new_files_work() {
             && run("").ok().contains("mudlark play mud")
     );
 }
+
+#[test]
+fn built_in_games_state_their_rules_and_name_their_states() {
+    for command in ["games", "odds"] {
+        let (class, casino) = (run(&format!("{command} craps")).ok(), run(&format!("{command} casino-craps")).ok());
+        assert!(class.starts_with("Craps, classroom rules") && class.replace('\n', " ").contains("every 7 pays $1"));
+        assert!(casino.starts_with("Craps, casino rules") && !casino.contains("7 pays"));
+    }
+    // A target of 4 is made one time in three, for $9; otherwise the 7 nets -$9.
+    for (position, worth) in [("craps --state target=4", -3.0), ("mud --state dice=2", 14.0)] {
+        assert!((number(&run(&format!("best {position} --json")).json()["value"]["value"]) - worth).abs() < 1e-12);
+    }
+}

@@ -1,6 +1,7 @@
 //! Tests through the public API.
 
 mod brute_force;
+mod contests;
 mod dice;
 mod known_answers;
 mod rule_files;

@@ -168,3 +168,22 @@ proptest! {
         close(game.odds().unwrap().mean(), values[0], 1e-12);
     }
 }
+
+#[test]
+fn pig_in_fractions_agrees_with_sweeps() {
+    let figure = game("pig", &[("target", "24")]).best().unwrap().value();
+    assert!(figure.exact().is_some() && (figure.value() - pig_by_sweeps(24)[0][0][0]).abs() < 1e-13);
+}
+
+/// A standoff needs both players: where one can end it on good terms, that one does.
+#[test]
+fn two_players_who_may_wait() {
+    let with_chance = |wins_on: &str| {
+        script(&format!(
+            r#"fn setup() {{ #{{ players: 2 }} }} fn start() {{ #{{}} }}
+               fn step() {{ if choose(["wait", "roll"]) == "wait" {{ pass(); }} else if die() {wins_on} {{ win(); }} else {{ lose(); }} }}"#
+        ))
+    };
+    exactly(with_chance("> 2").odds().unwrap().win(), "2/3");
+    assert_eq!(with_chance("> 4").best().unwrap_err().kind(), ErrorKind::Endless);
+}
