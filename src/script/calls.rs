@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, NativeCallContext, Position};
+use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString, NativeCallContext, Position};
 use rustc_hash::FxHashMap;
 
 use super::File;
@@ -27,12 +27,21 @@ pub struct Seat {
     pub options: Option<Options>,
     pub fault: Option<Error>,
     dice: FxHashMap<Value, Die>,
+    last_numbered: Option<(i64, Die)>,
 }
 
 impl Seat {
     pub fn new(file: &File) -> Self {
         let table = Table::new(Source::Log(Log::default()), 1, Quantity::Score);
-        Self { table, in_step: false, file: file.clone(), options: None, fault: None, dice: FxHashMap::default() }
+        Self {
+            table,
+            in_step: false,
+            file: file.clone(),
+            options: None,
+            fault: None,
+            dice: FxHashMap::default(),
+            last_numbered: None,
+        }
     }
 
     pub fn swap(&mut self, table: &mut Table) {
@@ -69,6 +78,11 @@ impl Seat {
 
     /// The die that a number of sides, or an array of faces, stands for.
     fn die(&mut self, kind: &Dynamic) -> Result<Die> {
+        if let (Ok(sides), Some((same, die))) = (kind.as_int(), &self.last_numbered)
+            && sides == *same
+        {
+            return Ok(die.clone());
+        }
         let is_face = |face: &Dynamic| face.is_int() || face.is_string();
         if let Some(odd) = kind.as_array_ref().ok().and_then(|faces| faces.iter().find(|f| !is_face(f)).map(a_type)) {
             return Err(Error::rules(format!("a face must be an integer or a string, not {odd}")));
@@ -78,7 +92,7 @@ impl Seat {
             return Ok(die.clone());
         }
         let die = match &key {
-            Value::Number(sides) => Die::numbered(*sides)?,
+            Value::Number(sides) => self.last_numbered.insert((*sides, Die::numbered(*sides)?)).1.clone(),
             Value::List(faces) => Die::with_values(faces)?,
             _ => {
                 return Err(Error::rules(format!(
@@ -175,7 +189,7 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     }
     define!("die", |seat, call| seat.roll(call, Roll::One, 1, &6.into()));
     define!("die", |seat, call, kind: Dynamic| seat.roll(call, Roll::One, 1, &kind));
-    define!("choose", |seat, call, options: Array| seat.choose(call, "", &options.into()));
+
     define!("choose", |seat, call, options: Dynamic| seat.choose(call, "", &options));
     define!("choose", |seat, call, question: ImmutableString, options: Dynamic| seat.choose(call, &question, &options));
     define!("option", |seat, call, name: ImmutableString| seat.option(call, &name));

@@ -126,9 +126,9 @@ impl Interpreter {
         let mut engine = Engine::new_raw();
         engine
             .register_global_module(LIBRARY.with(Rc::clone))
-            // Both shortcuts would compare an integer with a string without asking us.
+            // Fast operators would compare an integer with a string without asking us.
             .set_fast_operators(false)
-            .set_optimization_level(OptimizationLevel::None)
+            .set_optimization_level(OptimizationLevel::Simple)
             .set_fail_on_invalid_map_property(true)
             .set_max_call_levels(48)
             .set_max_expr_depths(96, 96)

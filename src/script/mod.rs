@@ -94,7 +94,7 @@ impl Rules for Script {
 
     fn step(&self, state: &mut Packed, table: &mut Table) -> Result<(), Stop> {
         let stepped = Interpreter::with(self.id, &self.file, &self.options, |interpreter| {
-            let mut this = interpreter.unpack(&self.shape, state);
+            let mut this = interpreter.unpack(&self.shape, &state.0);
             let stepped = interpreter.step(&mut this, table);
             // A step that stops to ask leaves the state as far as it got, for the player to see.
             if stepped.is_err()
@@ -107,7 +107,7 @@ impl Rules for Script {
         });
         match stepped {
             Ok(next) if !table.is_stopped() => {
-                table.state_bytes = if next.spilled() { next.capacity() } else { 0 };
+                table.state_bytes = if next.0.spilled() { next.0.capacity() } else { 0 };
                 *state = next;
                 Ok(())
             }
@@ -117,7 +117,7 @@ impl Rules for Script {
     }
 
     fn describe(&self, state: &Packed) -> Vec<(String, Value)> {
-        match state::to_value(&self.shape.unpack(state)) {
+        match state::to_value(&self.shape.unpack(&state.0)) {
             Value::Map(fields) => fields,
             _ => Vec::new(),
         }

@@ -6,7 +6,17 @@ use smallvec::SmallVec;
 use crate::error::{Error, Result, nearest};
 use crate::rules::Value;
 
-pub type Packed = SmallVec<[u8; 16]>;
+type Bytes = SmallVec<[u8; 16]>;
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Packed(pub Bytes);
+
+impl Clone for Packed {
+    /// `SmallVec` would copy a byte at a time.
+    fn clone(&self) -> Self {
+        Self(Bytes::from_slice(&self.0))
+    }
+}
 
 const DEEPEST: usize = 16;
 const LARGEST: usize = 1 << 16;
@@ -67,7 +77,7 @@ impl Shape {
             .as_map_ref()
             .map_err(|_| misfit("", Error::rules(format!("the state must stay a map, but became {}", a_type(this)))))?;
         self.check_keys(&map)?;
-        let mut bytes = Packed::new();
+        let mut bytes = Bytes::new();
         for ((key, shape), value) in self.fields.iter().zip(map.values()) {
             pack_value(value, Some(shape), key, 0, &mut bytes)?;
         }
@@ -76,7 +86,7 @@ impl Shape {
             let error = Error::rules(format!("the state lost its key `{}`", key.map_or("", |key| key)));
             return Err(misfit("", error.help("every state has the keys that `start` defined")));
         }
-        Ok(bytes)
+        Ok(Packed(bytes))
     }
 
     fn field(&self, key: &str) -> Option<&Self> {
@@ -114,7 +124,7 @@ fn pack_value(
     shape: Option<&Shape>,
     key: &str,
     depth: usize,
-    bytes: &mut Packed,
+    bytes: &mut Bytes,
 ) -> Result<(), Misfit> {
     if depth > DEEPEST || bytes.len() > LARGEST {
         let error = Error::rules(format!("the state is too large, or nested too deeply, at `{key}`"));
@@ -148,7 +158,7 @@ fn pack_value(
     Ok(())
 }
 
-fn pack_count(tag: u8, mut count: u64, bytes: &mut Packed) {
+fn pack_count(tag: u8, mut count: u64, bytes: &mut Bytes) {
     bytes.push(tag);
     while count >= 128 {
         bytes.push(count as u8 | 128);
@@ -157,7 +167,7 @@ fn pack_count(tag: u8, mut count: u64, bytes: &mut Packed) {
     bytes.push(count as u8);
 }
 
-fn pack_text(text: &str, bytes: &mut Packed) {
+fn pack_text(text: &str, bytes: &mut Bytes) {
     pack_count(TEXT, text.len() as u64, bytes);
     bytes.extend_from_slice(text.as_bytes());
 }

@@ -121,3 +121,11 @@ fn slow_games_written_from_the_manual() {
         "36321397800832747160475244555168/7609583501588058567047119140625",
     );
 }
+
+#[test]
+fn constants_of_different_types_are_not_compared_either() {
+    for comparison in [r#"1 == "1""#, "[3, 4] >= 7", "true != 1"] {
+        let rules = format!("fn start() {{ #{{}} }} fn step() {{ if {comparison} {{ score(1); }} finish(); }}");
+        assert!(script(&rules).odds().unwrap_err().to_string().contains("cannot compare"), "{comparison}");
+    }
+}
