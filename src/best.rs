@@ -85,7 +85,7 @@ impl Strategy {
         }
         solution = better.unwrap_or(solution);
         if !solution.value.error().is_finite() {
-            return Err(Error::too_large("the game can go on too long for any bound on its answer to be proved"));
+            return Err(Error::no_bound());
         }
         Ok(Self { game: game.clone(), explored, solution })
     }

@@ -64,6 +64,10 @@ impl Error {
         Self::new(ErrorKind::TooLarge, message)
     }
 
+    pub(crate) fn no_bound() -> Self {
+        Self::too_large("the game can go on too long for any bound on its answer to be proved")
+    }
+
     pub(crate) fn overflow() -> Self {
         Self::rules("overflow: the score or a tally no longer fits in 64 bits")
     }

@@ -128,7 +128,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
         });
         let solved = block.solve(hint, meter)?;
         if !solved.error.is_finite() && N::ROUNDING < f64::EPSILON {
-            return Err(Error::too_large("the game can go on too long for any bound on its answer to be proved"));
+            return Err(Error::no_bound());
         }
         if self.chooses.is_empty() && part.len() > 8 {
             self.factors.extend(block.factors.map(|factors| (number, factors)));

@@ -109,7 +109,7 @@ impl Walk {
             found.extend(floats.drain(found.len()..));
         }
         if found.iter().any(|figure| !(figure.error() + figure.value()).is_finite()) {
-            return Err(Error::too_large("the game can go on too long for any bound on its answer to be proved"));
+            return Err(Error::no_bound());
         }
         let mut found = found.into_iter();
         let mut exits = vec![Number::ZERO; self.exits];
