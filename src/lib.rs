@@ -49,6 +49,7 @@ mod error;
 mod figure;
 mod games;
 mod limits;
+mod numbered;
 mod odds;
 mod play;
 mod question;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Chain, Effect, Kind, Move, exit_for};
 use crate::error::{Error, Result};
+use crate::numbered::Numbered;
 use crate::rules::Ending;
-use crate::rules::erased::Numbered;
 use crate::solve::graph::{Edge, Graph};
 
 impl Chain {

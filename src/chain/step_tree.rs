@@ -3,8 +3,9 @@
 use super::{Effect, Kind};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::numbered::Numbered;
 use crate::rules::branches::{Branches, Fork, Ways};
-use crate::rules::erased::{Atlas, Numbered, Reached, Scout};
+use crate::rules::erased::{Atlas, Reached, Scout};
 use crate::rules::faults::{during_step, impure, too_many_outcomes};
 use crate::rules::source::{Ask, Source};
 use crate::rules::{Die, Ending, Game, Ledger, Quantity, Table, Value};

@@ -1,13 +1,10 @@
 //! Rules with the type of their state hidden, so that the rest of the crate is not generic.
 
 use std::any::Any;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
 use super::{About, Ending, Rules, Stop, Table, Value};
+use crate::numbered::Numbered;
 
 pub(crate) trait AnyRules: Send + Sync {
     fn about(&self) -> About;
@@ -116,38 +113,6 @@ impl<R: Rules> Position for At<R> {
 impl Clone for Box<dyn Position> {
     fn clone(&self) -> Self {
         self.copy()
-    }
-}
-
-/// Gives each different item a number, counting from 0.
-pub(crate) struct Numbered<T> {
-    pub items: Vec<T>,
-    index: HashTable<u32>,
-}
-
-impl<T> Default for Numbered<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), index: HashTable::new() }
-    }
-}
-
-impl<T: Eq + std::hash::Hash> Numbered<T> {
-    #[inline]
-    pub fn find(&self, item: &T) -> Option<u32> {
-        self.index.find(FxBuildHasher.hash_one(item), |&at| self.items[at as usize] == *item).copied()
-    }
-
-    #[inline]
-    pub fn number(&mut self, item: T) -> u32 {
-        let Self { items, index } = self;
-        let hash = |item: &T| FxBuildHasher.hash_one(item);
-        let entry = index.entry(hash(&item), |&at| items[at as usize] == item, |&at| hash(&items[at as usize]));
-        let next = items.len() as u32;
-        let number = *entry.or_insert(next).get();
-        if number == next {
-            items.push(item);
-        }
-        number
     }
 }
 

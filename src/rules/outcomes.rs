@@ -9,6 +9,7 @@ use super::Die;
 use super::faults::too_many_outcomes;
 use crate::error::Result;
 use crate::limits;
+use crate::solve::number::common_unit;
 
 /// Outcomes in ascending order. The ways add up to `all`.
 #[derive(Debug)]
@@ -92,8 +93,8 @@ impl Totals {
     /// An upper bound on how many totals there are, and on the bytes that their ways take.
     pub fn size(count: usize, die: &Die) -> (u64, u64) {
         let faces = die.distinct();
-        let spacing = faces.iter().fold(0, |spacing, face| gcd(spacing, face.0.abs_diff(faces[0].0)));
-        let span = faces[faces.len() - 1].0.abs_diff(faces[0].0) / spacing.max(1);
+        let spacing = common_unit(faces.iter().map(|face| face.0.abs_diff(faces[0].0)));
+        let span = faces[faces.len() - 1].0.abs_diff(faces[0].0) / spacing;
         let totals = span.saturating_mul(count as u64).saturating_add(1);
         let totals = totals.min(multisets(count, faces.len()).unwrap_or(u64::MAX));
         (totals, totals.saturating_mul(32 + count as u64 * u64::from(die.sides().len().ilog2() + 1) / 8))
@@ -124,10 +125,6 @@ impl Totals {
         self.bytes += bytes;
         Ok(outcomes)
     }
-}
-
-pub fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Where the number of sides showing a face differs from the face below. An ordinary die has only two such places,

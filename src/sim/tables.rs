@@ -8,9 +8,9 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 use crate::chain::{Chain, Effect, Kind};
-use crate::rules::outcomes::gcd;
+
 use crate::solve::graph::EXIT;
-use crate::solve::number::{Chance, common_multiple};
+use crate::solve::number::{Chance, common_multiple, common_unit};
 
 /// A slot holds the code of the next block, and a step: 4 × the amount, plus 1, 2 or 3 for an ending.
 ///
@@ -52,7 +52,7 @@ impl Tables {
     /// `None` if the chain does not fit.
     pub fn new(chain: &Chain, amount: impl Fn(Effect) -> i64) -> Option<Self> {
         let amounts = || chain.moves.iter().map(|step| amount(step.effect).unsigned_abs());
-        let unit = i64::try_from(amounts().fold(0, gcd).max(1)).ok()?;
+        let unit = i64::try_from(common_unit(amounts())).ok()?;
         if amounts().any(|amount| amount / unit as u64 > LARGEST_AMOUNT as u64 / 2) {
             return None;
         }

@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 
 use super::elimination::{Elimination, Row};
-use super::number::ROUNDING;
+use super::number::{ROUNDING, common_unit};
 use super::spread::Spread;
 use super::walk::Walk;
 use crate::error::{Error, Result};
 use crate::limits::Budget;
-use crate::rules::outcomes::gcd;
+
 use crate::watch::{Meter, Watch};
 
 pub struct Distribution {
@@ -64,7 +64,7 @@ pub fn distribution(walk: &Walk, most_lost: f64, budget: &Budget, watch: &Watch)
     if amounts().any(|amount| amount > REACH) {
         return Err(too_wide());
     }
-    let unit = amounts().fold(0, gcd).max(1) as i64;
+    let unit = common_unit(amounts()) as i64;
     let kernel = |amounts: &[(i64, f64)]| amounts.iter().map(|&(amount, chance)| (amount / unit, chance)).collect();
     let by_exit = vec![Spread::default(); walk.exits];
     let mut flow = Flow {

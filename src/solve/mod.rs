@@ -7,5 +7,7 @@ pub mod graph;
 pub mod number;
 pub mod scalar;
 pub mod spread;
+#[cfg(test)]
+mod tests;
 pub mod values;
 pub mod walk;

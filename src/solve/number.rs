@@ -49,7 +49,12 @@ pub fn common_multiple(a: &UBig, b: &UBig) -> UBig {
     if a == b { a.clone() } else { a * (b / a.gcd(b)) }
 }
 
-pub fn ratio(above: &UBig, below: &UBig) -> f64 {
+/// The largest number that divides them all, or 1 if they are all zero.
+pub fn common_unit(amounts: impl Iterator<Item = u64>) -> u64 {
+    amounts.filter(|&amount| amount > 0).reduce(Gcd::gcd).unwrap_or(1)
+}
+
+fn ratio(above: &UBig, below: &UBig) -> f64 {
     let top_bits = |number: &UBig| {
         let dropped = number.bit_len().saturating_sub(64);
         (u64::try_from(number >> dropped).unwrap_or(u64::MAX) as f64, dropped as i32)

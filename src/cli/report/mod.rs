@@ -15,6 +15,7 @@ use crate::figure::{Estimate, Figure, Findings};
 use crate::odds::Odds;
 use crate::rules::{Family, Quantity};
 use crate::sim::Simulation;
+use crate::solve::number::common_unit;
 
 /// One question's exact answer, its simulated one, or both.
 pub struct Answer {
@@ -164,9 +165,7 @@ impl Bins {
     /// They cover all but `ignored` of the distribution at each end.
     fn new(distribution: &[(i64, f64)], most: usize, ignored: f64) -> Self {
         let (low, high) = (quantile(distribution, ignored), quantile(distribution, 1.0 - ignored));
-        let spacing = i128::from(
-            distribution.iter().fold(0, |gap, cell| crate::rules::outcomes::gcd(gap, cell.0.abs_diff(low))).max(1),
-        );
+        let spacing = i128::from(common_unit(distribution.iter().map(|cell| cell.0.abs_diff(low))));
         let (low, high) = (i128::from(low), i128::from(high));
         let widths = (0..).flat_map(|power| [1, 2, 5].map(|digit| spacing * digit * 10i128.pow(power)));
         let bins = widths.map(|width| {

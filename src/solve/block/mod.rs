@@ -1,6 +1,8 @@
 //! One strongly connected component, solved once everything beyond it is known.
 
 mod bound;
+#[cfg(test)]
+mod tests;
 
 use super::elimination::{Elimination, Row};
 use super::graph::Graph;
