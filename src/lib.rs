@@ -38,6 +38,7 @@
 
 mod best;
 mod chain;
+#[cfg(feature = "cli")]
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,4 +1,6 @@
-//! Every limit and budget. Work is counted, never timed, so that a question gets the same answer on every machine.
+//! The limits that the manual states. Work is counted, so that a question gets the same answer on every machine.
+
+use std::time::Duration;
 
 pub const DICE: usize = 1_000;
 pub const SIDES: u32 = 10_000;
@@ -6,6 +8,7 @@ pub const PLAYERS: usize = 20;
 pub const STATES: usize = 5_000_000;
 pub const TRIALS: u64 = 10_000_000_000_000;
 pub const ROLLS_IN_A_GAME: u64 = 10_000_000;
+/// Games in one simulated series or match.
 pub const GAMES_IN_A_CONTEST: u64 = 100_000_000;
 /// Different values that a simulation counts.
 pub const SIMULATED_VALUES: usize = 20_000_000;
@@ -18,7 +21,19 @@ pub const OUTCOMES_OF_A_STEP: u64 = 1_000_000;
 pub const WORK_OF_A_STEP: u64 = 60_000_000;
 /// The largest number that ends a series or a match.
 pub const TARGET: u64 = 1_000_000_000_000;
+pub const SWEPT_VALUES: usize = 1_000;
+/// Dice in all the rolls of one `roll` command, and totals in its histogram.
+pub const DICE_ROLLED: u64 = 10_000_000_000;
+pub const HISTOGRAM_TOTALS: usize = 1_000_000;
 pub const RULE_FILE_BYTES: usize = 1 << 20;
+/// What one call of a rule file's function may take. The clock is for operations that copy huge values.
+pub const CALL_OPERATIONS: u64 = 2_000_000;
+pub const CALL_TIME: Duration = Duration::from_secs(3);
+pub const CALL_BYTES: usize = 400 << 20;
+pub const CALL_DEPTH: usize = 48;
+pub const ARRAY_ITEMS: usize = 100_000;
+pub const MAP_ITEMS: usize = 10_000;
+pub const STRING_BYTES: usize = 10_000;
 pub const TRANSCRIPT_BYTES: u64 = 100 << 20;
 pub const LINE_BYTES: usize = 1 << 16;
 pub const THREADS: usize = 256;

@@ -83,6 +83,24 @@ pub fn fit(cells: impl IntoIterator<Item = (u64, f64)>, trials: u64) -> Option<f
     Some(steady(ChiSquared::new((pools.len() - 1) as f64).ok()?.sf(statistic)))
 }
 
+/// The chance of each total of fair dice, from the lowest. In floats, by running sums: whole numbers of ways would be
+/// thousands of bits long.
+pub fn chances_of_totals(count: usize, sides: usize) -> Vec<f64> {
+    (0..count).fold(vec![1.0], |chances: Vec<f64>, _| {
+        let (length, mut window) = (chances.len() + sides - 1, 0.0);
+        // Only the rising half is summed, where subtracting loses nothing; the rest mirrors it.
+        let mut next: Vec<f64> = (0..length.div_ceil(2))
+            .map(|at| {
+                window += chances.get(at).unwrap_or(&0.0) - at.checked_sub(sides).map_or(0.0, |left| chances[left]);
+                window / sides as f64
+            })
+            .collect();
+        next.extend_from_within(..length / 2);
+        next[length.div_ceil(2)..].reverse();
+        next
+    })
+}
+
 /// Keeps eight digits. The platform's logarithms differ in their last bits, and results must not.
 fn steady(value: f64) -> f64 {
     format!("{value:.7e}").parse().unwrap_or(value)

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::step_tree::{StepTree, Target};
 use super::{Chain, Effect, Kind, Move, exit_for};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{self, Budget};
 use crate::numbered::Numbered;
 use crate::rules::erased::Atlas;
@@ -35,9 +35,13 @@ pub struct Explored {
 }
 
 impl Explored {
+    /// The state in whose step a node lies.
+    pub fn state_of(&self, node: usize) -> u32 {
+        (self.first_node.partition_point(|&first| first as usize <= node) - 1).min(self.atlas.len() - 1) as u32
+    }
+
     pub fn describe(&self, node: usize) -> Vec<(String, Value)> {
-        let state = self.first_node.partition_point(|&first| first as usize <= node) - 1;
-        self.atlas.position(state.min(self.atlas.len() - 1) as u32).describe()
+        self.atlas.position(self.state_of(node)).describe()
     }
 }
 
@@ -209,7 +213,7 @@ impl Explorer<'_> {
 
     /// Names the keys with the most values, when it is the states that are too many.
     fn explain(&self, error: Error) -> Error {
-        if error.kind() != crate::ErrorKind::TooLarge || error.advice().is_some() || self.atlas.len() < 50_000 {
+        if error.kind() != ErrorKind::TooLarge || error.advice().is_some() || self.atlas.len() < 50_000 {
             return error;
         }
         let mut values: FxHashMap<String, FxHashSet<Value>> = FxHashMap::default();

@@ -28,20 +28,7 @@ pub fn plain(line: &str) -> Cow<'_, str> {
     if !line.contains(|c| c == '\x1b' || invisible(c)) {
         return line.into();
     }
-    let (mut text, mut rest) = (String::new(), line.chars());
-    while let Some(c) = rest.next() {
-        match c {
-            '\x1b' => match rest.next() {
-                Some('[') => drop(rest.find(|c| ('@'..='~').contains(c))),
-                Some(']') => drop(rest.find(|&c| c == '\x07' || c == '\\')),
-                Some('(' | ')') => drop(rest.next()),
-                _ => {}
-            },
-            c if invisible(c) => {}
-            c => text.push(c),
-        }
-    }
-    text.into()
+    anstream::adapter::strip_str(line).flat_map(str::chars).filter(|&c| !invisible(c)).collect()
 }
 
 pub fn is_minus(c: char) -> bool {

@@ -1,6 +1,7 @@
 //! `mudlark best`
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use serde_json::{Value as Json, json};
 
@@ -8,16 +9,16 @@ use super::progress::Progress;
 use super::screen::Screen;
 use super::{Outcome, args, json, load, report, show};
 use crate::best::Strategy;
-use crate::chain::{Decision, Kind};
+use crate::chain::{Decision, Explored, Kind};
 use crate::error::{Error, Result, excerpt};
 use crate::rules::{Game, Goal, Value, show_fields};
 use crate::words::{commas, counted, joined};
 
 type Fields = Vec<(String, Value)>;
 
-/// The most decisions that the summary lists, and the most states that it looks through for a pattern.
+/// The most decisions that the summary lists, and the most nodes that it looks through for them.
 const LISTED: usize = 14;
-const SAMPLED: usize = 400;
+const SEARCHED: usize = 5_000;
 
 pub fn run(arguments: &args::Best, screen: &mut Screen) -> Outcome {
     let game = load::rules(&arguments.rules)?;
@@ -176,9 +177,20 @@ fn one_position(strategy: &Strategy, state: u32, screen: &mut Screen) -> Outcome
     let mut rows = vec![["After", "Best", "Worth", "Other choices"].map(str::to_owned).to_vec()];
     for decision in &decisions {
         let options = ranked(strategy, decision);
-        let others = joined(options[1..].iter().map(|(option, worth)| format!("{option} {worth}")), ", ");
         let after = if decision.after.is_empty() { "(now)".to_owned() } else { show::tame(&decision.after.join(", ")) };
-        rows.push(vec![after, options[0].0.clone(), options[0].1.clone(), others]);
+        let mut row = vec![after, options[0].0.clone(), options[0].1.clone(), String::new()];
+        for other in options[1..].iter().map(|(option, worth)| format!("{option} {worth}")) {
+            if !row[3].is_empty() {
+                row[3].push(',');
+                if show::width(&row[3]) + show::width(&other) < screen.columns / 2 {
+                    row[3].push(' ');
+                } else {
+                    rows.push(std::mem::replace(&mut row, vec![String::new(); 4]));
+                }
+            }
+            row[3].push_str(&other);
+        }
+        rows.push(row);
     }
     screen.line("")?;
     screen.table("<<><", &rows)
@@ -203,36 +215,55 @@ fn summary(strategy: &Strategy, screen: &mut Screen) -> Outcome {
         screen.table("<", &rules)?;
     }
     let mut rows = vec![["State", "After", "Best", "Worth", "Next best"].map(str::to_owned).to_vec()];
-    for state in 0..strategy.explored.atlas.len() as u32 {
-        // A threshold has said what there is to say of a step's opening choice.
-        let decisions =
-            strategy.decisions(state)?.into_iter().filter(|decision| rules.is_empty() || !decision.after.is_empty());
-        let decisions: Vec<Decision> = decisions.collect();
-        for decision in decisions.iter().step_by(decisions.len().div_ceil(LISTED).max(1)).take(LISTED + 1 - rows.len())
-        {
-            let [(best, worth), (next, its_worth), ..] = &ranked(strategy, decision)[..] else { continue };
-            let state = excerpt(&show::tame(&show_fields(&describe(strategy, state))));
-            rows.push(vec![
-                state,
-                show::tame(&decision.after.join(", ")),
-                best.clone(),
-                worth.clone(),
-                format!("{next} {its_worth}"),
-            ]);
-        }
-        if rows.len() > LISTED || state as usize > SAMPLED && (rows.len() > 1 || !rules.is_empty()) {
-            break;
-        }
+    // A threshold has said what there is to say of a step's opening choice.
+    for node in likeliest_choices(strategy, rules.is_empty()) {
+        let state = strategy.explored.state_of(node);
+        let Some(decision) = strategy.decisions(state)?.into_iter().find(|decision| decision.node == node) else {
+            continue;
+        };
+        let [(best, worth), (next, its_worth), ..] = &ranked(strategy, &decision)[..] else { continue };
+        let state = excerpt(&show::tame(&show_fields(&describe(strategy, state))));
+        let after = show::tame(&decision.after.join(", "));
+        rows.push(vec![state, after, best.clone(), worth.clone(), format!("{next} {its_worth}")]);
     }
     if rows.len() > 1 {
-        screen.prose(&format!("\nThe first decisions, with the {}:", meaning(&strategy.game)))?;
-        screen.table("<<<><", &rows)?;
+        screen.prose(&format!("\nSome common decisions, with the {}:", meaning(&strategy.game)))?;
+        let has_after = rows[1..].iter().any(|row| !row[1].is_empty());
+        if !has_after {
+            rows.iter_mut().for_each(|row| drop(row.remove(1)));
+        }
+        screen.table(if has_after { "<<<><" } else { "<<><" }, &rows)?;
     }
     let states = counted(strategy.explored.atlas.len(), "state", "states");
     screen.prose(&format!(
         "\nThere are {} decisions in {states}. --csv lists them all, and --state answers for one position.",
         commas(choices)
     ))
+}
+
+/// The choices at the ends of the likeliest lines of best play, in the order they were explored.
+fn likeliest_choices(strategy: &Strategy, with_openings: bool) -> Vec<usize> {
+    let Explored { chain, first_node, .. } = &strategy.explored;
+    // The bits of a positive float sort as the float does.
+    let mut lines = BinaryHeap::from([(1f64.to_bits(), Reverse(0))]);
+    let (mut seen, mut choices) = (BTreeSet::new(), Vec::new());
+    while let Some((chance, Reverse(node))) = lines.pop().filter(|_| choices.len() < LISTED && seen.len() < SEARCHED) {
+        if !seen.insert(node) {
+            continue;
+        }
+        let (pick, mut edges) = (strategy.pick_at(node), chain.graph.from(node));
+        if let Some(pick) = pick {
+            let opens = first_node[strategy.explored.state_of(node) as usize] as usize == node;
+            choices.extend((edges.len() > 1 && (with_openings || !opens)).then_some(node));
+            edges = &edges[pick..=pick];
+        }
+        for edge in edges.iter().filter(|edge| edge.exit().is_none()) {
+            let further = f64::from_bits(chance) * chain.moves[edge.label as usize].chance.float();
+            lines.push((further.to_bits(), Reverse(edge.to as usize)));
+        }
+    }
+    choices.sort_unstable();
+    choices
 }
 
 /// Where the opening choice of a step changes as one number in the state grows, for the states nearest the start.
@@ -244,9 +275,8 @@ fn thresholds(strategy: &Strategy) -> Result<Vec<Vec<String>>> {
     let pick = |state: u32| strategy.pick_at(explored.first_node[state as usize] as usize);
     // The key to follow is the one that varies most among the first states.
     let sample: Vec<Fields> = states().take(12).map(|state| describe(strategy, state)).collect();
-    let variety = |key: &usize| {
-        sample.iter().filter_map(|fields| fields.get(*key)?.1.number()).collect::<std::collections::BTreeSet<_>>().len()
-    };
+    let variety =
+        |key: &usize| sample.iter().filter_map(|fields| fields.get(*key)?.1.number()).collect::<BTreeSet<_>>().len();
     let Some(key) = (0..sample.first().map_or(0, Vec::len)).max_by_key(variety).filter(|key| variety(key) > 2) else {
         return Ok(Vec::new());
     };

@@ -140,8 +140,7 @@ fn players(text: &str) -> Result<Vec<String>> {
             );
         }
         names.push(name);
-        check_players(names.len())
-            .map_err(|_| Error::input(format!("too many players: the limit is {}", limits::PLAYERS)))?;
+        check_players(names.len())?;
     }
     Ok(names)
 }

@@ -102,7 +102,9 @@ fn run(screen: &mut Screen) -> Outcome<u8> {
     let command = match Arguments::try_parse() {
         Ok(arguments) => arguments.command,
         Err(usage) if usage.use_stderr() => {
-            let _ = usage.print();
+            // The message quotes what was typed, so it is made again from words that a terminal would not obey.
+            let tamed = std::env::args_os().map(|word| show::tame(&word.to_string_lossy()));
+            let _ = Arguments::try_parse_from(tamed).err().unwrap_or(usage).print();
             return Ok(2);
         }
         Err(help) => return Ok(help.print().map(|()| 0)?),

@@ -8,13 +8,12 @@ use super::report::{self, Answer};
 use super::screen::{self, Screen};
 use super::seed::{self, Seed};
 use super::{INTERRUPTED, Outcome, args, load};
+use crate::dice::Generator;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::limits;
 use crate::question::Question;
 use crate::sim::Method;
 use crate::words::{commas, items};
-
-const MOST_SWEPT: usize = 1_000;
 
 /// The values in `1..10` or `4,6,8`, with the option's name.
 pub fn sweep(text: &str) -> Result<(&str, Vec<i64>)> {
@@ -28,9 +27,9 @@ pub fn sweep(text: &str) -> Result<(&str, Vec<i64>)> {
         if first > last {
             return Err(Error::input(format!("the range {item} is empty")).help("put the smaller end first"));
         }
-        values.extend((first..=last).take(MOST_SWEPT + 1));
-        if values.len() > MOST_SWEPT {
-            return Err(Error::input(format!("a sweep may have at most {} values", commas(MOST_SWEPT))));
+        values.extend((first..=last).take(limits::SWEPT_VALUES + 1));
+        if values.len() > limits::SWEPT_VALUES {
+            return Err(Error::input(format!("a sweep may have at most {} values", commas(limits::SWEPT_VALUES))));
         }
     }
     if values.is_empty() { Err(bad()) } else { Ok((name, values)) }
@@ -113,7 +112,7 @@ pub fn simulate(arguments: &args::Sim, screen: &mut Screen) -> Outcome<u8> {
         direct: arguments.direct,
         compare: true,
     };
-    let seed = Seed::new(seed::given(arguments.seed.as_deref(), crate::Generator::default())?);
+    let seed = Seed::new(seed::given(arguments.seed.as_deref(), Generator::default())?);
     let (progress, mut answers, mut values) = (Progress::new(), Vec::new(), 0);
     let questions = questions(&arguments.ask, &arguments.contest, &progress)?;
     let cancelled = progress.watch.cancelled.clone();

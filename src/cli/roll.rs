@@ -9,12 +9,8 @@ use super::{Outcome, args, json, load, show};
 use crate::dice::Dice;
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
-use crate::stats::fit;
+use crate::stats::{chances_of_totals, fit};
 use crate::words::{commas, joined};
-
-const MOST_DICE_IN_ALL: u64 = 10_000_000_000;
-/// Working out the expected counts takes dice² × sides sums.
-const MOST_TOTALS: usize = 1_000_000;
 
 /// The number of dice and of sides in `2d6` or `d20`.
 pub fn notation(text: &str) -> Result<(usize, u32)> {
@@ -32,12 +28,16 @@ pub fn notation(text: &str) -> Result<(usize, u32)> {
 
 pub fn run(arguments: &args::Roll, screen: &mut Screen) -> Outcome {
     let (count, sides) = notation(&arguments.notation)?;
-    let times = load::count("--times", &arguments.times, MOST_DICE_IN_ALL / count as u64)?;
+    let times = load::count("--times", &arguments.times, limits::DICE_ROLLED / count as u64)?;
     let (generator, seed) = seed::from_flags(&arguments.dice)?;
     let seed = Seed::new(seed);
     let mut dice = Dice::with_generator(generator, seed.number)?;
-    if arguments.histogram && count * sides as usize > MOST_TOTALS {
-        return Err(Error::too_large(format!("a histogram may have at most {} totals", commas(MOST_TOTALS))).into());
+    if arguments.histogram && count * sides as usize > limits::HISTOGRAM_TOTALS {
+        return Err(Error::too_large(format!(
+            "a histogram may have at most {} totals",
+            commas(limits::HISTOGRAM_TOTALS)
+        ))
+        .into());
     }
     if !arguments.json {
         seed.announce();
@@ -75,23 +75,6 @@ pub fn run(arguments: &args::Roll, screen: &mut Screen) -> Outcome {
         }
     }
     if arguments.json { screen.line("]}") } else { Ok(()) }
-}
-
-/// In floats, by running sums: whole numbers of ways would be thousands of bits long.
-fn chances_of_totals(count: usize, sides: usize) -> Vec<f64> {
-    (0..count).fold(vec![1.0], |chances: Vec<f64>, _| {
-        let (length, mut window) = (chances.len() + sides - 1, 0.0);
-        // Only the rising half is summed, where subtracting loses nothing; the rest mirrors it.
-        let mut next: Vec<f64> = (0..length.div_ceil(2))
-            .map(|at| {
-                window += chances.get(at).unwrap_or(&0.0) - at.checked_sub(sides).map_or(0.0, |left| chances[left]);
-                window / sides as f64
-            })
-            .collect();
-        next.extend_from_within(..length / 2);
-        next[length.div_ceil(2)..].reverse();
-        next
-    })
 }
 
 fn histogram(lowest: usize, counts: &[u64], chances: &[f64], p_value: Option<f64>, screen: &mut Screen) -> Outcome {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
 
 use super::{Outcome, show};
 
@@ -18,11 +19,11 @@ pub struct Screen {
 
 #[derive(Clone, Copy)]
 pub enum Ink {
-    Bold = 1,
-    Faint = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
+    Bold,
+    Faint,
+    Red,
+    Green,
+    Yellow,
 }
 
 impl Screen {
@@ -57,7 +58,15 @@ impl Screen {
     }
 
     pub fn paint(&self, ink: Ink, text: impl Display) -> String {
-        if self.colour { format!("\x1b[{}m{text}\x1b[0m", ink as u8) } else { text.to_string() }
+        let style = match ink {
+            _ if !self.colour => Style::new(),
+            Ink::Bold => Style::new().bold(),
+            Ink::Faint => Style::new().dimmed(),
+            Ink::Red => AnsiColor::Red.on_default(),
+            Ink::Green => AnsiColor::Green.on_default(),
+            Ink::Yellow => AnsiColor::Yellow.on_default(),
+        };
+        format!("{style}{text}{style:#}")
     }
 
     /// Rows in columns. A column is set to the right if its entry in `align` is `>`.

@@ -98,7 +98,8 @@ pub(crate) fn check_players(players: usize) -> Result<()> {
     if (1..=limits::PLAYERS).contains(&players) {
         return Ok(());
     }
-    Err(Error::input(format!("a match needs from 1 to {} players, not {players}", limits::PLAYERS)))
+    let fault = if players == 0 { "no players" } else { "too many players" };
+    Err(Error::input(format!("{fault}: a match has from 1 to the limit of {}", limits::PLAYERS)))
 }
 
 impl Scoreboard {

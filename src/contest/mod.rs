@@ -5,8 +5,8 @@ mod series;
 
 pub use matches::Match;
 pub(crate) use matches::{Finish, Scoreboard, check_players};
-pub(crate) use series::Standing;
 pub use series::Until;
+pub(crate) use series::{Standing, nearest_totals};
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -82,12 +82,7 @@ impl Progress {
     /// Stops a series or a match that could not be told in advance to be endless.
     #[inline]
     pub fn check_length(&self) -> Result<()> {
-        if self.standing.games < limits::GAMES_IN_A_CONTEST {
-            return Ok(());
-        }
-        let most = commas(limits::GAMES_IN_A_CONTEST);
-        Err(Error::endless(format!("a series or match ran past the limit of {most} games"))
-            .help("bring its end nearer"))
+        if self.standing.games < limits::GAMES_IN_A_CONTEST { Ok(()) } else { Err(too_long()) }
     }
 
     pub fn restart(&mut self) {
@@ -95,4 +90,9 @@ impl Progress {
         self.board.totals.fill(0);
         (self.board.seat, self.board.rounds) = (0, 0);
     }
+}
+
+pub(crate) fn too_long() -> Error {
+    let most = commas(limits::GAMES_IN_A_CONTEST);
+    Error::endless(format!("the series or match runs past the limit of {most} games")).help("bring its end nearer")
 }

@@ -56,6 +56,13 @@ impl Standing {
     }
 }
 
+/// How far up and down the total may go.
+pub(crate) fn nearest_totals(stops: &[Until]) -> (Option<u64>, Option<u64>) {
+    let up = stops.iter().filter_map(|&stop| if let Until::Up(up) = stop { Some(up) } else { None });
+    let down = stops.iter().filter_map(|&stop| if let Until::Down(down) = stop { Some(down) } else { None });
+    (up.min(), down.min())
+}
+
 impl Until {
     const KINDS: [fn(u64) -> Self; 5] = [Self::Games, Self::Wins, Self::Losses, Self::Up, Self::Down];
 

@@ -1,12 +1,13 @@
 //! Whether a series or a match is sure to end, and soon enough to have a mean length.
 
 use crate::chain::Chain;
-use crate::contest::{Contest, Finish, Until};
-use crate::error::{Error, Result};
-use crate::limits::Budget;
+use crate::contest::{Contest, Finish, Until, nearest_totals, too_long};
+use crate::error::{Error, Result, if_affordable};
+use crate::limits::{self, Budget};
 use crate::question::Question;
 use crate::rules::Ending;
 use crate::solve::distribution::distribution;
+use crate::solve::walk::Moments;
 use crate::words::joined;
 
 impl Question {
@@ -41,8 +42,8 @@ impl Question {
                     return Ok(());
                 }
                 let (mean, moves) = drift()?;
-                let up = stops.iter().any(|stop| matches!(stop, Until::Up(_)));
-                let down = stops.iter().any(|stop| matches!(stop, Until::Down(_)));
+                let (up, down) = nearest_totals(stops);
+                let (up, down) = (up.is_some(), down.is_some());
                 if up && mean > 0.0 || down && mean < 0.0 || up && down && moves {
                     return Ok(());
                 }
@@ -72,5 +73,39 @@ impl Question {
                 _ => Ok(()),
             },
         }
+    }
+
+    /// Refuses at once what a simulation would otherwise give up on only at the limit.
+    pub(crate) fn check_that_it_ends_soon(&self, chain: Option<&Chain>) -> Result<()> {
+        let moments = |chain: &Chain| chain.walk(|effect| effect.points).moments(&Budget::GLANCE, &self.watch);
+        let game = chain.map(|chain| if_affordable(moments(chain))).transpose()?.flatten();
+        // The games needed to gain an amount at a rate. Without the odds, only counted games can be told.
+        let games_for = |amount: u64, rate: fn(&Moments) -> f64| {
+            game.as_ref().map_or(0.0, |game| amount as f64 / rate(game).max(f64::MIN_POSITIVE))
+        };
+        let games = match &self.contest {
+            Contest::Single => 1.0,
+            Contest::Series(stops) => {
+                let alone = stops.iter().map(|stop| match *stop {
+                    Until::Games(games) => games as f64,
+                    Until::Wins(wins) => games_for(wins, |game| game.exits[Ending::Win as usize].value()),
+                    Until::Losses(losses) => games_for(losses, |game| game.exits[Ending::Lose as usize].value()),
+                    Until::Up(up) => games_for(up, |game| game.mean.value()),
+                    Until::Down(down) => games_for(down, |game| -game.mean.value()),
+                });
+                // With little drift, it is the variance that carries the total to one stop or the other.
+                let (up, down) = nearest_totals(stops);
+                let between = up.zip(down).map(|(up, down)| up as f64 * games_for(down, |game| game.variance.value()));
+                alone.chain(between).fold(f64::INFINITY, f64::min)
+            }
+            Contest::Match(contest) => {
+                contest.players as f64
+                    * match contest.finish {
+                        Finish::Rounds(rounds) => rounds as f64,
+                        Finish::FirstTo { target, .. } => games_for(target, |game| game.mean.value()),
+                    }
+            }
+        };
+        if games > limits::GAMES_IN_A_CONTEST as f64 { Err(too_long()) } else { Ok(()) }
     }
 }

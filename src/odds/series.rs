@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 
 use crate::chain::{Chain, Effect};
-use crate::contest::{Standing, Until};
+use crate::contest::{Standing, Until, nearest_totals};
 use crate::error::{Error, Result};
 use crate::limits::{self, Budget};
 use crate::numbered::Numbered;
@@ -51,9 +51,8 @@ impl<'a> Series<'a> {
         question.check_that_it_ends(chain, budget)?;
         let walk = chain.walk(|effect| effect.amount(&question.of));
         let game = walk.moments(budget, &question.watch)?;
-        let up = stops.iter().filter_map(|stop| if let Until::Up(up) = stop { Some(*up as i64) } else { None }).min();
-        let down =
-            stops.iter().filter_map(|stop| if let Until::Down(down) = stop { Some(*down as i64) } else { None }).min();
+        let (up, down) = nearest_totals(stops);
+        let [up, down] = [up, down].map(|total| total.map(|total| total as i64));
         Ok(Self { question, stops, chain, budget, walk, game, up, down })
     }
 

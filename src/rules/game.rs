@@ -78,7 +78,7 @@ impl Game {
         Ok(Self { about: rules.about(), options, rules, ..self.clone() })
     }
 
-    /// The name that it was asked for by, or the title of a game of your own.
+    /// Its name in the catalogue, the name given for its rule file, or the title of a game of your own.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic, Engine, FuncRegistration, NativeCallContext};
 
 use super::calls::Shared;
-use super::engine::ARRAY_ITEMS;
 use super::state::{a_type, to_value};
 use crate::error::{Error, Result};
+use crate::limits::ARRAY_ITEMS;
 
 fn order(a: &Dynamic, b: &Dynamic) -> Ordering {
     match (a.as_int(), b.as_int()) {

@@ -8,10 +8,10 @@ use rhai::{Dynamic, Engine, EvalAltResult, ImmutableString, NativeCallContext, P
 use rustc_hash::FxHashMap;
 
 use super::File;
-use super::engine::ARRAY_ITEMS;
 use super::errors::line_and_column;
 use super::state::{a_type, from_value, to_value};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::ARRAY_ITEMS;
 use crate::rules::source::{Log, Source};
 use crate::rules::{Die, Options, Quantity, Stop, Table, Value};
 

@@ -17,12 +17,8 @@ use super::calls::{Fallible, Seat};
 use super::state::Shape;
 use super::{File, arrays, calls, errors, operators};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::rules::{Options, Table};
-
-const OPERATIONS: u64 = 2_000_000;
-const TIME: Duration = Duration::from_secs(3);
-const MEMORY: usize = 400 << 20;
-pub const ARRAY_ITEMS: usize = 100_000;
 
 /// Whether this thread is inside a script, where a panic is caught.
 pub fn is_running() -> bool {
@@ -102,10 +98,11 @@ impl Guard {
     fn inspect(&self, operations: u64) -> Option<Trip> {
         let now = Instant::now();
         // A long gap is a process that was suspended, and is not held against the script.
-        let gap = self.last_look.replace(Some(now)).map_or(Duration::ZERO, |then| (now - then).min(TIME / 8));
+        let gap =
+            self.last_look.replace(Some(now)).map_or(Duration::ZERO, |then| (now - then).min(limits::CALL_TIME / 8));
         let running = self.running.get() + gap;
         self.running.set(running);
-        if operations > OPERATIONS || running > TIME {
+        if operations > limits::CALL_OPERATIONS || running > limits::CALL_TIME {
             return Some(Trip::Time);
         }
         // Only slow operations can have taken much memory, and asking is slow too.
@@ -113,7 +110,7 @@ impl Guard {
             let memory = memory_stats::memory_stats()?.physical_mem;
             let before = self.memory_before.get().unwrap_or(memory);
             self.memory_before.set(Some(before));
-            return (memory > before + MEMORY).then_some(Trip::Memory);
+            return (memory > before + limits::CALL_BYTES).then_some(Trip::Memory);
         }
         None
     }
@@ -130,12 +127,12 @@ impl Interpreter {
             .set_fast_operators(false)
             .set_optimization_level(OptimizationLevel::Simple)
             .set_fail_on_invalid_map_property(true)
-            .set_max_call_levels(48)
+            .set_max_call_levels(limits::CALL_DEPTH)
             .set_max_expr_depths(96, 96)
             .set_max_variables(512)
-            .set_max_string_size(10_000)
-            .set_max_array_size(ARRAY_ITEMS)
-            .set_max_map_size(10_000);
+            .set_max_string_size(limits::STRING_BYTES)
+            .set_max_array_size(limits::ARRAY_ITEMS)
+            .set_max_map_size(limits::MAP_ITEMS);
         for name in errors::FORBIDDEN_KEYWORDS {
             engine.disable_symbol(name);
         }

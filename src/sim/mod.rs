@@ -19,7 +19,7 @@ use crate::figure::{Estimate, Findings};
 use crate::limits::{self, Budget};
 use crate::odds::Odds;
 use crate::question::{Model, Question};
-use crate::rules::{Ending, Quantity};
+use crate::rules::{Ending, Goal, Quantity};
 use crate::stats::{fit, mean_and_variance, proportion};
 use crate::watch::workers;
 use crate::words::commas;
@@ -104,9 +104,11 @@ impl Question {
         let steps = if method.direct { Budget::GLANCE.steps } else { trials.clamp(200_000, 20_000_000) };
         let mut model = if_affordable(self.model(&Budget { steps, totals: 32 << 20, ..Budget::FULL }))?;
         let (counts, engine, exact) = loop {
-            if let Some(model) = &model {
-                if_affordable(self.check_that_it_ends(model.chain()?, &Budget::FULL))?;
+            let chain = model.as_ref().filter(|_| self.contest != Contest::Single).map(Model::chain).transpose()?;
+            if let Some(chain) = chain {
+                if_affordable(self.check_that_it_ends(chain, &Budget::FULL))?;
             }
+            self.check_that_it_ends_soon(chain)?;
             let exact =
                 model.as_ref().filter(|_| method.compare).map(|model| self.glance(model)).transpose()?.flatten();
             let engine = self.engine(model.as_ref(), method.direct, kernel)?;
@@ -202,8 +204,7 @@ impl Question {
         match &self.contest {
             Contest::Single => {
                 let can_win = model.map(Model::chain).transpose()?.is_some_and(|chain| self.can_be_won(chain));
-                let can_win =
-                    can_win || self.game.about.goal == crate::Goal::Win || counts.of(Ending::Win as usize) > 0;
+                let can_win = can_win || self.game.about.goal == Goal::Win || counts.of(Ending::Win as usize) > 0;
                 findings.win = can_win.then(|| share(Ending::Win as usize));
                 findings.draw = (self.game.about.players == 2).then(|| share(Ending::Finish as usize));
             }

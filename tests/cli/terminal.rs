@@ -105,3 +105,11 @@ fn ctrl_c_reports_the_batches_that_were_finished() {
     let report = ends_with(terminal, 130);
     assert!(report.contains("cut short") && report.contains("Mean score"), "{report}");
 }
+
+#[test]
+fn a_usage_error_quotes_no_control_characters() {
+    for arguments in ["odds mud --tail '\x1b[2Jx'", "'pl\x1b[2Jay'", "play mud '--x\x1b[2J'"] {
+        let message = ends_with(at_terminal(arguments, 80), 2);
+        assert!(message.contains("?[2J") && !message.contains("\x1b[2J"), "{message:?}");
+    }
+}

@@ -25,7 +25,7 @@ fn simulated_contests_agree_with_solved_ones() {
 fn contests_that_make_no_sense_are_refused() {
     let ask = |name| Question::new(&game(name, &[]));
     for (question, cause) in [
-        (ask("mud").as_match(Match::rounds(0, 1)), "1 to 20 players"),
+        (ask("mud").as_match(Match::rounds(0, 1)), "no players"),
         (ask("mud").as_match(Match::rounds(2, 0)), "rounds must be"),
         (ask("chutes-and-ladders").as_match(Match::first_to(2, 9)), "low is best"),
         (ask("mud").until(Until::Games(0)), "from 1"),

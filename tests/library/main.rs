@@ -4,6 +4,7 @@ mod brute_force;
 mod contests;
 mod dice;
 mod known_answers;
+mod layers;
 mod rule_files;
 mod strategy;
 

@@ -121,11 +121,6 @@ impl<'a> Sitting<'a> {
         layout.show(event, play, self.screen)?;
         match (event, &self.players.hints) {
             (Event::Ended(_), Some(hints)) if !play.is_over() => hints.standings(play, &layout.names, self.screen),
-            (Event::Ended(_), _)
-                if self.players.pace != (Pace::Dialogue { presses_itself: false }) && !play.is_over() =>
-            {
-                Ok(play.progress.check_length()?)
-            }
             _ => Ok(()),
         }
     }

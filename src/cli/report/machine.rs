@@ -6,6 +6,7 @@ use super::{Answer, Line};
 use crate::cli::screen::Screen;
 use crate::cli::{Outcome, json, show};
 use crate::contest::Contest;
+use crate::odds::Odds;
 
 pub fn json(answers: &[Answer], screen: &mut Screen) -> Outcome {
     let swept = answers[0].asked.swept.is_some();
@@ -56,7 +57,7 @@ fn one(answer: &Answer, screen: &mut Screen) -> Outcome {
         }
         (None, odds) => {
             let distribution = serde_json::to_string(answer.exact_distribution()).unwrap_or_default();
-            let tail = json::amount(odds.as_ref().map_or(0.0, crate::Odds::tail));
+            let tail = json::amount(odds.as_ref().map_or(0.0, Odds::tail));
             screen.text(format_args!(r#","distribution":{distribution},"tail":{tail}}}"#))
         }
     }

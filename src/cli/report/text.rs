@@ -86,7 +86,15 @@ pub fn report(answer: &Answer, screen: &mut Screen) -> Outcome {
     }
     let lines = answer.lines();
     let only_stop = lines.iter().filter(|line| line.key == "stops").count() == 1;
-    for line in lines.iter().filter(|line| !(only_stop && line.key == "stops")) {
+    let is_zero = |line: &Line<'_>| line.exact.is_some_and(|exact| exact.exact() == Some("0"));
+    let never_scores =
+        lines.iter().filter(|line| !line.is_chance).all(is_zero) && lines.iter().any(|line| line.key == "win");
+    let goes_without_saying = |line: &Line<'_>| match line.key {
+        "stops" => only_stop,
+        "draw" => is_zero(line),
+        _ => !line.is_chance && never_scores,
+    };
+    for line in lines.iter().filter(|line| !goes_without_saying(line)) {
         let mut row = vec![line.label.clone()];
         match (line.estimate, line.exact) {
             (None, Some(exact)) => row.extend(figure_cells(exact, line.is_chance)),
