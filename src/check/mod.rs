@@ -2,6 +2,7 @@
 
 mod fairness;
 mod judge;
+mod listing;
 mod patterns;
 mod read_craps;
 mod read_mud;
@@ -20,6 +21,7 @@ use crate::rules::{Family, Game};
 use crate::text::Lines;
 use fairness::Fairness;
 use judge::Judge;
+use listing::Listing;
 pub use patterns::Pattern;
 use read_craps::CrapsReader;
 use read_mud::MudReader;
@@ -36,6 +38,7 @@ pub struct Audit {
     /// The game asked for, and then the other rules that a file might follow.
     suspects: Vec<(Game, Role)>,
     dice: usize,
+    sides: usize,
     faces_are_words: bool,
 }
 
@@ -68,7 +71,7 @@ impl Audit {
         }
         let dice =
             game.options.get("dice").ok().and_then(|option| usize::try_from(option.1.number()?).ok()).unwrap_or(5);
-        let faces_are_words = Judge::first_die(game)?.has_words();
+        let die = Judge::first_die(game)?;
         Ok(Self {
             seed: None,
             generator: None,
@@ -76,7 +79,8 @@ impl Audit {
             score_pattern: None,
             suspects,
             dice,
-            faces_are_words,
+            sides: die.sides().len(),
+            faces_are_words: die.has_words(),
         })
     }
 
@@ -84,7 +88,7 @@ impl Audit {
         let hearing = Hearing {
             audit: self,
             judges: self.suspects.iter().map(|suspect| Judge::new(&suspect.0)).collect(),
-            mud: MudReader::new(self.dice),
+            mud: MudReader::new(self.dice, self.sides),
             craps: CrapsReader::default(),
             layout: match self.suspects[0].0.family {
                 Family::Mud { .. } => Some(Layout::Mud),
@@ -101,6 +105,8 @@ impl Audit {
             seeds: Vec::new(),
             repeated_run: false,
             last_line_of_play: 0,
+            score_pattern_matched: false,
+            listing: Listing::default(),
         };
         Transcript { lines: Lines::new(), bytes: 0, refusal: None, hearing }
     }
@@ -167,6 +173,8 @@ struct Hearing<'a> {
     seeds: Vec<i64>,
     repeated_run: bool,
     last_line_of_play: u64,
+    score_pattern_matched: bool,
+    listing: Listing,
 }
 
 impl Hearing<'_> {
@@ -176,6 +184,9 @@ impl Hearing<'_> {
             return Ok(());
         }
         let line = tokens::plain(line);
+        if self.listing.holds(line.trim()) {
+            return Ok(());
+        }
         if self.recent.len() == 16 {
             self.recent.pop_front();
         }
@@ -194,7 +205,9 @@ impl Hearing<'_> {
             statements.clear();
         }
         if let Some(pattern) = &self.audit.score_pattern {
+            let before = statements.len();
             pattern.read_score(self.line, &spaced, &mut statements);
+            self.score_pattern_matched |= statements.len() > before;
         }
         self.hear(None, &statements)
     }
@@ -237,7 +250,7 @@ impl Hearing<'_> {
 
     fn follow_runs(&mut self, line: u64, statement: &Statement, has_dice: bool) {
         if has_dice {
-            self.has_quit = false;
+            (self.has_quit, self.listing) = (false, Listing::default());
             let fault = self.streams.close_histogram();
             self.fail(fault);
             if std::mem::take(&mut self.run_is_over) {

@@ -7,6 +7,8 @@ use crate::rules::Value;
 pub struct MudReader {
     /// Cells in a row, with the sum.
     width: usize,
+    /// Whether each face is one digit, so that `25361` can be five of them.
+    one_digit: bool,
     in_table: bool,
     in_log: bool,
     /// Whether the last roll's stuck list is still to come.
@@ -48,8 +50,8 @@ fn is_cell(token: &Token<'_>) -> bool {
 }
 
 impl MudReader {
-    pub fn new(dice: usize) -> Self {
-        Self { width: dice + 1, in_table: false, in_log: false, list_due: false, waiting: None }
+    pub fn new(dice: usize, sides: usize) -> Self {
+        Self { width: dice + 1, one_digit: sides < 10, in_table: false, in_log: false, list_due: false, waiting: None }
     }
 
     /// The kinds of figure that the layout it has seen should have.
@@ -114,8 +116,12 @@ impl MudReader {
     }
 
     fn labelled(&mut self, label: Label, rest: &[Token<'_>], colon: bool) -> Option<Statement> {
-        let numbers: Option<Vec<i64>> =
-            rest.iter().filter(|token| token.text != "and").map(|token| token.number).collect();
+        let numbers: Option<Vec<i64>> = match rest {
+            [run] if self.one_digit && run.number > Some(9) => {
+                run.text.chars().map(|digit| digit.to_digit(10).map(i64::from)).collect()
+            }
+            _ => rest.iter().filter(|token| token.text != "and").map(|token| token.number).collect(),
+        };
         let figure = |make: fn(i64) -> Statement, example| {
             let found = number_after(rest, &["is", "was", "of", "now"]).and_then(|token| token.number);
             found.map(make).or(colon.then_some(Statement::Garbled(example)))

@@ -137,8 +137,13 @@ impl Hearing<'_> {
             Some(Layout::Craps) => read_craps::KINDS,
             _ => self.mud.kinds(),
         };
-        let missing: Vec<&str> =
-            kinds.iter().filter(|&&kind| compared[kind as usize] == 0).map(|kind| kind.plural()).collect();
+        // In craps, the score that a pattern captures is the money.
+        let found =
+            |kind: Kind| compared[kind as usize] > 0 || kind == Kind::Money && compared[Kind::Score as usize] > 0;
+        let mut missing: Vec<&str> = kinds.iter().filter(|&&kind| !found(kind)).map(|kind| kind.plural()).collect();
+        if self.audit.score_pattern.is_some() && !self.score_pattern_matched {
+            missing.push("any line that --score-pattern matches");
+        }
         let (rolls, games) =
             (counted(self.judges[0].rolls, "roll", "rolls"), counted(self.judges[0].games, "game", "games"));
         let figures = counted(compared.iter().sum::<u64>(), "figure", "figures");

@@ -25,11 +25,14 @@ pub enum Statement {
     Outcome {
         won: bool,
         amount: Option<i64>,
-        mentions_seven: bool,
+        /// Whether the line may instead be a reminder of how to win or lose.
+        may_remind: bool,
     },
     Wins(i64),
     Losses(i64),
     Money(i64),
+    /// Money whose wording does not say if it is the total, what one roll paid, or all that was won or lost.
+    Amount(i64),
     Seed(i64),
     /// It may be only a prompt that ends in q, so play can go on after it.
     Quit,

@@ -19,6 +19,8 @@ pub struct Streams {
     dice: u64,
     /// The rows of the histogram being read: line, face and count.
     rows: Vec<(u64, i64, i64)>,
+    /// Whether this run of the program has shown its histogram.
+    has_histogram: bool,
     pub compared: u64,
     pub histogram_follows_the_dice: bool,
     pub evidence: Option<String>,
@@ -34,6 +36,7 @@ impl Streams {
             agreeing,
             dice: 0,
             rows: Vec::new(),
+            has_histogram: false,
             compared: 0,
             histogram_follows_the_dice: false,
             evidence: None,
@@ -46,6 +49,7 @@ impl Streams {
 
     /// The program was run again.
     pub fn start_again(&mut self) {
+        self.has_histogram = false;
         for (generator, dice) in &mut self.agreeing {
             *dice =
                 self.seed.and_then(|seed| Dice::with_generator(*generator, seed).ok()).unwrap_or_else(|| dice.clone());
@@ -70,10 +74,17 @@ impl Streams {
     }
 
     pub fn histogram_row(&mut self, line: u64, face: i64, count: i64) -> Option<Fault> {
+        // After the counts, some programs draw them again to scale.
+        if self.has_histogram && self.rows.is_empty() && count < 1000 {
+            return None;
+        }
         if !(1..=6).contains(&face) {
             let fault = Fault::new(format!("the histogram counts a face of {face}, but a die shows 1 to 6"));
-            return (count != 0)
-                .then(|| Fault { line, ..fault.because("the roll is off by one, and should be like rand() % 6 + 1") });
+            let cause = match self.rows.first() {
+                Some(&(_, 2, twos)) if count / 3 > twos => "two dice were added up, where one should be rolled",
+                _ => "the roll is off by one, and should be like rand() % 6 + 1",
+            };
+            return (count != 0).then(|| Fault { line, ..fault.because(cause) });
         }
         self.rows.push((line, face, count));
         if self.rows.len() == 6 { self.close_histogram() } else { None }
@@ -82,7 +93,7 @@ impl Streams {
     pub fn close_histogram(&mut self) -> Option<Fault> {
         let rows = std::mem::take(&mut self.rows);
         let last_line = rows.last()?.0;
-        self.compared += 1;
+        (self.compared, self.has_histogram) = (self.compared + 1, true);
         let identified = self.required.is_some() || self.dice >= ENOUGH_DICE;
         let streams = self
             .agreeing
@@ -112,9 +123,10 @@ impl Streams {
         self.compared += if expected.is_empty() { 0 } else { rows.len() as u64 };
         let sum: i128 = rows.iter().map(|row| i128::from(row.2)).sum();
         if sum != HISTOGRAM_ROLLS.into() || rows.iter().any(|row| row.2 < 0) {
+            let lines =
+                if rows[0].0 < last_line { format!(" on lines {} to {last_line}", rows[0].0) } else { String::new() };
             let message = format!(
-                "the histogram on lines {} to {last_line} adds up to {}, but should add up to {}",
-                rows[0].0,
+                "the histogram{lines} adds up to {}, but should add up to {}",
                 commas(sum),
                 commas(HISTOGRAM_ROLLS)
             );

@@ -10,6 +10,8 @@ pub struct Token<'a> {
     pub money: bool,
     /// Whether `:` or `=` comes next.
     pub labels: bool,
+    /// Whether it stands alone in round brackets, as an accountant writes a debt.
+    pub bracketed: bool,
 }
 
 impl Token<'_> {
@@ -40,7 +42,7 @@ pub fn tokens(line: &str, grouped: bool) -> Vec<Token<'_>> {
     let (mut tokens, mut at) = (Vec::with_capacity(16), 0);
     while let Some(skipped) = line[at..].find(|c: char| c.is_alphabetic() || c.is_ascii_digit()) {
         let (before, rest) = line.split_at(at + skipped);
-        let mut token = Token { text: "", number: None, money: false, labels: false };
+        let mut token = Token { text: "", number: None, money: false, labels: false, bracketed: false };
         let length = if rest.starts_with(char::is_alphabetic) {
             rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len())
         } else {
@@ -77,6 +79,7 @@ fn read_number(before: &str, rest: &str, grouped: bool, token: &mut Token<'_>) -
     let unsigned = dollar(before).map_or(before, |length| &before[..length]);
     let signed =
         unsigned.strip_suffix(is_minus).filter(|rest| !rest.ends_with(|c: char| c.is_ascii_digit() || is_minus(c)));
+    token.bracketed = unsigned.ends_with('(') && rest[length..].starts_with(')');
     token.money = dollar(before).is_some()
         || signed.is_some_and(|rest| dollar(rest).is_some())
         || rest[length..].starts_with('$');

@@ -144,6 +144,9 @@ fn faults_of_other_kinds() {
         ("mud", table.replace("1     Stuck 52", "1     4     56"), "wrong", "should say Stuck"),
         ("mud-strict", log.replace("Rolling: 4 3\n", "Rolling: 4 3 1\n"), "wrong", "number of dice rolled"),
         ("mud-strict", log.replace("5 2 5 2", "2 2 5 5"), "ok", "9 rolls"),
+        ("mud-strict", log.replace("5 2 5 2", "5252").replace("Rolling: 4 3", "Rolling: 43"), "ok", "36 figures"),
+        ("mud-strict", format!("fprintf('Game score: %d', score);\n{log}"), "ok", "36 figures"),
+        ("craps --score-pattern 'Amout: (.*)'", craps.clone(), "ok", "not found: any line that --score-pattern"),
         ("mud-strict", log.replace(": ", ":\n    "), "ok", "36 figures"),
         ("mud-strict", log.replace("score: 27", "score: ??"), "unreadable", "looks like"),
         ("mud-strict", log.replace("Rolling:", "You threw"), "unreadable", "no dice were found before"),
@@ -182,4 +185,68 @@ fn one_bad_file_does_not_stop_a_folder() {
     let table = run_in(folder.path(), "check mud . missing.txt");
     assert!(table.code == 2 && table.out.ends_with("302 files: 300 ok, 2 unreadable\n"));
     assert!(run_in(folder.path(), "check mud '=SUM(1).txt' --csv").out.contains("\n'=SUM(1).txt,unreadable,"));
+}
+
+/// One game, lost to a 7 after a target of 9, which leaves -$9.
+fn sevened_out(after_target: &str, after_seven: &str, score: &str, last: &str) -> Json {
+    let play = format!("4 and 5 for a value of 9\nThe target is 9\n{after_target}\n3 and 4 for a value of 7\n");
+    verdict("craps", format!("{play}{after_seven}\nYou lose\n{score}\n{last}\n"))
+}
+
+#[test]
+fn a_program_s_own_lines_are_not_held_against_it() {
+    let score = "Wins: 0 Losses: 1 Money: -$9";
+    for reminder in ["Roll 9 again and you win!", "You win with a 9. You lose with a 7.", "Hit it and you win"] {
+        assert_eq!(sevened_out(reminder, "", score, "")["verdict"], "ok", "{reminder}");
+    }
+    assert_eq!(sevened_out("You rolled 9, you win", "", score, "")["line"], 3);
+    for dollar in
+        ["Bonus money: $1", "A 7, money +1", "Lucky 7! You now have $1 more", "You won a dollar!", "Winnings: $1"]
+    {
+        assert_eq!(sevened_out("", dollar, score, "")["verdict"], "ok", "{dollar}");
+        assert_eq!(
+            sevened_out("", &dollar.replace('1', "2").replace("a dollar", "$2"), score, "")["line"],
+            5,
+            "{dollar}"
+        );
+    }
+    let source =
+        "#include <iostream>\nint wins = 0;\n// You win $9\ncout << a << \" and \" << b << \" for a value of \";";
+    assert_eq!(sevened_out("", "", score, source)["verdict"], "ok");
+    assert_eq!(sevened_out("", "", "Wins = 1; Losses = 0;", "")["verdict"], "wrong");
+}
+
+#[test]
+fn rarer_scores_are_read_too() {
+    for wording in [
+        "Wins-0 Losses-1 Bank: ($9)",
+        "Wins: 0 Losses: 1 Win rate: 0.0% Money: -9",
+        "Wins: 0\nLosses: 1\nTotal money won: $-9",
+        "Wins Losses Money\n-----\n0 1 -9",
+        "Win: 0 Lose: 1 Amount: -9",
+        "W: 0 L: 1 $: -9",
+        "Target: 0 Wins: 0 Losses: 1 Money won: $0 Money lost: $10 Net: -$9",
+    ] {
+        assert_eq!(sevened_out("", "", wording, "")["verdict"], "ok", "{wording}");
+        assert_eq!(sevened_out("", "", &wording.replace('9', "8"), "")["verdict"], "wrong", "{wording}");
+    }
+}
+
+#[test]
+fn a_histogram_is_added_up_in_any_shape() {
+    let shapes: [fn([u32; 6]) -> String; 4] = [
+        |counts| (1..).zip(counts).map(|(face, count)| format!("{face}\t{count}\n")).collect(),
+        |counts| (1..).zip(counts).map(|(face, count)| format!("{face}'s: {count} ")).collect(),
+        |counts| (1..).zip(counts).map(|(face, count)| format!("count[{face}] = {count}\n")).collect(),
+        |counts| format!("1 2 3 4 5 6\n{}", counts.map(|count| count.to_string()).join(" ")),
+    ];
+    let with = |histogram: String| sevened_out("", "", "Wins: 0 Losses: 1 Money: -$9", &histogram);
+    for shape in shapes {
+        let right = shape([8300, 8400, 8300, 8400, 8300, 8300]);
+        assert_eq!(with(format!("{right}\n{}", shape([83, 84, 83, 84, 83, 83])))["verdict"], "ok", "{right}");
+        let short = with(shape([830, 840, 830, 840, 830, 830]));
+        assert!(short["message"].as_str().unwrap().contains("adds up to 5,000"), "{short}");
+    }
+    let totals = with("2: 1389\n3: 2778\n4: 4167\n5: 5556\n6: 6944\n7: 8333\n8: 6944".to_owned());
+    assert!(totals["message"].as_str().unwrap().contains("two dice were added up"), "{totals}");
 }

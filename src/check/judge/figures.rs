@@ -67,8 +67,9 @@ impl Judge {
             }
             Statement::Target(target) if knows_craps => (Kind::Target, self.stated_target(target)),
             Statement::Bonus(amount) if knows_craps => (Kind::Bonus, self.bonus(amount)),
-            Statement::Outcome { won: true, amount: Some(amount), mentions_seven: true }
-                if amount == self.last.bonus && amount != self.last.points =>
+            Statement::Outcome { may_remind: true, .. } if self.mid_game() => return Ok(()),
+            Statement::Outcome { won: true, amount: Some(amount), .. } | Statement::Amount(amount)
+                if amount == self.last.bonus && amount != self.last.points && amount != 0 =>
             {
                 (Kind::Bonus, self.bonus(amount))
             }
@@ -81,7 +82,10 @@ impl Judge {
                 Kind::Losses,
                 agree("the number of losses", losses, standing.losses as i64).map_err(|fault| self.after_roll(fault)),
             ),
-            Statement::Money(money) => (Kind::Money, self.money(money)),
+            Statement::Amount(amount) if amount != self.play.total() && self.is_part_of_the_total(amount) => {
+                (Kind::Outcome, Ok(()))
+            }
+            Statement::Money(money) | Statement::Amount(money) => (Kind::Money, self.money(money)),
             _ => return Ok(()),
         };
         self.compared[kind as usize] += 1;
@@ -139,11 +143,11 @@ impl Judge {
 
     fn stated_target(&self, stated: i64) -> Verdict {
         match self.target {
+            // Some programs show a target of 0 while there is none.
+            _ if stated == 0 && !self.mid_game() => Ok(()),
             Some(target) => {
                 agree("the target", stated, target).map_err(|fault| explained(fault, "that was the game's first roll"))
             }
-            // Some programs show a target of 0 while there is none.
-            None if stated == 0 => Ok(()),
             None => {
                 Err(self.after_roll(Fault::new(format!("{stated} is made the target, but the game should be over"))))
             }
@@ -179,6 +183,12 @@ impl Judge {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether it is what the last game paid, or all the winnings or all the losings, with or without the 7s.
+    fn is_part_of_the_total(&self, amount: i64) -> bool {
+        let (LastRoll { points, bonus, .. }, [won, lost, bonuses]) = (&self.last, self.takings);
+        [*points, points.saturating_add(*bonus), won, won.saturating_add(bonuses), lost].contains(&amount)
     }
 
     fn money(&mut self, stated: i64) -> Verdict {

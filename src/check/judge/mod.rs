@@ -18,6 +18,8 @@ pub struct Judge {
     last: LastRoll,
     target: Option<i64>,
     rolls_in_game: i64,
+    /// All the points gained, all those lost, and all the bonuses.
+    takings: [i64; 3],
     /// Whether the rules say which dice stick. A rule file's do not.
     states_stuck: bool,
     /// What a captured score can still be: the game's own, and the total of all games.
@@ -59,6 +61,7 @@ impl Judge {
             last: LastRoll::default(),
             target: None,
             rolls_in_game: 0,
+            takings: [0; 3],
             states_stuck: false,
             readings: [game.family != Family::Craps, true],
             quit: false,
@@ -111,6 +114,7 @@ impl Judge {
     /// The program was run again, so its score starts from nothing.
     pub fn start_again(&mut self) {
         (self.play, self.last, self.rolls_in_game) = (Play::without_end(&self.game), LastRoll::default(), 0);
+        self.takings = [0; 3];
     }
 
     /// Runs the rules until they want dice, or a game ends.
@@ -132,8 +136,13 @@ impl Judge {
                 Event::Began => (self.target, self.rolls_in_game) = (None, 0),
                 Event::Stuck(places) => (self.states_stuck, self.last.stuck) = (true, !places.is_empty()),
                 Event::Target(target) => self.target = Some(target),
-                Event::Bonus(points) => self.last.bonus = points,
-                Event::Scored(points) => self.last.points = points,
+                Event::Bonus(points) => {
+                    (self.last.bonus, self.takings[2]) = (points, self.takings[2].saturating_add(points))
+                }
+                Event::Scored(points) => {
+                    let takings = &mut self.takings[usize::from(points < 0)];
+                    (self.last.points, *takings) = (points, takings.saturating_add(points));
+                }
                 Event::Ended(_) => {
                     self.games += 1;
                     return Ok(());
