@@ -228,7 +228,7 @@ impl Explorer<'_> {
             keys.iter().take(3).map(|(count, key)| format!("`{key}` (at least {})", commas(*count))).collect();
         error
             .note(format!("the keys with the most values: {}", named.join(", ")))
-            .help("if one of them is a score or a count, take it out of the state and use `score` or `tally`")
+            .help("take a score or a count out of the state, and use `score` or `tally`; if the rules need it, give it a limit")
     }
 
     /// Adds a node for each total scored unseen, and settles what every edge points to.
@@ -281,7 +281,7 @@ impl Explorer<'_> {
             Some(&node) => {
                 let state = show_state(&explored.describe(node as usize));
                 Err(Error::endless(format!("the game cannot end from the state {state}"))
-                    .help("every state needs some way to `win`, `lose` or `finish`"))
+                    .help("every state needs some way to `win`, `lose` or `finish`; a step changes the state in place, and cannot return a new one"))
             }
             None => Ok(explored),
         }

@@ -16,6 +16,9 @@ pub fn game(path: &Path) -> Result<Game> {
     let is_file = path.extension().is_some() || name.contains(std::path::is_separator) || path.is_file();
     let unknown = match Game::named(&name) {
         Err(unknown) if is_file => unknown,
+        Err(unknown) if path.with_extension("rhai").is_file() => {
+            return Err(unknown.help(format!("did you mean the rule file `{name}.rhai`?")));
+        }
         found => return found,
     };
     let mut contents = Vec::new();

@@ -46,11 +46,14 @@ fn questions(ask: &args::Ask, contest: &args::Contest, progress: &Progress) -> R
     ask.plot.as_deref().map(report::check_plot_path).transpose()?;
     let (base, changes) = (load::game(&ask.rules.game)?, load::changes(&ask.rules.set)?);
     let mut swept = vec![None];
-    if let Some((name, values)) = ask.sweep.as_deref().map(sweep).transpose()? {
-        let (name, default) = base.options.get(name)?;
-        if default.number().is_none() {
-            return Err(Error::input(format!("`{name}` is not a numeric option, so it cannot be swept")));
+    if let Some(text) = &ask.sweep {
+        let option = text.split_once('=').map(|(name, _)| base.options.get(name)).transpose()?;
+        if let Some((name, _)) = option.filter(|(_, default)| default.number().is_none()) {
+            return Err(Error::input(format!("`{name}` is not a numeric option, so it cannot be swept"))
+                .help("ask once for each value, with --set"));
         }
+        let (name, values) = sweep(text)?;
+        let name = &base.options.get(name)?.0;
         swept = values.into_iter().map(|value| Some((name.clone(), value))).collect();
     }
     let asked = |swept: Option<(String, i64)>| {

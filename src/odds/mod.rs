@@ -139,7 +139,8 @@ impl Question {
     }
 
     pub(crate) fn can_be_won(&self, chain: &Chain) -> bool {
-        self.game.about.goal == Goal::Win || chain.can_end_in(Ending::Win)
+        // A game that is always lost was meant to be won, so its chance of 0 is shown.
+        self.game.about.goal == Goal::Win || chain.can_end_in(Ending::Win) || !chain.can_end_in(Ending::Finish)
     }
 
     /// The chance of the range as a fraction, if few enough totals have to be told apart.

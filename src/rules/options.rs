@@ -30,7 +30,13 @@ impl Options {
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let at = self.position(name)?;
         let (name, value) = &mut self.0[at];
-        *value = value.parse_like(name, text)?;
+        *value = value.parse_like(name, text).map_err(|error| {
+            if text.contains('=') {
+                error.help("change one option at a time, as in --set a=1 --set b=2")
+            } else {
+                error
+            }
+        })?;
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Helpers for handfuls of dice.
 
 use std::cmp::Ordering;
+use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, Engine, FuncRegistration, NativeCallContext};
 
@@ -18,6 +19,22 @@ fn order(a: &Dynamic, b: &Dynamic) -> Ordering {
 
 fn same(a: &Dynamic, b: &Dynamic) -> bool {
     order(a, b).is_eq()
+}
+
+/// Refuses to look for what none of the items is like, as in `roll(2) in [7, 11]`. A die may mix numbers and words.
+fn check_kind(items: &[Dynamic], wanted: &Dynamic) -> Result<()> {
+    let kind = |value: &Dynamic| (!value.is_int() && !value.is_string()).then(|| value.type_id());
+    match items.first() {
+        Some(first) if !wanted.is_unit() && items.iter().all(|item| kind(item) != kind(wanted)) => Err(Error::rules(
+            format!("cannot compare {} with {}: they are different types", a_type(wanted), a_type(first)),
+        )
+        .help("look for one item at a time; `roll` gives an array, and `.sum()` its total")),
+        _ => Ok(()),
+    }
+}
+
+fn contains(items: &[Dynamic], wanted: &Dynamic) -> Result<bool> {
+    check_kind(items, wanted).map(|()| items.iter().any(|item| same(item, wanted)))
 }
 
 fn sorted(items: &[Dynamic]) -> Array {
@@ -39,11 +56,16 @@ fn count(items: &[Dynamic], wanted: &Dynamic) -> Result<i64> {
             let any = sorted(&any);
             items.iter().filter(|item| any.binary_search_by(|other| order(other, item)).is_ok()).count()
         }
-        Err(_) if wanted.is_fnptr() || wanted.is_float() => {
+        Err(_)
+            if wanted.is_fnptr()
+                || wanted.is_float()
+                || wanted.is::<Range<i64>>()
+                || wanted.is::<RangeInclusive<i64>>() =>
+        {
             return Err(Error::rules(format!("`count` cannot look for {}", a_type(wanted)))
                 .help("give a value or an array of values, or use `filter(...).len()`"));
         }
-        Err(_) => items.iter().filter(|item| same(item, wanted)).count(),
+        Err(_) => check_kind(items, wanted).map(|()| items.iter().filter(|item| same(item, wanted)).count())?,
     };
     Ok(found as i64)
 }
@@ -113,7 +135,7 @@ pub fn register(engine: &mut Engine, shared: &Shared) {
     define!("without", |items, gone: Array| without(items, &gone));
     define!("subsets", |items| subsets(items));
     // Rhai's own would use `==` on each item, and so refuse a die that mixes numbers and words.
-    define!("contains", |items, wanted: Dynamic| Ok(items.iter().any(|item| same(item, &wanted))));
+    define!("contains", |items, wanted: Dynamic| contains(items, &wanted));
     define!("==", |items, other: Array| Ok(same(&items.clone().into(), &other.into())));
     define!("!=", |items, other: Array| Ok(!same(&items.clone().into(), &other.into())));
 }

@@ -182,6 +182,10 @@ impl Interpreter {
         if self.ast.iter_functions().any(|function| function.name == name && function.params.is_empty()) {
             return Ok(());
         }
+        if self.defines(name) {
+            let error = Error::rules(format!("`{name}` takes no arguments")).help("in `step`, the state is `this`");
+            return Err(error.at(self.file.place_of_function(name)));
+        }
         Err(Error::rules(format!("the file has no `fn {name}()`"))
             .help("a rule file needs `start` and `step`; `mudlark new FILE` writes one that works"))
     }

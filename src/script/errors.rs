@@ -1,5 +1,6 @@
 //! Rhai's errors, in words for somebody who is writing a game.
 
+use regex::Regex;
 use rhai::{AST, EvalAltResult, ParseError, Position};
 
 use super::File;
@@ -16,7 +17,7 @@ const USAGE: [(&str, &str); 18] = [
     ("roll_total", "roll_total(n), roll_total(n, sides) or roll_total(n, [faces])"),
     ("die", "die(), die(sides) or die([faces])"),
     ("choose", "choose([options]) or choose(question, [options])"),
-    ("score", "score(n), with a whole number"),
+    ("score", "score(n), with a whole number; the score cannot be read back"),
     ("tally", "tally(name, n), with a whole number"),
     ("win", "win()"),
     ("lose", "lose()"),
@@ -31,6 +32,21 @@ const USAGE: [(&str, &str); 18] = [
     ("without", "array.without([values])"),
     ("subsets", "array.subsets()"),
 ];
+
+/// Habits from other languages: a pattern for the code at the error or for its line, and what to write instead.
+const HABITS: [(&str, &str); 7] = [
+    (r"^(and|or|not)\b|\bif not\b", "write `&&`, `||` and `!`"),
+    (r"^(\+\+|--)", "write `+= 1` or `-= 1`"),
+    (r"^\?", "write `if test { a } else { b }`, which has a value"),
+    (r"^'|'\w\w+'", "strings take double quotes"),
+    (r"^:", "a map is written `#{ key: value }`"),
+    (r"\belif\b", "write `else if`"),
+    (r"\b(var|int)\s+\w+\s*=|\blet\s+mut\b", "a variable is made with `let` alone"),
+];
+
+/// Names from other languages, and mudlark's.
+const SYNONYMS: [(&str, &str); 6] =
+    [("max", "highest"), ("min", "lowest"), ("total", "sum"), ("length", "len"), ("sorted", "sort"), ("random", "die")];
 
 pub fn line_and_column(position: Position) -> Option<(usize, usize)> {
     Some((position.line()?, position.position().unwrap_or(1).max(1)))
@@ -51,7 +67,13 @@ pub fn from_syntax(error: &ParseError, file: &File) -> Error {
     } else if FORBIDDEN_KEYWORDS.contains(&word) {
         Error::rules(format!("`{word}` is not allowed in a rule file")).help(SEALED)
     } else {
-        Error::rules(format!("syntax error: {}", excerpt(&error.err_type().to_string())))
+        let error = Error::rules(format!("syntax error: {}", excerpt(&error.err_type().to_string())));
+        let shows =
+            |pattern: &str| Regex::new(pattern).is_ok_and(|habit| habit.is_match(&rest) || habit.is_match(code));
+        match HABITS.iter().find(|habit| shows(habit.0)) {
+            Some((_, instead)) => error.help(*instead),
+            None => error,
+        }
     };
     error.at(file.place(at))
 }
@@ -75,12 +97,19 @@ pub fn from_run(error: &EvalAltResult, file: &File, ast: &AST, within: impl FnOn
         // The table stopped the step, and keeps the reason itself.
         EvalAltResult::ErrorTerminated(..) => return Error::rules(""),
         EvalAltResult::ErrorFunctionNotFound(signature, _) => unknown_function(signature, ast),
-        EvalAltResult::ErrorVariableNotFound(name, _) => Error::rules(format!("unknown variable `{name}`"))
-            .help(format!("a function sees its own variables, top-level `const`s, and the state as `this.{name}`")),
+        EvalAltResult::ErrorVariableNotFound(name, _) => {
+            Error::rules(format!("unknown variable `{name}`")).help(format!(
+                "a function sees its own variables, top-level `const`s (not `let`s), and the state as `this.{name}`"
+            ))
+        }
         EvalAltResult::ErrorPropertyNotFound(key, _) => Error::rules(format!("there is no key `{key}`"))
             .help("check the spelling; a key of the state must be defined in `start`"),
         EvalAltResult::ErrorUnboundThis(_) => Error::rules("`this` is not available here")
             .help("call a helper as `this.helper()`; for a closure, copy what it needs into a variable first"),
+        EvalAltResult::ErrorIndexingType(what, _) if what.starts_with("()") => {
+            Error::rules("there is no array here to take an item from")
+                .help("`sort`, `push` and `reverse` change an array in place, and return nothing")
+        }
         EvalAltResult::ErrorArithmetic(what, _) => Error::rules(excerpt(what)),
         EvalAltResult::ErrorStackOverflow(_) => {
             Error::rules("functions call each other too deeply").help("return from `step`, and let the next step go on")
@@ -113,7 +142,8 @@ fn unknown_function(signature: &str, ast: &AST) -> Error {
     } else {
         let known: Vec<&str> = USAGE.iter().map(|usage| usage.0).chain(ast.iter_functions().map(|f| f.name)).collect();
         let error = Error::rules(format!("unknown function `{name}` for {types}"));
-        match nearest(name, &known) {
+        let synonym = SYNONYMS.iter().find(|synonym| synonym.0 == name).map(|synonym| synonym.1.to_owned());
+        match synonym.or_else(|| nearest(name, &known).map(|near| near.to_string())) {
             Some(near) => error.help(format!("did you mean `{near}`?")),
             None => error,
         }

@@ -11,6 +11,8 @@ fn each_mistake_is_named() {
         ("play nowhere.rhai", "cannot read the rule file"),
         ("play mud --set dise=4", "did you mean `dice`"),
         ("play mud --set dice", "NAME=VALUE"),
+        ("play mud --set dice=3,sides=8", "one option at a time"),
+        ("odds drop-dead --sweep stuck=a,b", "not a numeric option"),
         ("play mud --set dice=1001", "from 1 to 1,000"),
         ("play mud --set sides=4", "sticking face 5 is not on"),
         ("play mud --set stuck=", "no sticking face"),
@@ -194,5 +196,25 @@ fn every_command_takes_or_refuses_every_shared_flag() {
             result.code == 2 && result.err.contains("error: "),
         );
         assert!(works || says_why, "{command} {flag}: {result:?}");
+    }
+}
+
+#[test]
+fn habits_from_other_languages_get_a_hint() {
+    for (code, hint) in [
+        ("if die() > 2 and die() > 3 { win(); }", "`&&`"),
+        ("this.n++;", "`+= 1`"),
+        ("score(die() > 3 ? 1 : 0);", "else { b }"),
+        ("choose(['roll', 'hold']);", "double quotes"),
+        ("this = { n: 1 };", "#{ key: value }"),
+        ("if die() > 2 { win(); } elif die() > 3 { lose(); }", "`else if`"),
+        ("let mut a = 1;", "`let` alone"),
+        ("score(roll(2).max());", "`highest`"),
+        ("let faces = roll(2).sort(); score(faces[0]);", "return nothing"),
+        ("score(roll(5).count(5..=6));", "an array of values"),
+    ] {
+        let refusal = with_rules(&format!("fn start() {{ #{{ n: 0 }} }}\nfn step() {{\n{code}\n}}"), "odds game.rhai");
+        let help = refusal.err.lines().find(|line| line.contains("help:"));
+        assert!(help.is_some_and(|help| help.contains(hint)), "{refusal:?}");
     }
 }

@@ -353,7 +353,7 @@ impl<'a> Sitting<'a> {
         if self.typed_ahead.is_empty() {
             let line = std::iter::from_fn(|| self.console.line()).find(|line| !line.is_empty() || echoed);
             self.typed_ahead = match line {
-                Some(line) if !echoed && typed::choice(&line, options).is_none() && items(&line).count() > 1 => {
+                Some(line) if !echoed && typed::is_several_answers(&line, options) => {
                     items(&line).map(str::to_owned).collect()
                 }
                 line => line.into_iter().collect(),

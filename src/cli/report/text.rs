@@ -5,6 +5,7 @@ use crate::cli::screen::{Ink, Screen};
 use crate::cli::{Outcome, show};
 use crate::contest::Contest;
 use crate::figure::Figure;
+use crate::rules::Quantity;
 use crate::words::{commas, counted};
 
 /// A longer fraction is left to `--json`.
@@ -106,6 +107,12 @@ pub fn report(answer: &Answer, screen: &mut Screen) -> Outcome {
         rows.push(row);
     }
     screen.table("<", &rows)?;
+    if only_stop
+        && lines.iter().filter(|line| !line.is_chance).all(is_zero)
+        && answer.asked.question.of == Quantity::Score
+    {
+        screen.prose("Nothing is scored. For the length of the series, add --of rolls.")?;
+    }
     if let Some(p_value) = answer.simulation().and_then(|sample| sample.p_value) {
         screen.line(format_args!("Fit to the exact answer: p = {} (chi-square)", show::decimal(p_value, 3)))?;
     }

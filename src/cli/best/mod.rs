@@ -1,24 +1,19 @@
 //! `mudlark best`
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+mod summary;
 
 use serde_json::{Value as Json, json};
 
 use super::progress::Progress;
 use super::screen::Screen;
-use super::{Outcome, args, json, load, report, show};
+use super::{Outcome, args, json, load, show};
 use crate::best::Strategy;
-use crate::chain::{Decision, Explored, Kind};
+use crate::chain::Decision;
 use crate::error::{Error, Result, excerpt};
 use crate::rules::{Game, Goal, Value, show_fields};
-use crate::words::{commas, counted, joined};
+use crate::words::joined;
 
 type Fields = Vec<(String, Value)>;
-
-/// The most decisions that the summary lists, and the most nodes that it looks through for them.
-const LISTED: usize = 14;
-const SEARCHED: usize = 5_000;
 
 pub fn run(arguments: &args::Best, screen: &mut Screen) -> Outcome {
     let game = load::rules(&arguments.rules)?;
@@ -38,7 +33,7 @@ pub fn run(arguments: &args::Best, screen: &mut Screen) -> Outcome {
     screen.prose(&show::rules_in_a_line(&game))?;
     match state {
         Some(state) => one_position(&strategy, state, screen),
-        None => summary(&strategy, screen),
+        None => summary::show(&strategy, screen),
     }
 }
 
@@ -194,111 +189,4 @@ fn one_position(strategy: &Strategy, state: u32, screen: &mut Screen) -> Outcome
     }
     screen.line("")?;
     screen.table("<<><", &rows)
-}
-
-fn summary(strategy: &Strategy, screen: &mut Screen) -> Outcome {
-    let label = match (strategy.game.about.goal, strategy.game.about.players) {
-        (Goal::Win, 1) => "Chance of winning",
-        (Goal::Win, _) => "First player's chance (a draw counts half)",
-        _ => "Mean score",
-    };
-    let value = report::figure_cells(&strategy.value(), strategy.game.about.goal == Goal::Win);
-    screen.line("\nWith best play:")?;
-    screen.table("<", &[[format!("  {label}")].into_iter().chain(value).collect()])?;
-    let choices = strategy.explored.chain.kinds.iter().filter(|&&kind| kind == Kind::Choice).count();
-    if choices == 0 {
-        return screen.line("\nThe game has no choices to make.");
-    }
-    let rules = thresholds(strategy)?;
-    if !rules.is_empty() {
-        screen.line("")?;
-        screen.table("<", &rules)?;
-    }
-    let mut rows = vec![["State", "After", "Best", "Worth", "Next best"].map(str::to_owned).to_vec()];
-    // A threshold has said what there is to say of a step's opening choice.
-    for node in likeliest_choices(strategy, rules.is_empty()) {
-        let state = strategy.explored.state_of(node);
-        let Some(decision) = strategy.decisions(state)?.into_iter().find(|decision| decision.node == node) else {
-            continue;
-        };
-        let [(best, worth), (next, its_worth), ..] = &ranked(strategy, &decision)[..] else { continue };
-        let state = excerpt(&show::tame(&show_fields(&describe(strategy, state))));
-        let after = show::tame(&decision.after.join(", "));
-        rows.push(vec![state, after, best.clone(), worth.clone(), format!("{next} {its_worth}")]);
-    }
-    if rows.len() > 1 {
-        screen.prose(&format!("\nSome common decisions, with the {}:", meaning(&strategy.game)))?;
-        let has_after = rows[1..].iter().any(|row| !row[1].is_empty());
-        if !has_after {
-            rows.iter_mut().for_each(|row| drop(row.remove(1)));
-        }
-        screen.table(if has_after { "<<<><" } else { "<<><" }, &rows)?;
-    }
-    let states = counted(strategy.explored.atlas.len(), "state", "states");
-    screen.prose(&format!(
-        "\nThere are {} decisions in {states}. --csv lists them all, and --state answers for one position.",
-        commas(choices)
-    ))
-}
-
-/// The choices at the ends of the likeliest lines of best play, in the order they were explored.
-fn likeliest_choices(strategy: &Strategy, with_openings: bool) -> Vec<usize> {
-    let Explored { chain, first_node, .. } = &strategy.explored;
-    // The bits of a positive float sort as the float does.
-    let mut lines = BinaryHeap::from([(1f64.to_bits(), Reverse(0))]);
-    let (mut seen, mut choices) = (BTreeSet::new(), Vec::new());
-    while let Some((chance, Reverse(node))) = lines.pop().filter(|_| choices.len() < LISTED && seen.len() < SEARCHED) {
-        if !seen.insert(node) {
-            continue;
-        }
-        let (pick, mut edges) = (strategy.pick_at(node), chain.graph.from(node));
-        if let Some(pick) = pick {
-            let opens = first_node[strategy.explored.state_of(node) as usize] as usize == node;
-            choices.extend((edges.len() > 1 && (with_openings || !opens)).then_some(node));
-            edges = &edges[pick..=pick];
-        }
-        for edge in edges.iter().filter(|edge| edge.exit().is_none()) {
-            let further = f64::from_bits(chance) * chain.moves[edge.label as usize].chance.float();
-            lines.push((further.to_bits(), Reverse(edge.to as usize)));
-        }
-    }
-    choices.sort_unstable();
-    choices
-}
-
-/// Where the opening choice of a step changes as one number in the state grows, for the states nearest the start.
-fn thresholds(strategy: &Strategy) -> Result<Vec<Vec<String>>> {
-    let explored = &strategy.explored;
-    let opens_with_choice =
-        |&state: &u32| explored.chain.kinds[explored.first_node[state as usize] as usize] == Kind::Choice;
-    let states = || (0..explored.atlas.len() as u32).filter(opens_with_choice);
-    let pick = |state: u32| strategy.pick_at(explored.first_node[state as usize] as usize);
-    // The key to follow is the one that varies most among the first states.
-    let sample: Vec<Fields> = states().take(12).map(|state| describe(strategy, state)).collect();
-    let variety =
-        |key: &usize| sample.iter().filter_map(|fields| fields.get(*key)?.1.number()).collect::<BTreeSet<_>>().len();
-    let Some(key) = (0..sample.first().map_or(0, Vec::len)).max_by_key(variety).filter(|key| variety(key) > 2) else {
-        return Ok(Vec::new());
-    };
-    let mut lines: BTreeMap<Fields, Vec<(i64, u32)>> = BTreeMap::new();
-    for state in states() {
-        let mut fields = describe(strategy, state);
-        if let Some(number) = (key < fields.len()).then(|| fields.remove(key)).and_then(|field| field.1.number()) {
-            lines.entry(fields).or_default().push((number, state));
-        }
-    }
-    let (name, mut rows) = (&sample[0][key].0, Vec::new());
-    let step = if lines.len() > 8 { lines.len() / 8 + 1 } else { 1 };
-    for (fields, mut line) in lines.into_iter().step_by(step) {
-        line.sort_unstable();
-        let mut advice = Vec::new();
-        for (at, run) in line.chunk_by(|a, b| pick(a.1) == pick(b.1)).enumerate().take(4) {
-            let Some(decision) = strategy.decisions(run[0].1)?.into_iter().next() else { continue };
-            let best = best_option(strategy, &decision);
-            advice.push(if at == 0 { best.to_string() } else { format!("{best} at {name}={}", run[0].0) });
-        }
-        let place = if fields.is_empty() { "Always".to_owned() } else { format!("At {}", show_fields(&fields)) };
-        rows.push(vec![show::tame(&place), show::tame(&advice.join(", then "))]);
-    }
-    Ok(rows)
 }

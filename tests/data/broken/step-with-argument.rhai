@@ -1,0 +1,3 @@
+// takes no arguments
+fn start() { #{} }
+fn step(state) { finish(); }
