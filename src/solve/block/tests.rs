@@ -53,3 +53,18 @@ fn an_option_that_is_far_from_best_does_not() {
     assert!(block.full_bound(&values, &vec![Some(0), None], &mut meter()).unwrap().0 < 1e-7);
     assert!(block.quick_bound(&values, &mut meter()).unwrap().unwrap() < 1e-7);
 }
+
+/// The values are as settled as floats can be, but a gamble this long multiplies what rounding hides.
+#[test]
+fn values_with_no_residual_still_have_a_bound() {
+    let (mut block, values) = (gamble(0.0, 1048576.0, Role::Raise, false), [1048576.0; 2]);
+    let (bound, _) = block.full_bound(&values, &vec![Some(1), None], &mut meter()).unwrap();
+    assert!((1e-3..1e-2).contains(&bound), "{bound}");
+}
+
+/// The chances are too uncertain to tell that the gamble ever ends.
+#[test]
+fn no_bound_is_claimed_where_none_can_be_shown() {
+    let mut block = Block { chance_error: 0.01, ..gamble(0.0, 64.0, Role::Raise, false) };
+    assert_eq!(block.full_bound(&[64.0; 2], &vec![Some(1), None], &mut meter()).unwrap().0, f64::INFINITY);
+}

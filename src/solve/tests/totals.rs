@@ -8,7 +8,7 @@ use super::{Luck, WATCH, by_gauss, covers, exactly, float, fraction, graph};
 use crate::error::ErrorKind;
 use crate::limits::Budget;
 use crate::solve::distribution::{Distribution, distribution};
-use crate::solve::graph::EXIT;
+use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::solve::number::Number;
 use crate::solve::walk::{Moments, Stride, Walk};
 
@@ -220,4 +220,28 @@ fn a_distribution_too_wide_or_too_slow_is_refused() {
         assert_eq!(distribution(&route.walk(), 1e-9, &budget, &WATCH).err().unwrap().kind(), ErrorKind::TooLarge);
     }
     assert!(distribution(&bits(1 << 40, 11).walk(), 1e-9, &few_cells, &WATCH).is_ok());
+}
+
+/// Every node leads to every other, which is too dense to eliminate. As all are alike, the total is geometric.
+#[test]
+fn slow_a_dense_component_is_solved_by_sweeps() {
+    const NODES: u32 = 860;
+    let Walk { strides, .. } =
+        Route(vec![vec![(0, 1, 0), (0, NODES.into(), 1), (EXIT, 998 * 860, 0), (0, 859, 0)]]).walk();
+    let mut graph = Graph::new();
+    for node in 0..NODES {
+        graph.edges.extend((0..NODES).map(|to| Edge { to, label: 0 }));
+        graph.edges.extend([Edge { to: node, label: 1 }, Edge { to: EXIT, label: 2 }]);
+        graph.close_node();
+    }
+    let walk = Walk::new(graph, strides, 1);
+    let moments = walk.moments(&Budget::FULL, &WATCH).unwrap();
+    covers(&moments.mean, &fraction(1, 998));
+    covers(&moments.variance, &fraction(999, 998 * 998));
+    assert!(moments.variance.error() < 1e-12);
+    let found = distribution(&walk, 1e-7, &Budget::FULL, &WATCH).unwrap();
+    assert!(found.lost <= 1e-7 && found.merged().total() + found.lost > 1.0 - 1e-12);
+    for (total, chance) in found.merged().iter() {
+        assert!((chance - 998.0 / 999f64.powi(total as i32 + 1)).abs() <= found.lost + 1e-12, "{total}: {chance}");
+    }
 }

@@ -240,3 +240,37 @@ fn solving_stops_at_its_budget() {
         assert!(refusals.into_iter().all(|refusal| refusal.unwrap().kind() == ErrorKind::TooLarge));
     }
 }
+
+/// Every input is an exact float, so all the error is the solver's own, and large terms cancel to hide it.
+#[test]
+fn rounding_is_counted_where_large_terms_cancel() {
+    const LARGE: i64 = 1 << 60;
+    let ends = |points: i64| vec![(EXIT, 1, points, false)];
+    for first in [
+        vec![(EXIT, 1, LARGE, false), (EXIT, 2, 1, false), (EXIT, 1, -LARGE, false)],
+        vec![(1, 1, 0, false), (2, 2, 0, false), (3, 1, 0, false)],
+        vec![(1, 1, 0, false), (2, 1, 0, false), (3, 1, 0, false), (0, 1, 0, false)],
+    ] {
+        let puzzle = Puzzle::new(&[first, ends(LARGE), ends(1), ends(-LARGE)]);
+        let parts = puzzle.graph.components();
+        let mut solver = Solver::new(&puzzle.graph, &parts, puzzle.chances.iter().map(|p| (float(p), 0.0)).collect());
+        let found = solver.solve(&|edge| (float(&puzzle.gains[edge.label as usize]), 0.0), &mut meter()).unwrap();
+        let off = covers(&found.of[0].to_number(found.errors[0]), &puzzle.solve::<RBig>().unwrap().of[0]);
+        assert!(off > 0.3 && found.errors[0] < 1e4, "{off} {}", found.errors[0]);
+    }
+}
+
+/// Every chance leads to every choice, between going on and stopping for 1. Going on is worth 3 + 1/4 of itself.
+#[test]
+fn slow_a_component_too_dense_to_eliminate_is_solved_in_floats() {
+    const PLACES: u32 = 860;
+    let chance = (0..PLACES).map(|to| (2 * to, 1, 3, false)).chain([(EXIT, 3 * i64::from(PLACES), 3, false)]);
+    let place = |at: u32| [vec![(EXIT, 0, 1, false), (2 * at + 1, 0, 0, false)], chance.clone().collect()];
+    let mut puzzle = Puzzle::new(&(0..PLACES).flat_map(place).collect::<Vec<_>>());
+    let going_on = |node: usize| puzzle.chooses[node].then_some(puzzle.graph.span(node).start as u32 + 1);
+    puzzle.hint = Some((0..puzzle.graph.len()).map(going_on).collect());
+    let found = puzzle.solve::<f64>().unwrap();
+    covers(&found.of[0].to_number(found.errors[0]), &fraction(4, 1));
+    assert!(found.errors[0] < 1e-9);
+    assert_eq!(puzzle.solve::<RBig>().err().unwrap().kind(), ErrorKind::TooLarge);
+}
