@@ -1,6 +1,6 @@
 """Measures mudlark beside its peers, and prints the tables in docs/speed.md.
 
-    python3 benches/run.py [odds] [sim] [pig] [growth]
+    python3 benches/run.py [odds] [sim] [pig] [growth] [limits]
 
 It builds mudlark, and installs the peers under target/. It needs Linux and g++. Run nothing else meanwhile.
 """
@@ -11,10 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from limits import excesses, refusal_seconds
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "benches" / "peers"
@@ -41,7 +44,9 @@ def run(command: Sequence[object], repeats: int = 1) -> Run:
             _, status, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - began
             output.seek(0)
-            runs.append(Run(seconds, usage.ru_maxrss / 1024, json.load(output) if status == 0 else None))
+            # The answer is the last line. Reading no more keeps this process small, and so its children.
+            answer = json.loads(deque(output, maxlen=1)[0]) if status == 0 else None
+            runs.append(Run(seconds, usage.ru_maxrss / 1024, answer))
     return min(runs, key=lambda each: each.seconds)
 
 
@@ -143,7 +148,20 @@ def growth() -> None:
             subprocess.run([MUDLARK, "play", game, "--seed=1", f"--until=games={games}"], stdout=file, check=True)
         return f"check {game} {path} --seed=1"
 
+    def folder(files: int) -> str:
+        path = WORK / f"class-{files}"
+        path.mkdir(exist_ok=True)
+        for seed in range(files):
+            with (path / f"{seed}.txt").open("w") as file:
+                subprocess.run(
+                    [MUDLARK, "play", "craps", f"--seed={seed}", "--until=losses=20"], stdout=file, check=True
+                )
+        return f"check craps {path}"
+
     jobs: list[tuple[str, int, int, Callable[[int], str]]] = [
+        ("`play craps`, thousand games", 10, 100, lambda n: f"play craps --until games={n}e3"),
+        ("`roll 2d6 --histogram`, million rolls", 10, 100, lambda n: f"roll 2d6 --histogram --times {n}e6"),
+        ("`odds mud`, dice", 5, 50, lambda n: f"odds mud --set dice={n}"),
         ("`odds mud`, dice", 50, 100, lambda n: f"odds mud --set dice={n}"),
         ("`odds mud-strict`, dice", 50, 100, lambda n: f"odds mud-strict --set dice={n}"),
         ("`odds craps`, losses", 20, 200, lambda n: f"odds craps --until losses={n}"),
@@ -153,6 +171,7 @@ def growth() -> None:
         ("`best pig`, target (8 times the states)", 50, 100, lambda n: f"best pig --set target={n}"),
         ("`check mud`, MB", 1, 10, lambda n: transcript("mud", n)),
         ("`check craps`, MB", 1, 10, lambda n: transcript("craps", n)),
+        ("`check craps`, files", 30, 300, folder),
     ]
     rows = [["Job", "Sizes", "Times", "Memory, MB"]]
     for name, small, large, job in jobs:
@@ -162,8 +181,14 @@ def growth() -> None:
     table(*rows)
 
 
+def limits() -> None:
+    times = {excess.limit: refusal_seconds(MUDLARK, excess, WORK / "excess.rhai") for excess in excesses()}
+    slow = [[limit, duration(seconds)] for limit, seconds in times.items() if seconds >= 1]
+    table(["Limit passed", "Refused after"], *slow, [f"The other {len(times) - len(slow)}", "under 1 s"])
+
+
 def main() -> None:
-    parts = {"odds": odds, "sim": sim, "pig": pig, "growth": growth}
+    parts = {"odds": odds, "sim": sim, "pig": pig, "growth": growth, "limits": limits}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     os.chdir(ROOT)
