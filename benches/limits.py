@@ -36,11 +36,12 @@ def excesses() -> Iterator[Excess]:
     yield Excess("Steps without a roll", "sim FILE", "without a roll", "this.n += 1;")
     yield Excess("Rolls in a step", "play FILE", "1,000 times", "loop { die(); }")
     wide = "score(die(10000) + 10000 * die(10000)); finish();"
-    yield Excess("Values counted", "sim FILE --trials 1e8", "different values", wide)
+    spread = "score(die(100) * 100 ** this.n); this.n += 1; if this.n == 5 { finish(); }"
+    yield Excess("Values counted", "sim FILE --trials 1e8", "different values", spread)
     yield Excess("Outcomes of a step", "odds FILE", "too many outcomes", wide)
     yield Excess("Memory of exploring", "odds mud --set dice=1000 --set sides=10000", "memory")
     yield Excess("Values of a distribution", "odds mud --set dice=100 --set sides=1000", "too large")
-    yield Excess("Arithmetic", "odds craps --until up=1e5 --until down=1e5", "too large")
+    yield Excess("Arithmetic", "odds craps --until up=1e6 --until down=1e6", "too large")
     yield Excess("Arithmetic of a match", "odds mud --players 2 --first-to 1e9", "too large")
     yield Excess("Standings of a series", "odds craps --until games=1e9", "too large")
     yield Excess("A rule file", "odds FILE", "1 MB", contents=b" " * (2 << 20))
@@ -55,8 +56,8 @@ def excesses() -> Iterator[Excess]:
     yield Excess("A value", "odds FILE", "too large", 'let s = "ab"; loop { s += s; }')
     yield Excess("A transcript", "check mud FILE", "100 MB", contents=b"\n" * (101 << 20))
     yield Excess("A line", "check mud FILE", "64 KB", contents=b"6 " * 40_000)
-    yield Excess("States, built in", "best pig --set target=1000", "5,000,000 states")
-    yield Excess("States, in a rule file", "odds FILE", "5,000,000 states", "this.n += 1; if die(2) == 1 { finish(); }")
+    yield Excess("Memory of states", "best pig --set target=1000", "memory")
+    yield Excess("States", "odds FILE", "5,000,000 states", "this.n += 1; if die(2) == 1 { finish(); }")
 
 
 def refusal_seconds(mudlark: Path, excess: Excess, file: Path) -> float:

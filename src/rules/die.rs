@@ -1,6 +1,9 @@
 //! What is rolled.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use super::Value;
 use crate::error::{Error, Result, excerpt};
@@ -11,8 +14,10 @@ use crate::words::{commas, listed};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Die(Arc<Shape>);
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 struct Shape {
+    /// The hash of the sides, kept because a die is looked up for every outcome and may have thousands.
+    fingerprint: u64,
     /// Each side's number, or its place in `words`.
     sides: Vec<i64>,
     /// The different numbers, ascending, each with how many sides show it.
@@ -24,8 +29,14 @@ struct Shape {
     most_in_a_total: u64,
 }
 
+impl Hash for Shape {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.fingerprint.hash(hasher);
+    }
+}
+
 /// How many rolls of a die one random word can give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Digits {
     pub in_a_word: usize,
     /// The sides to that power, and 2⁶⁴ mod that.
@@ -78,7 +89,8 @@ impl Die {
         let bound = base.pow(in_a_word);
         let digits = Digits { in_a_word: in_a_word as usize, bound, biased_below: bound.wrapping_neg() % bound };
         let most_in_a_total = i64::MAX as u64 / sides.iter().map(|side| side.unsigned_abs()).fold(1, u64::max);
-        Self(Arc::new(Shape { sides, distinct, words, digits, most_in_a_total }))
+        let fingerprint = FxBuildHasher.hash_one(&sides);
+        Self(Arc::new(Shape { fingerprint, sides, distinct, words, digits, most_in_a_total }))
     }
 
     #[inline]
@@ -152,7 +164,6 @@ fn check_sides(sides: i64) -> Result<()> {
 #[derive(Clone, Debug)]
 pub struct MarkedDie {
     pub(crate) die: Die,
-
     /// For each side, 1 if it is marked, and its face if it is not: what it adds to a throw.
     pub(crate) adds: Vec<(usize, i64)>,
     /// The unmarked sides as a die of their own.
@@ -173,7 +184,6 @@ impl MarkedDie {
             return Err(Error::overflow());
         }
         let is_marked = |side: &i64| by_rank[die.distinct().partition_point(|d| d.0 < *side)];
-
         let rest = Die::build(die.sides().iter().copied().filter(|side| !is_marked(side)).collect(), Vec::new());
         let adds = die.sides().iter().map(|side| if is_marked(side) { (1, 0) } else { (0, *side) }).collect();
         Ok(Self { die: die.clone(), adds, rest })

@@ -31,7 +31,9 @@ impl Counts {
         self.trials += times;
     }
 
-    pub fn merge(&mut self, other: Self) -> Result<()> {
+    /// `planned` is how many trials there will be in all.
+    pub fn merge(&mut self, other: Self, planned: u64) -> Result<()> {
+        let early = self.trials < 1 << 20 && planned > limits::SIMULATED_VALUES as u64;
         self.trials += other.trials;
         self.outcomes.resize(self.outcomes.len().max(other.outcomes.len()), 0);
         self.outcomes.iter_mut().zip(other.outcomes).for_each(|(count, more)| *count += more);
@@ -39,12 +41,20 @@ impl Counts {
         self.tallies.extend(other.tallies);
         self.tallies.sort();
         self.tallies.dedup();
-        if self.values.len() > limits::SIMULATED_VALUES {
+        let values = if early { self.values.len().max(self.fewest_values_after(planned)) } else { self.values.len() };
+        if values > limits::SIMULATED_VALUES {
             return Err(
                 Error::too_large("the results have too many different values to count").help("run fewer trials")
             );
         }
         Ok(())
+    }
+
+    /// By Cauchy and Schwarz, from a generous guess at the chance that two trials agree.
+    fn fewest_values_after(&self, trials: u64) -> usize {
+        let agreeing: f64 = self.values.values().map(|&count| count as f64 * (count as f64 - 1.0)).sum();
+        let chance = (2.0 * agreeing + 100.0) / (self.trials as f64).powi(2);
+        (trials as f64 / (1.0 + trials as f64 * chance)) as usize
     }
 
     pub fn of(&self, outcome: usize) -> u64 {
@@ -149,5 +159,26 @@ impl Trial {
         self.progress.restart();
         self.value = 0;
         Ok(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_core::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn too_many_values_are_foreseen_only_when_they_are_sure_to_come() {
+        let is_refused = |values: u64, planned: u64| {
+            let (mut words, mut batch) = (Xoshiro256PlusPlus::seed_from_u64(614), Counts::default());
+            (0..200_000).for_each(|_| batch.add(0, (words.next_u64() % values) as i64, 1));
+            Counts::default().merge(batch, planned).is_err()
+        };
+        let limit = limits::SIMULATED_VALUES as u64;
+        assert!(is_refused(50 * limit, 2 * limit));
+        assert!(!is_refused(limit, limits::TRIALS));
+        assert!(!is_refused(50 * limit, limit));
     }
 }

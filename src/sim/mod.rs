@@ -174,7 +174,7 @@ impl Question {
                     Engine::Rules(strategy) => batch::from_rules(self, strategy.as_ref(), &mut seeds, count, &carry_on),
                 };
                 let (counts, failure) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-                let failed = match batch.and_then(|batch| batch.map(|batch| counts.merge(batch)).transpose()) {
+                let failed = match batch.and_then(|batch| batch.map(|batch| counts.merge(batch, trials)).transpose()) {
                     Ok(Some(())) => self.watch.report("Simulating", counts.trials, trials).ok().and(None),
                     Ok(None) => Some(Ok(())),
                     Err(error) => (error.kind() != ErrorKind::Interrupted).then_some(Err(error)),

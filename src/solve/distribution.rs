@@ -11,7 +11,6 @@ use super::spread::Spread;
 use super::walk::Walk;
 use crate::error::{Error, Result};
 use crate::limits::Budget;
-
 use crate::watch::{Meter, Watch};
 
 pub struct Distribution {
@@ -45,6 +44,9 @@ impl Distribution {
 
 /// Keeps sums of values clear of overflow.
 const REACH: u64 = 1 << 61;
+/// Once a component outgrows the cache, laying out each further edge takes as long as this many multiplications.
+const LAYING_OUT: u64 = 3_000;
+const EDGES_IN_CACHE: u64 = 1_000_000;
 
 struct Flow<'a> {
     walk: &'a Walk,
@@ -204,6 +206,9 @@ impl Flow<'_> {
 
     fn cycle(&mut self, part: &[u32]) -> Result<Cycle> {
         let Walk { graph, parts, .. } = self.walk;
+        // Paid first, so that a component too large to solve is refused before it is laid out.
+        let size: u64 = part.iter().map(|&node| graph.from(node as usize).len() as u64).sum();
+        self.meter.spend(LAYING_OUT * size.saturating_sub(EDGES_IN_CACHE))?;
         let places: FxHashMap<u32, usize> = part.iter().enumerate().map(|(place, &node)| (node, place)).collect();
         let edges = |node: u32, inside: bool| {
             graph.from(node as usize).iter().filter(move |&&edge| parts.holds_both(node as usize, edge) == inside)

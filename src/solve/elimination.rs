@@ -52,14 +52,21 @@ impl<N: Scalar> Elimination<N> {
         }
         // The node that makes the fewest new edges goes first (Markowitz).
         let fill = |onward: &[FxHashMap<u32, N>], inward: &[FxHashSet<u32>], node: usize| {
-            Reverse((onward[node].len() as u64 * inward[node].len() as u64, node))
+            onward[node].len() as u64 * inward[node].len() as u64
         };
-        let mut queue: BinaryHeap<_> = (0..leaks.len()).map(|node| fill(&onward, &inward, node)).collect();
+        // A node is queued afresh when its cost falls, but when it rises only once its turn has come.
+        let mut queued_at: Vec<u64> = (0..leaks.len()).map(|node| fill(&onward, &inward, node)).collect();
+        let mut queue: BinaryHeap<_> =
+            queued_at.iter().enumerate().map(|(node, &cost)| Reverse((cost, node))).collect();
         let mut this = Self { pivots: Vec::with_capacity(leaks.len()), roundings: 0, size: 0 };
         let (mut gone, mut updates, mut edges) = (vec![false; leaks.len()], 0, 0);
-        while let Some(entry) = queue.pop() {
-            let Reverse((cost, node)) = entry;
-            if gone[node] || entry != fill(&onward, &inward, node) {
+        while let Some(Reverse((cost, node))) = queue.pop() {
+            if gone[node] || cost != queued_at[node] {
+                continue;
+            }
+            queued_at[node] = fill(&onward, &inward, node);
+            if queued_at[node] > cost {
+                queue.push(Reverse((queued_at[node], node)));
                 continue;
             }
             updates += cost;
@@ -95,7 +102,13 @@ impl<N: Scalar> Elimination<N> {
                 leaks[from as usize] = leaks[from as usize].plus(&chance.times(&leak));
                 into.push((from, chance));
             }
-            queue.extend(out.iter().chain(&into).map(|link| fill(&onward, &inward, link.0 as usize)));
+            for neighbour in out.iter().chain(&into).map(|link| link.0 as usize) {
+                let cost = fill(&onward, &inward, neighbour);
+                if cost < queued_at[neighbour] {
+                    queued_at[neighbour] = cost;
+                    queue.push(Reverse((cost, neighbour)));
+                }
+            }
             this.roundings += 2 * (into.len() as u64 + 1) * (out.len() as u64 + 4);
             this.size += (1 + out.len() + into.len()) as u64;
             this.pivots.push(Pivot { node, moves_on, onward: out, inward: into });

@@ -39,6 +39,14 @@ fn reports_fit_on_one_screen() {
     assert!(finish(command(MUDLARK, "odds mud").env("LC_ALL", "C"), "").ok().is_ascii());
 }
 
+/// Twenty dice score nothing once in 3²⁰ games.
+#[test]
+fn only_a_sure_thing_is_shown_as_100_percent() {
+    let shown = |least: u32| run(&format!("odds mud --set dice=20 --at-least {least}")).ok();
+    assert!(shown(1).contains(" >99.9999% ") && !shown(1).contains("100%"));
+    assert!(shown(0).contains(" 100% "));
+}
+
 #[test]
 fn names_stay_text() {
     let folder = tempfile::tempdir().unwrap();

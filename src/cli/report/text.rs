@@ -15,7 +15,11 @@ fn amount(value: f64, is_chance: bool, digits: usize) -> String {
     match value {
         _ if !is_chance => show::decimal(value, digits),
         _ if value > 0.0 && value < 1e-7 => show::decimal(value, digits.min(6)),
-        _ => format!("{}%", show::decimal(100.0 * value, digits.min(6))),
+        _ => match show::decimal(100.0 * value, digits.min(6)) {
+            // A doubt is never rounded away.
+            whole if whole == "100" && value < 1.0 => format!(">99.{}%", "9".repeat(digits.clamp(3, 6) - 2)),
+            percent => format!("{percent}%"),
+        },
     }
 }
 
