@@ -1,6 +1,6 @@
 //! The result, the target, the counts and the money, in the program's own words.
 
-use super::CrapsReader;
+use super::{Column, CrapsReader};
 use crate::check::statement::Statement;
 use crate::check::tokens::{Token, number_after};
 
@@ -209,7 +209,7 @@ impl CrapsReader {
             self.in_score = true;
             return true;
         }
-        let column = |token: &Token<'_>| -> Option<Option<fn(i64) -> Statement>> {
+        let column = |token: &Token<'_>| -> Option<Column> {
             match token {
                 _ if token.is(WINS) => Some(Some(Statement::Wins)),
                 _ if token.is(LOSSES) => Some(Some(Statement::Losses)),

@@ -11,6 +11,9 @@ use figures::is_count;
 pub const KINDS: &[Kind] =
     &[Kind::Total, Kind::Target, Kind::Outcome, Kind::Wins, Kind::Losses, Kind::Money, Kind::Histogram];
 
+/// What the number under a heading states, if anything.
+type Column = Option<fn(i64) -> Statement>;
+
 #[derive(Default)]
 pub struct CrapsReader {
     /// Before the first roll, a program is only explaining the rules.
@@ -19,8 +22,8 @@ pub struct CrapsReader {
     histogram_due: bool,
     /// Whether wins or losses have been counted since the last roll, so that this is the score being shown.
     in_score: bool,
-    /// What each column states, if the last line was a score's headings.
-    columns: Vec<Option<fn(i64) -> Statement>>,
+    /// Empty unless the last line was a score's headings.
+    columns: Vec<Column>,
 }
 
 impl CrapsReader {
