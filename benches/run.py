@@ -132,8 +132,8 @@ def pig() -> None:
     theirs = run([PYTHON, PEERS / "numba_pig.py", 100], 3)
     rows = [["Pig to 100, whole process", "Time", "÷ numba", "Memory"]]
     rows.append(["numba, written by hand", duration(theirs.seconds), "1", f"{theirs.megabytes:.0f} MB"])
-    for name, game, repeats in [("`best pig`", "pig", 3), ("`best pig.rhai`", "tests/data/pig.rhai", 1)]:
-        ours = mudlark(f"best {game}", repeats)
+    for name, game in [("`best pig`", "pig"), ("`best pig.rhai`", "tests/data/pig.rhai")]:
+        ours = mudlark(f"best {game}", 3)
         if abs(ours.output["value"]["value"] - theirs.output["answer"]) > 1e-9:
             sys.exit(f"{name} and numba disagree")
         rows.append([name, duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}", f"{ours.megabytes:.0f} MB"])
