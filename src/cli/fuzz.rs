@@ -32,7 +32,7 @@ pub fn transcript(bytes: &[u8]) {
 /// Dice notation, option values, stops, seeds, names, positions, and typed rolls and choices.
 pub fn typed(bytes: &[u8]) {
     let text = &*String::from_utf8_lossy(bytes);
-    let _ = (roll::notation(text), odds::sweep(text), seed::parse(text, Generator::Java), text.parse::<Until>());
+    let _ = (roll::notation(text), seed::parse(text, Generator::Java), text.parse::<Until>());
     let _ = best::position(text, &vec![("a".to_owned(), 1.into())]);
     let _ = typed::choice(text, &["roll".into(), vec![1, 2].into()]);
     let _ = show::wrap(&show::tame(text), 12);
@@ -41,6 +41,7 @@ pub fn typed(bytes: &[u8]) {
     }
     let lines: Vec<String> = text.lines().map(str::to_owned).collect();
     for game in ["mud", "craps"].into_iter().flat_map(Game::named) {
+        let _ = odds::sweep(text, &game.options);
         let _ = load::changes(&lines).and_then(|changes| game.with_options(changes)).map_err(|error| render(&error));
         let (players, rounds) = (lines.first().cloned(), lines.get(1).cloned());
         let _ = load::contest(

@@ -12,13 +12,19 @@ use crate::dice::Generator;
 use crate::error::{Error, ErrorKind, Result, excerpt};
 use crate::limits;
 use crate::question::Question;
+use crate::rules::Options;
 use crate::sim::Method;
 use crate::words::{commas, items};
 
 /// The values in `1..10` or `4,6,8`, with the option's name.
-pub fn sweep(text: &str) -> Result<(&str, Vec<i64>)> {
+pub fn sweep<'a>(text: &str, options: &'a Options) -> Result<(&'a str, Vec<i64>)> {
     let bad = || Error::input(format!("--sweep takes NAME=1..10 or NAME=4,6,8, not `{}`", excerpt(text)));
     let (name, list) = text.split_once('=').ok_or_else(bad)?;
+    let (name, default) = options.get(name)?;
+    if default.number().is_none() {
+        return Err(Error::input(format!("`{name}` is not a numeric option, so it cannot be swept"))
+            .help("ask once for each value, with --set"));
+    }
     let mut values = Vec::new();
     for item in items(list) {
         let (first, last) = item.split_once("..").unwrap_or((item, item));
@@ -47,14 +53,8 @@ fn questions(ask: &args::Ask, contest: &args::Contest, progress: &Progress) -> R
     let (base, changes) = (load::game(&ask.rules.game)?, load::changes(&ask.rules.set)?);
     let mut swept = vec![None];
     if let Some(text) = &ask.sweep {
-        let option = text.split_once('=').map(|(name, _)| base.options.get(name)).transpose()?;
-        if let Some((name, _)) = option.filter(|(_, default)| default.number().is_none()) {
-            return Err(Error::input(format!("`{name}` is not a numeric option, so it cannot be swept"))
-                .help("ask once for each value, with --set"));
-        }
-        let (name, values) = sweep(text)?;
-        let name = &base.options.get(name)?.0;
-        swept = values.into_iter().map(|value| Some((name.clone(), value))).collect();
+        let (name, values) = sweep(text, &base.options)?;
+        swept = values.into_iter().map(|value| Some((name.to_owned(), value))).collect();
     }
     let asked = |swept: Option<(String, i64)>| {
         let game = base.with_options(

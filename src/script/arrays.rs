@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use rhai::{Array, Dynamic, Engine, FuncRegistration, NativeCallContext};
 
 use super::calls::Shared;
+use super::operators::different_types;
 use super::state::{a_type, to_value};
 use crate::error::{Error, Result};
 use crate::limits::ARRAY_ITEMS;
@@ -25,10 +26,10 @@ fn same(a: &Dynamic, b: &Dynamic) -> bool {
 fn check_kind(items: &[Dynamic], wanted: &Dynamic) -> Result<()> {
     let kind = |value: &Dynamic| (!value.is_int() && !value.is_string()).then(|| value.type_id());
     match items.first() {
-        Some(first) if !wanted.is_unit() && items.iter().all(|item| kind(item) != kind(wanted)) => Err(Error::rules(
-            format!("cannot compare {} with {}: they are different types", a_type(wanted), a_type(first)),
-        )
-        .help("look for one item at a time; `roll` gives an array, and `.sum()` its total")),
+        Some(first) if !wanted.is_unit() && items.iter().all(|item| kind(item) != kind(wanted)) => {
+            Err(different_types(wanted, first)
+                .help("look for one item at a time; `roll` gives an array, and `.sum()` its total"))
+        }
         _ => Ok(()),
     }
 }

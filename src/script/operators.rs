@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::ops::{Range, RangeInclusive};
 
-use rhai::{Array, Engine, EvalAltResult, FnPtr, ImmutableString, Map, Position};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, ImmutableString, Map, Position};
 
 use super::calls::{Fallible, Shared};
 use super::state::a_type;
@@ -34,6 +34,10 @@ fn no_result(a: i64, sign: &str, b: i64) -> Box<EvalAltResult> {
     EvalAltResult::ErrorArithmetic(format!("{why}: {a} {sign} {b}"), Position::NONE).into()
 }
 
+pub fn different_types(left: &Dynamic, right: &Dynamic) -> Error {
+    Error::rules(format!("cannot compare {} with {}: they are different types", a_type(left), a_type(right)))
+}
+
 /// Rhai answers false to `[3, 4] >= 7`, which would give wrong odds in silence.
 fn refuse_mixed_comparisons(engine: &mut Engine, shared: &Shared) {
     let (unit, number, text) = (0, 1, 2);
@@ -59,14 +63,12 @@ fn refuse_mixed_comparisons(engine: &mut Engine, shared: &Shared) {
             }
             let seat = shared.clone();
             engine.register_raw_fn(operator, [left.0, right.0], move |call, values| -> Fallible<bool> {
-                let (left, right) = (a_type(values[0]), a_type(values[1]));
                 let help = if values.iter().any(|value| value.is_array()) {
                     "`roll` gives an array; for its total use `.sum()` or `roll_total`"
                 } else {
                     "compare like with like; for a die of numbers and words, use `switch` or `in`"
                 };
-                let error = Error::rules(format!("cannot compare {left} with {right}: they are different types"));
-                Err(seat.borrow_mut().fail(error.help(help), &call))
+                Err(seat.borrow_mut().fail(different_types(values[0], values[1]).help(help), &call))
             });
         }
     }

@@ -8,7 +8,6 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 use crate::chain::{Chain, Effect, Kind};
-
 use crate::solve::graph::EXIT;
 use crate::solve::number::{Chance, common_multiple, common_unit};
 

@@ -1,6 +1,6 @@
 //! Compares each figure that a transcript states with what the rules stated.
 
-use super::{Judge, LastRoll, Verdict, agree, explained};
+use super::{Judge, LastRoll, Takings, Verdict, agree, explained};
 use crate::check::statement::{Fault, Kind, Statement};
 use crate::rules::{Ending, Family, Value};
 use crate::words::{counted, dollars, joined};
@@ -187,7 +187,7 @@ impl Judge {
 
     /// Whether it is what the last game paid, or all the winnings or all the losings, with or without the 7s.
     fn is_part_of_the_total(&self, amount: i64) -> bool {
-        let (LastRoll { points, bonus, .. }, [won, lost, bonuses]) = (&self.last, self.takings);
+        let (LastRoll { points, bonus, .. }, Takings { won, lost, bonuses }) = (&self.last, self.takings);
         [*points, points.saturating_add(*bonus), won, won.saturating_add(bonuses), lost].contains(&amount)
     }
 

@@ -18,8 +18,7 @@ pub struct Judge {
     last: LastRoll,
     target: Option<i64>,
     rolls_in_game: i64,
-    /// All the points gained, all those lost, and all the bonuses.
-    takings: [i64; 3],
+    takings: Takings,
     /// Whether the rules say which dice stick. A rule file's do not.
     states_stuck: bool,
     /// What a captured score can still be: the game's own, and the total of all games.
@@ -49,6 +48,14 @@ struct LastRoll {
     stated_score: bool,
 }
 
+/// The parts of the total, over all games.
+#[derive(Clone, Copy, Default)]
+struct Takings {
+    won: i64,
+    lost: i64,
+    bonuses: i64,
+}
+
 type Verdict = std::result::Result<(), Fault>;
 
 impl Judge {
@@ -61,7 +68,7 @@ impl Judge {
             last: LastRoll::default(),
             target: None,
             rolls_in_game: 0,
-            takings: [0; 3],
+            takings: Takings::default(),
             states_stuck: false,
             readings: [game.family != Family::Craps, true],
             quit: false,
@@ -114,7 +121,7 @@ impl Judge {
     /// The program was run again, so its score starts from nothing.
     pub fn start_again(&mut self) {
         (self.play, self.last, self.rolls_in_game) = (Play::without_end(&self.game), LastRoll::default(), 0);
-        self.takings = [0; 3];
+        self.takings = Takings::default();
     }
 
     /// Runs the rules until they want dice, or a game ends.
@@ -137,10 +144,11 @@ impl Judge {
                 Event::Stuck(places) => (self.states_stuck, self.last.stuck) = (true, !places.is_empty()),
                 Event::Target(target) => self.target = Some(target),
                 Event::Bonus(points) => {
-                    (self.last.bonus, self.takings[2]) = (points, self.takings[2].saturating_add(points))
+                    self.last.bonus = points;
+                    self.takings.bonuses = self.takings.bonuses.saturating_add(points);
                 }
                 Event::Scored(points) => {
-                    let takings = &mut self.takings[usize::from(points < 0)];
+                    let takings = if points < 0 { &mut self.takings.lost } else { &mut self.takings.won };
                     (self.last.points, *takings) = (points, takings.saturating_add(points));
                 }
                 Event::Ended(_) => {

@@ -161,8 +161,8 @@ impl<'a> Line<'a> {
         );
         let only_number = self.tokens.iter().filter(|token| token.number.is_some()).count() == 1;
         let is_money = |figure: &&Token<'_>| {
-            figure.money && (names_money(&token) || !token.is(&["have", "has"]) || !lost && !gross)
-                || names_money(&token)
+            names_money(&token)
+                || figure.money && (!token.is(&["have", "has"]) || !lost && !gross)
                 || token.text == "score" && (only_number || self.has_counts)
         };
         let figure = self.tokens.get(next).filter(is_money);

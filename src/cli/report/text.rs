@@ -92,12 +92,12 @@ pub fn report(answer: &Answer, screen: &mut Screen) -> Outcome {
     let lines = answer.lines();
     let only_stop = lines.iter().filter(|line| line.key == "stops").count() == 1;
     let is_zero = |line: &Line<'_>| line.exact.is_some_and(|exact| exact.exact() == Some("0"));
-    let never_scores =
-        lines.iter().filter(|line| !line.is_chance).all(is_zero) && lines.iter().any(|line| line.key == "win");
+    let never_scores = lines.iter().filter(|line| !line.is_chance).all(is_zero);
+    let shows_win = lines.iter().any(|line| line.key == "win");
     let goes_without_saying = |line: &Line<'_>| match line.key {
         "stops" => only_stop,
         "draw" => is_zero(line),
-        _ => !line.is_chance && never_scores,
+        _ => !line.is_chance && never_scores && shows_win,
     };
     for line in lines.iter().filter(|line| !goes_without_saying(line)) {
         let mut row = vec![line.label.clone()];
@@ -111,10 +111,7 @@ pub fn report(answer: &Answer, screen: &mut Screen) -> Outcome {
         rows.push(row);
     }
     screen.table("<", &rows)?;
-    if only_stop
-        && lines.iter().filter(|line| !line.is_chance).all(is_zero)
-        && answer.asked.question.of == Quantity::Score
-    {
+    if only_stop && never_scores && answer.asked.question.of == Quantity::Score {
         screen.prose("Nothing is scored. For the length of the series, add --of rolls.")?;
     }
     if let Some(p_value) = answer.simulation().and_then(|sample| sample.p_value) {
