@@ -37,6 +37,7 @@ pub fn candidates(
     let mut all = Vec::new();
     for sentences in by_shape
         .values()
+        .filter(|sentences| !shapes.all[sentences[0].shape].states_a_rule())
         .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, shapes))
     {
         // Dice that are shown are not passed over for their total.
@@ -141,9 +142,12 @@ fn is_labelled_otherwise(source: &Source, shape: &Shape, theory: &Theory, form: 
         .filter(|(slot, _)| source.has_slot(*slot))
         .flat_map(|(_, hints)| hints);
     hints.any(|hint| match hint.topic {
-        Topic::Wins | Topic::Losses | Topic::Money | Topic::StuckCount | Topic::StuckDice => {
-            !shape.is_bare()
-        }
+        Topic::Wins
+        | Topic::Losses
+        | Topic::Money
+        | Topic::StuckCount
+        | Topic::StuckDice
+        | Topic::TurnScore => !shape.is_bare(),
         Topic::RollNumber => {
             hint.is_prescribed && theory.profile.kind == Kind::Sticking && !shape.is_bare()
         }

@@ -123,7 +123,7 @@ impl Reader<'_> {
         }
         if let Some(first) = faults.first() {
             let is_the_assignment = findings.is_prescribed && trial.layout.form == Form::Faces;
-            let is_weak = findings.bits < CONVINCING
+            let is_weak = findings.bits + trial.evidence.word_bits < CONVINCING
                 && !is_the_assignment
                 && self.audit.options.dice_pattern.is_none();
             let may_lack_dice = first.cause.is_none() && !findings.is_prescribed;
@@ -226,8 +226,9 @@ impl Reader<'_> {
         };
         let has_ended = is_over || trial.evidence.has_quit() || self.dice.streams.compared > 0;
         let has_pattern = self.audit.options.dice_pattern.is_some();
-        let is_tested =
-            report.tests_a_result && (findings.is_prescribed || findings.bits > CONVINCING / 2.0);
+        let is_tested = report.tests_a_result
+            && (findings.is_prescribed
+                || findings.bits + trial.evidence.word_bits > CONVINCING / 2.0);
         // A file that stops in its first game may not have come to any result yet.
         let is_in_first_game = standing.totals.rolls as u64 == report.rolls
             && standing.rounds_begun <= 1

@@ -84,7 +84,7 @@ pub fn learn(
     }
     Ok(best.map(|(layout, score)| Learnt {
         layout,
-        bits: score.bits,
+        bits: score.bits - score.word_bits,
         sentences: long.len(),
     }))
 }
@@ -111,6 +111,8 @@ fn forms(theory: &Theory) -> &'static [Form] {
 #[derive(Clone, Copy)]
 struct Score {
     bits: f64,
+    /// The part of those that is owed to words.
+    word_bits: f64,
     /// Whether it explains so much, and so cleanly, that no other form need be tried.
     is_complete: bool,
     has_dice_faults: bool,
@@ -129,7 +131,11 @@ impl Climb<'_> {
         let mut candidates = candidates(self.sample, self.shapes, self.theory, form);
         candidates.truncate(MOST_CANDIDATES);
         let groups = self.groups(&candidates);
-        if let Some(layout) = so_far {
+        if let Some(mut layout) = so_far {
+            // More of the file may show that some of them are no dice.
+            layout
+                .sources
+                .retain(|&shape, _| candidates.iter().any(|found| found.shape == shape));
             let score = self.score(&layout)?;
             return self.climb(layout, score, &groups).map(Some);
         }
@@ -246,6 +252,7 @@ impl Climb<'_> {
         if self.work > MOST_WORK || layout.sources.is_empty() {
             return Ok(Score {
                 bits: f64::NEG_INFINITY,
+                word_bits: 0.0,
                 is_complete: false,
                 has_dice_faults: true,
             });
@@ -279,7 +286,8 @@ impl Climb<'_> {
             } else {
                 0.0
             };
-        let bits = findings.bits
+        let word_bits = trial.evidence.word_bits;
+        let bits = findings.bits + word_bits
             - costs
             - if findings.faults.is_empty() {
                 0.0
@@ -291,7 +299,8 @@ impl Climb<'_> {
         let score = Score {
             bits,
             has_dice_faults: trial.evidence.misfits > 0,
-            is_complete: is_clean && explains_much(bits, &trial),
+            word_bits,
+            is_complete: is_clean && explains_much(bits - word_bits, &trial),
         };
         self.scores.insert(layout.clone(), score);
         Ok(score)

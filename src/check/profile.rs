@@ -198,6 +198,10 @@ impl Profile {
             }
             Topic::Score | Topic::DiceTotal => quantity == DiceTotal,
             Topic::FinalScore => false,
+            Topic::TurnScore if self.goal().is_some() => {
+                matches!(quantity, Pot | PotAsItWas | PotWithBust | PotLost | Banked)
+            }
+            Topic::TurnScore => is_score && !self.is_staked(),
             Topic::SomeScore => is_score && !self.is_staked(),
             Topic::Target => matches!(quantity, Target | DiceTotal) && self.is_staked(),
             Topic::Wins => quantity == Wins,

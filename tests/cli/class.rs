@@ -168,3 +168,64 @@ fn the_winner_of_a_match_is_checked() {
         "{row}"
     );
 }
+
+fn verdict_and_line(game: &str, transcript: &str) -> (String, Option<u64>) {
+    let row = row(game, transcript);
+    let verdict = row["verdict"].as_str().unwrap().to_owned();
+    (verdict, row["line"].as_u64())
+}
+
+#[test]
+fn dice_that_are_called_dice_are_enough_in_a_short_file() {
+    let game = "Ann threw 2 and 2\nAgain\nAnn threw 1 and 2\nAnn loses\n";
+    assert_eq!(
+        verdict_and_line("casino-craps", game),
+        ("wrong".into(), Some(4))
+    );
+    let honest = game.replace("1 and 2", "5 and 2");
+    assert_eq!(
+        verdict_and_line("casino-craps", &honest),
+        ("ok".into(), None)
+    );
+}
+
+/// Two players who hold after three rolls. `turn` and `bank` take the rolls so far, and what the player had banked.
+fn pig_game(turn: fn(&[i64], i64) -> i64, bank: fn(&[i64], i64) -> i64) -> String {
+    let turns = [
+        [3, 5, 4],
+        [6, 2, 6],
+        [4, 4, 5],
+        [2, 3, 6],
+        [5, 6, 3],
+        [6, 5, 4],
+        [2, 5, 2],
+        [3, 4, 6],
+    ];
+    let (mut text, mut banked) = (String::new(), [0, 0]);
+    for (number, rolls) in turns.iter().enumerate() {
+        let (seat, name) = (number % 2, ["Ann", "Ben"][number % 2]);
+        for count in 1..=3 {
+            let score = turn(&rolls[..count], banked[seat]);
+            let answer = if count == 3 { "h" } else { "r" };
+            text += &format!(
+                "{name} rolled {}\nTurn score: {score}\nMore? {answer}\n",
+                rolls[count - 1]
+            );
+        }
+        banked[seat] = bank(rolls, banked[seat]);
+        text += &format!("{name} has a total of {}\n", banked[seat]);
+    }
+    text
+}
+
+#[test]
+fn a_figure_that_is_wrong_every_time_is_caught() {
+    let sum = |rolls: &[i64], _| rolls.iter().sum::<i64>();
+    let added = |rolls: &[i64], banked| banked + rolls.iter().sum::<i64>();
+    let last_twice = |rolls: &[i64], banked| banked + rolls.iter().sum::<i64>() + rolls[2];
+    let verdict = |turn, bank| verdict_and_line("pig", &pig_game(turn, bank));
+    assert_eq!(verdict(sum, added).0, "incomplete");
+    assert_eq!(verdict(sum, last_twice), ("wrong".into(), Some(10)));
+    // The turn's score is never started again, which shows in Ann's second turn.
+    assert_eq!(verdict(added, added), ("wrong".into(), Some(22)));
+}

@@ -37,10 +37,15 @@ impl Evidence {
             let is_typed = shapes.all[key.shape].is_bare()
                 && key.position == Position::Nth(0)
                 && may_be_an_answer;
-            let numbers_a_die = (theory.dice > 2 || slot.sightings > 3)
+            let numbers_a_die = (theory.dice > 2 || slot.sightings > 1)
                 && self.has_dice(key.shape)
                 && slot.highest <= theory.dice as i64;
+            let is_beside_named_dice = self.has_dice(key.shape)
+                && shapes.all[key.shape].slot_of_dice.is_some()
+                && slot.highest > highest_face;
             if key.position == Position::Whole
+                || self.answers_a_menu(key, slot)
+                || is_beside_named_dice
                 || numbers_a_die
                 || is_typed
                 || is_accounted_for
@@ -56,6 +61,18 @@ impl Evidence {
                 .find(|&stray| stray < line && (is_regular || stray + nearby >= line))
         };
         self.slots.iter().filter_map(stray_line).min()
+    }
+
+    /// Whether the number is always one that its own sentence offers, as in "1 to roll, 2 to hold: 1".
+    fn answers_a_menu(&self, key: &Key, slot: &Slot) -> bool {
+        let offers = |number: i64| {
+            let mut others = self
+                .slots
+                .iter()
+                .filter(|(other, _)| other.shape == key.shape && *other != key);
+            others.any(|(_, other)| (other.lowest, other.highest) == (number, number))
+        };
+        slot.lowest < slot.highest && offers(slot.lowest) && offers(slot.highest)
     }
 
     /// A line of a shape that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.

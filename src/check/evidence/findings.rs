@@ -180,8 +180,11 @@ impl Evidence {
             let is_labelled = whole
                 .iter()
                 .any(|found| self.slots[&found.0].hint.is_some());
+            let is_binding = |found: &(Key, Reading)| self.slots[&found.0].has_binding_label();
+            let is_whole_better =
+                bits(whole) > bits(apart) + MARGIN / 4.0 && !apart.iter().any(is_binding);
             readings.extend(
-                if apart.is_empty() || is_labelled || bits(whole) > bits(apart) + MARGIN / 4.0 {
+                if apart.is_empty() || is_labelled || is_whole_better {
                     whole
                 } else {
                     apart

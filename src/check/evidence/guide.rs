@@ -64,7 +64,8 @@ impl Guide for Guided<'_> {
             0.0
         };
         bits += match sentence.answer {
-            Some(Answer::Hold | Answer::No) if standing.roll.banked > 0 => A_TYPED_HOLD,
+            Some(Answer::Hold) if standing.roll.banked > 0 => 3.0 * A_TYPED_HOLD,
+            Some(Answer::No) if standing.roll.banked > 0 => A_TYPED_HOLD,
             Some(Answer::GoOn) if standing.roll.banked > 0 => -A_TYPED_HOLD / 2.0,
             _ => 0.0,
         };

@@ -18,6 +18,9 @@ pub const MARGIN: f64 = 4.0;
 /// A meaning that earns this much without a miss outranks any label.
 const OUTRANKS_A_LABEL: f64 = 6.0;
 
+/// A total that was never right must have moved with the true one this often.
+const DRIFTS_TO_ACCUSE: u64 = 3;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
     pub quantity: Quantity,
@@ -107,7 +110,10 @@ impl Slot {
         let labelled_and_clean =
             best(tried().filter(|tally| tally.is_labelled && tally.is_clean()));
         let suits_its_label = possible().any(|tally| tally.is_labelled && tally.is_clean());
-        if is_sure && !suits_its_label && clean_bits < OUTRANKS_A_LABEL {
+        if is_sure
+            && !suits_its_label
+            && (self.has_binding_label() || clean_bits < OUTRANKS_A_LABEL)
+        {
             let labelled = || tried().filter(|tally| tally.is_labelled);
             // Of meanings that miss equally often, the one that held the longest is the likeliest.
             let failing = |tally: &Tally| {
@@ -142,7 +148,10 @@ impl Slot {
             tally.misses - tally.telling,
         );
         let mostly_holds = match tally.quantity {
-            Purse => tally.hits > 1 && (tally.is_one_sided() || 2 * good >= bad),
+            Purse => {
+                tally.hits + u64::from(tally.is_labelled) > 1
+                    && (tally.is_one_sided() || 2 * good >= bad)
+            }
             quantity if quantity.slip().is_some() => good > 4 * bad,
             _ => (tally.hits > 0 || tally.telling > 5) && good + u64::from(tally.is_labelled) > bad,
         };
@@ -150,6 +159,11 @@ impl Slot {
         // Small numbers match a player's total by chance.
         let is_small = tally.quantity.is_seat() && self.highest <= 6 && tally.telling == 0;
         is_attested && !is_small && !tally.quantity.is_loose()
+    }
+
+    /// The usual mistakes with a turn's score make it another honest figure: the last die, or the player's total.
+    pub fn has_binding_label(&self) -> bool {
+        self.hint.is_some_and(|hint| hint.topic == Topic::TurnScore)
     }
 
     /// Whether the label alone is enough to accuse.
@@ -161,7 +175,7 @@ impl Slot {
                 .any(|tally| tally.is_labelled && tally.hits > tally.misses)
         };
         match (hint.topic, setting.profile.kind) {
-            (Topic::Captured, _) => true,
+            (Topic::Captured, _) | (Topic::TurnScore, Kind::Race { .. }) => true,
             (Topic::RollNumber, kind) => {
                 hint.is_prescribed && kind == Kind::Sticking && mostly_holds()
             }
@@ -183,11 +197,9 @@ impl Slot {
         let (honest, cause) = quantity
             .slip()
             .map_or((quantity, None), |(honest, cause)| (honest, Some(cause)));
-        let missed = self
-            .tallies
-            .iter()
-            .filter(|tally| tally.quantity == honest)
-            .flat_map(|tally| &tally.missed);
+        let tally = self.tallies.iter().find(|tally| tally.quantity == honest);
+        let missed = tally.into_iter().flat_map(|tally| &tally.missed);
+        let follows_the_total = tally.is_some_and(|tally| tally.telling >= DRIFTS_TO_ACCUSE);
         let fault = |miss: &Miss| {
             let fault = Fault::new(describe(honest, miss)).at(&miss.place, miss.standing.round);
             let off_by = miss
@@ -207,6 +219,7 @@ impl Slot {
                 cause.is_some() || off_by.is_some_and(|off_by| off_by.unsigned_abs() == 1);
             Fault {
                 is_doubtful: miss.is_untried
+                    && !follows_the_total
                     && honest.is_seat()
                     && miss.standing.roll.has_choice
                     && !is_slight,

@@ -20,6 +20,7 @@ const ROUND_SUM: i64 = 50;
 
 /// In bits.
 const A_STRAIN: f64 = 1.5;
+const A_DRIFT: f64 = 2.0;
 
 /// A figure's surroundings.
 pub struct Sighting<'a> {
@@ -179,8 +180,13 @@ impl Slot {
                 Agreement::Strained => tally.bits -= A_STRAIN,
                 Agreement::Miss(wanted) => {
                     tally.misses += 1;
+                    let last = self.last.first().copied().unwrap_or(0);
                     if let Some(bits) = wanted.and_then(|wanted| {
-                        tally.telling_bits(stated[0].saturating_sub(wanted), surprise, at)
+                        let off_by = stated[0].saturating_sub(wanted);
+                        let drifts = tally.drifts(stated[0] - last, wanted.saturating_sub(last));
+                        tally
+                            .telling_bits(off_by, surprise, at)
+                            .or(drifts.then_some(A_DRIFT))
                     }) {
                         (tally.telling, tally.bits) = (tally.telling + 1, tally.bits + bits);
                     }
@@ -228,6 +234,15 @@ impl Tally {
     fn is_hopeless(&self) -> bool {
         let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.telling);
         is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MOST_MISSES
+    }
+
+    /// Whether a labelled total has moved when it should, and by about as much.
+    fn drifts(&self, moved: i64, should_move: i64) -> bool {
+        let is_near = (should_move / 2..=should_move.saturating_mul(2)).contains(&moved);
+        self.is_labelled
+            && matches!(self.quantity, Seat { of: 2, .. })
+            && should_move > 1
+            && is_near
     }
 
     fn telling_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {

@@ -24,6 +24,7 @@ const RIGHT_NUMBER_OF_DICE: f64 = 1.5;
 /// One fair die is no easier to guess than any small number, but it is likelier to be a die.
 const A_LONE_DIE: f64 = 0.6;
 const A_SUM: f64 = 3.0;
+const CALLED_A_DIE: f64 = 2.5;
 /// The share of what a guess costs the search that is held against the layout. Most guesses are ordinary holds.
 const GUESSWORK: f64 = 0.4;
 
@@ -33,10 +34,14 @@ pub struct Evidence {
     /// By shape.
     pub(super) occasions: Vec<Occasions>,
     last_dice: BTreeMap<ShapeId, Vec<Cell>>,
+    /// The shape that last had dice, and their total.
+    last_shown: Option<(ShapeId, i64)>,
     pub(super) happenings: Happenings,
     pub(super) endings: Endings,
     purse: Purse,
     pub(super) dice_bits: f64,
+    /// For dice that the words call dice. It says where they are, but nothing of which game they belong to.
+    pub word_bits: f64,
     pub(super) dice_faults: Vec<Fault>,
     pub misfits: u64,
     pub(super) skipped_turns: u64,
@@ -107,6 +112,13 @@ impl Evidence {
         }
         if theory.profile.goal().is_some() && !is_repeat {
             self.dice_bits += A_LONE_DIE;
+        }
+        let total = dice.iter().filter_map(|cell| cell.number()).sum();
+        let before = self.last_shown.replace((sentence.shape, total));
+        let may_restate =
+            before.is_some_and(|before| before.0 != sentence.shape && before.1 == total);
+        if shape.calls_dice(source.first) && !may_restate && !is_repeat {
+            self.word_bits += CALLED_A_DIE * dice.len() as f64;
         }
         self.last_dice.insert(sentence.shape, dice);
     }

@@ -18,6 +18,8 @@ use crate::support::error::Result;
 const MOST_BEHIND: f64 = 20.0;
 /// A list of dice is seldom of two turns, and a hold seldom looks just like rolling again.
 const AN_UNMARKED_PASS: f64 = 8.0;
+/// Nor does a player who asks for another roll hold.
+const AGAINST_AN_ANSWER: f64 = 30.0;
 
 /// Scores a sentence against a standing, in bits. `slips` are the errors that the course has lately accepted.
 pub trait Guide {
@@ -74,7 +76,7 @@ impl Replay<'_> {
             theory: self.theory,
             form: self.layout.form,
         };
-        let is_usual = self.comes_as_usual(sentences);
+        let unmarked_holds = self.costs_of_holding(sentences);
         for (index, sentence) in sentences.iter().enumerate() {
             if sentence.starts_a_run {
                 keep_best(&mut courses, 1);
@@ -105,14 +107,12 @@ impl Replay<'_> {
                     let mut next = Vec::new();
                     for course in &courses {
                         for way in roller.take(&course.standing, cells, source)? {
+                            let last = &course.standing.roll;
                             let cost = way.cost
-                                + if course.standing.roll.passes
-                                    && (helping > 0
-                                        || is_usual[index] && course.standing.roll.banked > 0)
-                                {
-                                    AN_UNMARKED_PASS
-                                } else {
-                                    0.0
+                                + match (last.passes, helping) {
+                                    (true, 1..) => AN_UNMARKED_PASS,
+                                    (true, 0) if last.banked > 0 => unmarked_holds[index],
+                                    _ => 0.0,
                                 };
                             let standing = Rc::new(way.standing);
                             let (last_step, bits) = (Some(steps.len()), course.bits - cost);
@@ -153,9 +153,9 @@ impl Replay<'_> {
         Ok((best, steps.len()))
     }
 
-    /// For each sentence of a race, whether it has dice, and what led up to them is what most often does.
-    fn comes_as_usual(&self, sentences: &[Sentence]) -> Vec<bool> {
-        let mut is_usual = vec![false; sentences.len()];
+    /// For each sentence of a race, what it costs to suppose a hold before its dice, if they are led up to as usual.
+    fn costs_of_holding(&self, sentences: &[Sentence]) -> Vec<f64> {
+        let mut costs = vec![0.0; sentences.len()];
         let has_dice = |&at: &usize| {
             self.theory.profile.goal().is_some()
                 && self.layout.sources.contains_key(&sentences[at].shape)
@@ -178,10 +178,17 @@ impl Replay<'_> {
                 .filter(|&&at| sentences[at].shape == shapes[0])
                 .count();
             if places.len() > 2 && 5 * places.len() > 2 * of_its_shape {
-                places.iter().for_each(|&at| is_usual[at] = true);
+                let lead_up = &sentences[places[0] - shapes.len()..places[0]];
+                let is_answered = lead_up.iter().any(|sentence| sentence.answer.is_some());
+                let cost = if is_answered {
+                    AGAINST_AN_ANSWER
+                } else {
+                    AN_UNMARKED_PASS
+                };
+                places.iter().for_each(|&at| costs[at] = cost);
             }
         }
-        is_usual
+        costs
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Shape {
     /// For each slot, what its words say of each of its numbers.
     pub hints: Vec<Vec<Hint>>,
     pub claim: Option<Claim>,
+    /// The slot that its words bring in as dice.
+    pub slot_of_dice: Option<usize>,
 }
 
 impl Shape {
@@ -73,6 +75,19 @@ impl Shape {
     pub fn is_after_a_mark(&self, slot: usize) -> bool {
         self.context(slot, slot)
             .ends_with(&[Part::Break, Part::Slot])
+    }
+
+    /// Whether the words bring in dice that start at this slot, perhaps after the die's own number.
+    pub fn calls_dice(&self, slot: usize) -> bool {
+        self.slot_of_dice.is_some_and(|called| {
+            slot == called || slot == called + 1 && self.is_after_a_mark(slot)
+        })
+    }
+
+    /// Whether its numbers come after an "if".
+    pub fn states_a_rule(&self) -> bool {
+        let mut opening = self.parts.iter().take_while(|part| **part != Part::Slot);
+        opening.any(|part| matches!(part, Part::Word(word) if word == "if"))
     }
 
     /// The parts from just before one slot to another. Shapes that share them may well be one message.
@@ -162,6 +177,7 @@ impl Shapes {
                     labels_others: false,
                     hints,
                     claim,
+                    slot_of_dice: wording::slot_of_dice(tokens).filter(|_| !is_question),
                 });
                 if let Some(label) = label {
                     self.all[label].labels_others = true;

@@ -17,6 +17,8 @@ pub enum Topic {
     Payment,
     Score,
     FinalScore,
+    /// What one turn has made so far.
+    TurnScore,
     /// A score or a total, among words that are not known. It breaks ties, and is never sure.
     SomeScore,
     RollNumber,
@@ -64,7 +66,7 @@ const PRESCRIBED: [(&str, Topic); 9] = [
     ("die sum", Topic::Score),
 ];
 const FILLERS: &str = "a the you your have has now is are was of and so far to at with for current currently new \
-    number game games total score final set be s it that which giving";
+    number game games total score final set be s it that which giving still";
 const MONEY: &str =
     "money balance bank bankroll cash amount net purse funds winnings bonus pays profit chips";
 
@@ -81,6 +83,9 @@ const NO_RESULT: &str = "if$ will$ would$ could$ must$ need$ needs$ when$ unless
     chance$ odds$ probability$ rate$ percent streak$ times$ games$ total$ overall$ far$ %$ si$ se$ wenn$ ganar$ perder$ \
     ganhar$ pour$ если$";
 const REMINDER: &str = "and$ with$ again$ to$ before$ on$ para$ um$ 则 才";
+
+/// Words that come just before dice.
+const ROLLED: &str = "rolled$ rolls$ roll$ threw$ thrown$ tossed$ die$ dice$ dado dé$ dés$ würf gewürf tirada sacó sacaste tirou 骰 주사위";
 
 const NO_SCORE_OF_PLAY: &str =
     "high best low max min record average mean target goal need beat roll throw turns game";
@@ -128,6 +133,24 @@ pub fn claim(tokens: &[Token<'_>]) -> Option<Claim> {
         names_the_house: mentions(HOUSE) || tokens.iter().any(names_a_seat),
         names_a_dollar: mentions("dollar$ bonus$"),
     })
+}
+
+/// The slot that the words bring in as dice, unless they state a rule or ask for a roll.
+pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
+    const MOST_WORDS_BETWEEN: usize = 2;
+    let slots = labelled(tokens);
+    let mut words_so_far = Vec::new();
+    for (at, slot) in slots[..slots.len() - 1].iter().enumerate() {
+        words_so_far.extend(slot.before.iter().map(|word| word.text));
+        let mut nearby = slot.before.iter().rev().take(MOST_WORDS_BETWEEN + 1);
+        let Some(word) = nearby.find(|word| has_stem(ROLLED, word.text)) else {
+            continue;
+        };
+        let is_a_rule = |word: &&str| has_stem(NO_RESULT, word) || has_stem(REMINDER, word);
+        let is_an_order = word.text == "roll" && !slot.before.iter().any(|word| word.labels);
+        return (!is_an_order && !words_so_far.iter().any(is_a_rule)).then_some(at);
+    }
+    None
 }
 
 /// A typed answer.
@@ -254,6 +277,19 @@ fn loose_hint(words: &[&str]) -> Vec<Hint> {
     }))
 }
 
+/// "Turn total is", but not "at the end of the turn, total".
+fn is_a_turn_score(words: &[&str]) -> bool {
+    let is_the_label =
+        |pair: &[&str]| pair[0] == "turn" && is_in("total score points sum", pair[1]);
+    let Some(at) = words.windows(2).rposition(is_the_label) else {
+        return false;
+    };
+    let may_end_a_clause = at > 0 && is_in("s your their his her my next of this", words[at - 1]);
+    let is_plain = |word: &&str| is_in("is now", word);
+    let rest = &words[at + 2..];
+    rest.iter().all(is_plain) && (!may_end_a_clause || !rest.is_empty())
+}
+
 fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
     let words: Vec<&str> = slot.before.iter().map(|word| word.text).collect();
     let phrase = words.join(" ");
@@ -263,6 +299,12 @@ fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
         return vec![Hint {
             topic,
             is_prescribed: is_whole_line && next.before.is_empty(),
+        }];
+    }
+    if is_a_turn_score(&words) {
+        return vec![Hint {
+            topic: Topic::TurnScore,
+            is_prescribed: false,
         }];
     }
     let of_games =
@@ -281,7 +323,7 @@ fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
             {
                 Topic::Payment
             }
-            "point" | "target" => Topic::Target,
+            "point" | "target" | "goal" => Topic::Target,
             "sum" | "value" => Topic::DiceTotal,
             text if is_in(MONEY, text) => Topic::Money,
             text if is_in(FILLERS, text) || text == "points" => continue,
