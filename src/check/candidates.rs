@@ -47,7 +47,9 @@ pub fn candidates(
                 .filter_map(|source| plausible(source, sentences, theory, Form::Faces))
                 .any(|found| !found.source.piecemeal && !found.is_constant)
         };
-        if form == Form::Totals && shows_faces() {
+        if form == Form::Totals
+            && (shows_faces() || sums_up_faces(sentences[0].shape, sample, shapes, theory))
+        {
             continue;
         }
         let is_free = |source: &Source| {
@@ -58,6 +60,9 @@ pub fn candidates(
             .filter(is_free)
             .filter_map(|source| plausible(source, sentences, theory, form));
         let mut found: Vec<Candidate> = plausible.collect();
+        if theory.profile.is_staked() {
+            keep_sensible(&mut found, &shapes.all[sentences[0].shape], sentences.len());
+        }
         found.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
         let (single, several): (Vec<_>, Vec<_>) = found
             .into_iter()
@@ -81,6 +86,38 @@ pub fn candidates(
     }
     all.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
     all
+}
+
+/// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.
+fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, sightings: usize) {
+    let has_a_pair = found.iter().any(|found| {
+        !found.source.piecemeal && shape.calls_dice(found.source.first) && !found.is_constant
+    });
+    let may_be_constant = sightings < 3 || shape.claim.is_some() || shape.slot_of_dice.is_some();
+    found.retain(|found| {
+        !(has_a_pair && found.source.piecemeal) && (may_be_constant || !found.is_constant)
+    });
+}
+
+/// Whether each sentence of the shape comes straight after a whole roll that is called one.
+fn sums_up_faces(shape: ShapeId, sample: &[Sentence], shapes: &Shapes, theory: &Theory) -> bool {
+    let is_a_roll = |sentence: &Sentence| {
+        let cells: Vec<&Cell> = sentence.slots.iter().flatten().collect();
+        let is_a_face = |cell: &&Cell| {
+            cell.number()
+                .is_some_and(|face| theory.die.rank_of_side(face).is_some())
+        };
+        let is_joined = !shapes.all[sentence.shape].is_after_a_mark(1);
+        shapes.all[sentence.shape].calls_dice(0)
+            && is_joined
+            && cells.len() == theory.dice
+            && cells.iter().all(is_a_face)
+    };
+    sample[0].shape != shape
+        && sample
+            .windows(2)
+            .filter(|pair| pair[1].shape == shape)
+            .all(|pair| is_a_roll(&pair[0]))
 }
 
 /// Some programs show the first roll of craps only as the point that it makes, and later rolls by their faces.

@@ -220,6 +220,7 @@ impl Reader<'_> {
                 (1..=3).any(|players| {
                     standing.lead(players) >= goal && (players == 2 || standing.ends_round())
                 }) || findings.results > 0
+                    || trial.evidence.shows_the_goal_reached(&trial.theory)
             }
             // The last choice of a game may be one that nothing shows.
             _ => standing.table.is_over && standing.spare.is_empty() || standing.roll.has_choice,

@@ -6,10 +6,14 @@ use super::audit::Audit;
 use super::histogram::{Histogram, Row};
 use super::profile::BUST_FACE;
 use super::text::Listing;
-use super::text::shapes::{DICE_PATTERN, Place, SCORE_PATTERN, Sentence, ShapeId, Shapes};
+use super::text::pictures::Picture;
+use super::text::shapes::{
+    DICE_PATTERN, DRAWN_DICE, Place, SCORE_PATTERN, Sentence, ShapeId, Shapes,
+};
 use super::text::tokens::{self, Cell, Token};
 use super::text::wording::{self, Answer};
 use crate::support::safe_text::excerpt;
+use crate::support::words::joined;
 
 /// Of seeds, and of histograms that wait to be judged.
 const MOST_KEPT: usize = 1000;
@@ -27,6 +31,7 @@ pub struct Scanner {
     line: u64,
     listing: Listing,
     histogram: Histogram,
+    picture: Picture,
     /// Whether the program has quit, or shown its histogram, in the last few sentences.
     sentences_since_end: Option<usize>,
     starts_a_run: bool,
@@ -42,6 +47,10 @@ impl Scanner {
         self.line += 1;
         let line = tokens::plain(line);
         let line = line.trim();
+        if self.picture.takes(self.line, line) {
+            return;
+        }
+        self.add_picture();
         if line.is_empty() || self.listing.holds(line) {
             return;
         }
@@ -104,7 +113,24 @@ impl Scanner {
             && self.sentences.last().is_some_and(is_the_same)
     }
 
+    fn add_picture(&mut self) {
+        if let Some(drawn) = self.picture.finish() {
+            let text = Rc::from(format!("(a picture of {})", joined(&drawn.faces, " ")));
+            let faces = drawn.faces.into_iter().map(Cell::Number).collect();
+            self.add(
+                &Place {
+                    line: drawn.line,
+                    text,
+                },
+                DRAWN_DICE,
+                vec![faces],
+                None,
+            );
+        }
+    }
+
     pub fn finish(&mut self, audit: &Audit) {
+        self.add_picture();
         let rows = self.histogram.finish();
         self.add_histogram(rows, audit);
     }

@@ -224,8 +224,28 @@ fn a_figure_that_is_wrong_every_time_is_caught() {
     let added = |rolls: &[i64], banked| banked + rolls.iter().sum::<i64>();
     let last_twice = |rolls: &[i64], banked| banked + rolls.iter().sum::<i64>() + rolls[2];
     let verdict = |turn, bank| verdict_and_line("pig", &pig_game(turn, bank));
-    assert_eq!(verdict(sum, added).0, "incomplete");
+    assert_eq!(verdict(sum, added).0, "ok");
     assert_eq!(verdict(sum, last_twice), ("wrong".into(), Some(10)));
     // The turn's score is never started again, which shows in Ann's second turn.
     assert_eq!(verdict(added, added), ("wrong".into(), Some(22)));
+}
+
+#[test]
+fn dice_that_are_drawn_are_read() {
+    let three_and_four =
+        "+-----+ +-----+\n|o    | |o   o|\n|  o  | |     |\n|    o| |o   o|\n+-----+ +-----+\n";
+    let game = |result: &str| {
+        format!(
+            "{three_and_four}That makes 7\nYou win\n{three_and_four}That makes 7\nYou {result}\n"
+        )
+    };
+    assert_eq!(row("casino-craps", &game("win"))["rolls"], 2);
+    assert_eq!(
+        verdict_and_line("casino-craps", &game("win")),
+        ("ok".into(), None)
+    );
+    assert_eq!(
+        verdict_and_line("casino-craps", &game("lose")),
+        ("wrong".into(), Some(14))
+    );
 }

@@ -127,7 +127,8 @@ impl Evidence {
                 .endings
                 .early_winner
                 .as_ref()
-                .filter(|winner| !winner.may_be_unseen || players.are_two());
+                .filter(|winner| !winner.may_be_unseen || players.are_two())
+                .filter(|_| !self.shows_the_goal_reached(theory));
             faults.extend(early_winner.map(|winner| winner.fault.clone()));
             faults.extend(self.overrun.clone().filter(|_| players.are_two()));
             results += u64::from(players.judge_winner(

@@ -12,7 +12,7 @@ use super::slots::Slot;
 use crate::check::fault::Fault;
 use crate::check::quantity::Quantity;
 use crate::check::replay::Standing;
-use crate::check::text::shapes::{Shape, Shapes};
+use crate::check::text::shapes::{Part, Shape, Shapes};
 use crate::check::text::wording::Outcome;
 
 /// Twins are looked for among the first so many shapes.
@@ -93,11 +93,21 @@ impl<'a> Players<'a> {
                 }
             }
         }
+        let comes_in_turn_of = |seat: usize, word: &str, other: &str| {
+            seen.iter().any(|(shape, when)| {
+                let is_mid_turn = when.count > 2
+                    && when.is_always(Event::NextUp(seat))
+                    && !when.is_always(Event::RoundEnds);
+                let says = |wanted| shape.words().any(|word| word == wanted);
+                is_mid_turn && !shape.parts.contains(&Part::Slot) && says(word) && !says(other)
+            })
+        };
         // A word that goes with both seats is no name.
         let is_ambiguous = |pair: &[&str; 2]| {
             names
                 .iter()
                 .any(|other| other[0] == pair[1] || other[1] == pair[0])
+                || (0..2).any(|seat| comes_in_turn_of(1 - seat, pair[seat], pair[1 - seat]))
         };
         names
             .iter()

@@ -5,6 +5,8 @@ use crate::rules::Ending;
 
 /// Only so many of the latest amounts are kept.
 const MOST_AMOUNTS: usize = 12;
+/// Smaller numbers may as well be rolls, or the items of a menu.
+const SURELY_MONEY: i64 = 13;
 
 #[derive(Default)]
 pub struct Purse {
@@ -47,7 +49,9 @@ impl Purse {
     }
 
     fn bets(&self) -> impl Iterator<Item = i64> {
-        let standing_bet = self.last_bet.filter(|_| self.before.len() < 2);
+        // With no amount on show but the bank, the bet has not changed.
+        let amounts = self.before.iter().filter(|&&amount| amount >= SURELY_MONEY);
+        let standing_bet = self.last_bet.filter(|_| amounts.count() < 2);
         self.before
             .iter()
             .chain(&self.since)

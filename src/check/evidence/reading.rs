@@ -153,7 +153,16 @@ impl Slot {
                     && (tally.is_one_sided() || 2 * good >= bad)
             }
             quantity if quantity.slip().is_some() => good > 4 * bad,
-            _ => (tally.hits > 0 || tally.telling > 5) && good + u64::from(tally.is_labelled) > bad,
+            _ => {
+                (tally.hits > 0
+                    || tally.telling
+                        > if tally.is_labelled {
+                            DRIFTS_TO_ACCUSE
+                        } else {
+                            5
+                        })
+                    && good + u64::from(tally.is_labelled) > bad
+            }
         };
         let is_attested = tally.score() >= clean_bits + margin && mostly_holds;
         // Small numbers match a player's total by chance.

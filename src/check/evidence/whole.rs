@@ -64,6 +64,18 @@ impl Evidence {
         self.last_dice.contains_key(&shape)
     }
 
+    /// Whether some figure of a race has grown to the goal, whatever it was read as.
+    pub fn shows_the_goal_reached(&self, theory: &Theory) -> bool {
+        let reaches = |slot: &Slot, goal| {
+            slot.highest >= goal
+                && (slot.lowest < goal || slot.sightings == 1 && slot.highest > goal)
+        };
+        theory
+            .profile
+            .goal()
+            .is_some_and(|goal| self.slots.values().any(|slot| reaches(slot, goal)))
+    }
+
     pub fn has_quit(&self) -> bool {
         self.endings.gap.has_quit
     }

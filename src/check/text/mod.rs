@@ -2,6 +2,7 @@
 
 mod listing;
 pub mod patterns;
+pub mod pictures;
 pub mod shapes;
 pub mod tokens;
 pub mod wording;

@@ -20,6 +20,7 @@ pub type ShapeId = usize;
 const UNKNOWN: ShapeId = 0;
 pub const DICE_PATTERN: ShapeId = 1;
 pub const SCORE_PATTERN: ShapeId = 2;
+pub const DRAWN_DICE: ShapeId = 3;
 
 /// A line of the file.
 #[derive(Clone, Debug)]
@@ -135,8 +136,18 @@ impl Default for Shapes {
             topic: Topic::Captured,
             is_prescribed: true,
         };
+        let drawn = Shape {
+            parts: vec![Part::Word("picture".to_owned()), Part::Slot],
+            slot_of_dice: Some(0),
+            ..pattern(Vec::new())
+        };
         Self {
-            all: vec![Shape::default(), pattern(Vec::new()), pattern(vec![score])],
+            all: vec![
+                Shape::default(),
+                pattern(Vec::new()),
+                pattern(vec![score]),
+                drawn,
+            ],
             by_hash: FxHashMap::default(),
             last_with_words: None,
             follows_words: false,
