@@ -6,6 +6,7 @@ pub use crate::analysis::best::Position;
 pub use crate::analysis::rolls::Rolls;
 pub use crate::analysis::sim::{Kernel, Method};
 pub use crate::analysis::sweep::{Variant, variants};
+pub use crate::check::grading;
 pub use crate::check::{
     CheckOptions, Pattern, Transcript, checker_with, point_out_same_dice, too_large, unreadable,
 };
@@ -18,9 +19,10 @@ pub use crate::sitting::{
     Menu, RollSource, Seating, Setup, Sitting, Update, parse_players, typed as answers,
 };
 pub use crate::support::error::bad_input;
+pub use crate::support::platform::Workers;
 pub use crate::support::safe_text::{excerpt, sanitize, width};
 pub use crate::support::tip::Tip;
-pub use crate::support::watch::{cancel_flag, report_progress};
+pub use crate::support::watch::{cancel_flag, carry_on, report_progress};
 pub use crate::support::words::{commas, counted};
 
 /// The limits that the manual states.

@@ -44,6 +44,20 @@ impl Reader<'_> {
         report
     }
 
+    pub fn findings(&self) -> Option<Findings> {
+        self.trial
+            .as_ref()
+            .map(|trial| trial.findings(&self.scanner.shapes))
+    }
+
+    /// In order, with those that only follow from others.
+    pub fn all_faults(&self) -> Vec<Fault> {
+        let found = self.trial.as_ref().zip(self.findings());
+        found.map_or_else(Vec::new, |(trial, findings)| {
+            self.faults_and_fits(trial, &findings).0
+        })
+    }
+
     fn tip(&self, tip: Tip) -> String {
         (self.audit.options.tips)(tip)
     }
@@ -85,7 +99,9 @@ impl Reader<'_> {
     fn of_trial(&self, trial: &Trial) -> Report {
         let shapes = &self.scanner.shapes;
         let findings = trial.findings(shapes);
-        let (faults, fits) = self.faults_and_fits(trial, &findings);
+        let (mut faults, fits) = self.faults_and_fits(trial, &findings);
+        faults.extend(self.dice.faults.iter().cloned());
+        let faults = independent(faults);
         let compared = findings
             .compared()
             .map(|reading| reading.compared)
@@ -164,7 +180,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The independent faults in order, and the built-in games that the file follows.
+    /// The faults of play in order, and the built-in games that the file follows.
     fn faults_and_fits(&self, trial: &Trial, findings: &Findings) -> (Vec<Fault>, Vec<String>) {
         let rivals = self
             .rivals
@@ -191,7 +207,9 @@ impl Reader<'_> {
             best.filter(|best| best.1.bits > findings.bits && !faults.is_empty())
         {
             // Other rules account for them all.
-            faults = vec![faults.swap_remove(0).because(rival.cause())];
+            faults
+                .iter_mut()
+                .for_each(|fault| fault.cause = Some(rival.cause()));
         }
         let built_in = clean.iter().filter(|(rival, found)| {
             rival.mistake.is_none() && found.tests_a_result() >= findings.tests_a_result()
@@ -204,8 +222,7 @@ impl Reader<'_> {
                 .then(|| trial.theory.game.name().to_owned()),
         );
         fits.sort();
-        faults.extend(self.dice.faults.iter().cloned());
-        (independent(faults), fits)
+        (faults, fits)
     }
 
     fn without_fault(

@@ -13,6 +13,7 @@ mod evidence;
 mod explain;
 mod fairness;
 mod fault;
+pub mod grading;
 mod histogram;
 mod layout;
 mod learn;

@@ -7,6 +7,7 @@ pub mod csv;
 pub mod document;
 pub mod error;
 pub mod games;
+pub mod grade;
 pub mod json;
 mod numbers;
 mod pips;

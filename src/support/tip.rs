@@ -21,6 +21,7 @@ pub enum Tip {
     ComputerNeedsASeat,
     LayoutsForAnyGame,
     TryPatterns,
+    AnswerThePrompt,
     DicePatternUnmatched,
     ScorePatternUnmatched,
     OtherNumberOfDice(usize),
@@ -49,6 +50,7 @@ impl Tip {
             Self::AboutTheCatalogue => "A rule file adds a game of your own.",
             Self::ComputerNeedsASeat => "the computer takes the seat of a named player",
             Self::LayoutsForAnyGame => "use the usual layout, or pips",
+            Self::AnswerThePrompt => "it may need another answer there",
             Self::TryPatterns => "patterns can say where the dice and the score are",
             Self::DicePatternUnmatched => {
                 "the pattern for dice matches no line with a number in its groups"

@@ -104,6 +104,11 @@ pub fn cancel_flag(watch: &Watch) -> Arc<AtomicBool> {
     watch.cancelled.clone()
 }
 
+/// Fails if the watch has been cancelled.
+pub fn carry_on(watch: &Watch) -> Result<()> {
+    watch.carry_on()
+}
+
 /// Tells a watch how a front end's own loop is going.
 pub fn report_progress(
     watch: &Watch,

@@ -28,6 +28,8 @@ pub enum Command {
     Best(Best),
     /// Audit what another program printed
     Check(Check),
+    /// Build and play a program, and mark it
+    Grade(Grade),
     /// Write a commented rule file to start from
     New(New),
     /// Print a completion script for a shell
@@ -285,6 +287,36 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
     /// Print a row a file, for a grade book
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    #[command(flatten)]
+    pub rules: Rules,
+    /// Each student's work: a source file, or a folder of sources
+    #[arg(value_name = "SUBMISSION")]
+    pub submissions: Vec<PathBuf>,
+    /// Start the program this way, in a copy of the submission; {} stands for its file
+    #[arg(long, value_name = "COMMAND")]
+    pub run: Option<String>,
+    /// Type TEXT at a prompt that matches; repeatable
+    #[arg(long, value_name = "REGEX=TEXT", allow_hyphen_values = true)]
+    pub answer: Vec<String>,
+    /// What a check is worth [default: 1 each]; repeatable
+    #[arg(long, value_name = "NAME=N")]
+    pub points: Vec<String>,
+    /// Write a Markdown file for each student in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub feedback: Option<PathBuf>,
+    /// Write Gradescope's results.json, for one submission
+    #[arg(long, value_name = "FILE")]
+    pub gradescope: Option<PathBuf>,
+    /// Print a row a submission, for a grade book
     #[arg(long, conflicts_with = "json")]
     pub csv: bool,
     /// Print JSON

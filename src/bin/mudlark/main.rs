@@ -7,6 +7,8 @@ mod failure;
 mod files;
 mod load;
 mod plot;
+#[cfg(unix)]
+mod programs;
 mod progress;
 mod screen;
 mod seed;
@@ -24,6 +26,12 @@ use failure::{Exit, Failure, Result};
 use screen::Screen;
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    if let [_, first, rest @ ..] = &std::env::args_os().collect::<Vec<_>>()[..]
+        && first == programs::LAUNCHER
+    {
+        std::process::exit(programs::become_the_program(rest));
+    }
     run_and_report().into()
 }
 

@@ -19,3 +19,15 @@ pub fn cancel_on_interrupt(watch: &Watch) {
         let _ = flag::register(signal, cancel_flag(watch));
     }
 }
+
+/// For work that has processes and files to clear away, however often it is interrupted.
+#[cfg(unix)]
+pub fn cancel_and_tidy_up(watch: &Watch) {
+    for signal in [SIGINT, SIGTERM, signal_hook::consts::SIGQUIT] {
+        let _ = flag::register(signal, cancel_flag(watch));
+    }
+    // Under `nohup` the output is not a terminal, and a hang-up is to be ignored.
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        let _ = flag::register(signal_hook::consts::SIGHUP, cancel_flag(watch));
+    }
+}

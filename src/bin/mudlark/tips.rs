@@ -24,6 +24,7 @@ pub fn with_flags(tip: Tip) -> String {
         Tip::AboutTheCatalogue => "`mudlark games NAME` explains one, and `mudlark new FILE` starts your own.",
         Tip::ComputerNeedsASeat => "--computer takes a seat that --players names",
         Tip::LayoutsForAnyGame => "leave --layout out, or use --layout pips",
+        Tip::AnswerThePrompt => "if it needs another, give it with --answer",
         Tip::TryPatterns => "try --dice-pattern and --score-pattern",
         Tip::DicePatternUnmatched => "--dice-pattern matches no line with a number in its groups",
         Tip::ScorePatternUnmatched => "any line that --score-pattern matches",

@@ -14,6 +14,7 @@ use crate::rules::Ending;
 /// So many sentences after a roll are kept, and so many different sets of them.
 const MOST_KEPT: usize = 60;
 const MOST_SEQUELS: usize = 200;
+const MOST_RUNS: usize = 500;
 
 /// The sentences since the last roll.
 #[derive(Default)]
@@ -48,6 +49,8 @@ struct Claims {
 #[derive(Default)]
 pub struct Endings {
     pub gap: Gap,
+    /// How each earlier run ended.
+    pub closings: Vec<(Gap, Standing)>,
     claims: BTreeMap<ShapeId, Claims>,
     /// Each set of shapes that has followed the end of a game, and the fault that it is if none of them marks an end.
     sequels: BTreeMap<Vec<ShapeId>, Fault>,
@@ -61,6 +64,12 @@ fn has_hint(shape: &Shape, topic: Topic) -> bool {
 }
 
 impl Endings {
+    pub fn close_a_run(&mut self, last: &Standing) {
+        let gap = std::mem::take(&mut self.gap);
+        self.closings
+            .extend((self.closings.len() < MOST_RUNS).then(|| (gap, last.clone())));
+    }
+
     /// Closes the gap after the last roll, as new dice come at `place`.
     pub fn next_roll(&mut self, last: &Standing, place: &Place) {
         let gap = std::mem::take(&mut self.gap);

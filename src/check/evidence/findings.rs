@@ -1,5 +1,6 @@
 //! What the evidence comes to: a meaning for each slot and shape that has one, and the faults.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::events::{Event, EventReading};
@@ -121,6 +122,8 @@ impl Evidence {
                 shapes,
                 occasions: &self.occasions,
                 readings: &slots,
+                runs: self.endings.closings.len() as u64 + 1,
+                names: OnceCell::new(),
             };
             faults.extend(players.scoreboard_faults(&self.slots));
             let early_winner = self
@@ -131,12 +134,11 @@ impl Evidence {
                 .filter(|_| !self.shows_the_goal_reached(theory));
             faults.extend(early_winner.map(|winner| winner.fault.clone()));
             faults.extend(self.overrun.clone().filter(|_| players.are_two()));
-            results += u64::from(players.judge_winner(
-                &self.endings.gap,
-                last,
-                theory.profile.goal(),
-                &mut faults,
-            ));
+            let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
+            for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
+                results +=
+                    u64::from(players.judge_winner(gap, last, theory.profile.goal(), &mut faults));
+            }
         }
         bits += slots.values().map(|reading| reading.bits).sum::<f64>()
             + bits_of_events(&events, theory);

@@ -2,6 +2,7 @@
 //!
 //! A name is the one word that tells two shapes apart, when each of those belongs to one seat.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::endings::Gap;
@@ -22,6 +23,9 @@ pub struct Players<'a> {
     pub shapes: &'a Shapes,
     pub occasions: &'a [Occasions],
     pub readings: &'a BTreeMap<Key, Reading>,
+    /// How many times the program was run.
+    pub runs: u64,
+    pub names: OnceCell<Vec<[&'a str; 2]>>,
 }
 
 impl<'a> Players<'a> {
@@ -62,7 +66,11 @@ impl<'a> Players<'a> {
     }
 
     /// Pairs of names, each with the first player's first.
-    fn names(&self) -> Vec<[&'a str; 2]> {
+    fn names(&self) -> &[[&'a str; 2]] {
+        self.names.get_or_init(|| self.find_names())
+    }
+
+    fn find_names(&self) -> Vec<[&'a str; 2]> {
         let seen: Vec<(&Shape, &Occasions)> = self
             .shapes
             .all
@@ -122,7 +130,7 @@ impl<'a> Players<'a> {
             .readings
             .iter()
             .filter_map(|(key, reading)| Some((key, Self::seat_of(reading)?)));
-        let (mut faults, mut names) = (Vec::new(), None);
+        let mut faults = Vec::new();
         for (known, seat) in totals {
             let is_unread_twin = |key: &Key| {
                 (key.slot, key.position) == (known.slot, known.position)
@@ -135,7 +143,7 @@ impl<'a> Players<'a> {
                     continue;
                 };
                 words.rotate_left(seat);
-                if names.get_or_insert_with(|| self.names()).contains(&words) {
+                if self.names().contains(&words) {
                     faults.extend(slot.faults(Quantity::Seat {
                         of: 2,
                         seat: 1 - seat,
@@ -164,8 +172,9 @@ impl<'a> Players<'a> {
             .filter(|_| is_level && !(gap.has_quit && goal.is_some_and(|goal| last.lead(2) < goal)))
         {
             let (shape, when) = (&self.shapes.all[said.shape], &self.occasions[said.shape]);
-            let is_final =
-                !when.is_in_banner && when.count == 1 && !shape.words().any(|word| word == "round");
+            let is_final = !when.is_in_banner
+                && when.count <= self.runs
+                && !shape.words().any(|word| word == "round");
             let Some(claim) = shape
                 .claim
                 .filter(|claim| is_final && claim.result != Outcome::Loss)

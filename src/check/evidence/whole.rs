@@ -152,6 +152,9 @@ impl Evidence {
             self.dice_faults
                 .extend((self.dice_faults.len() < MOST_FAULTS).then_some(fault));
         }
+        if before.has_begun() && !standing.has_begun() {
+            self.endings.close_a_run(before);
+        }
         if !step.has_rolled {
             return;
         }

@@ -94,7 +94,8 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 
-fn has_stem(list: &str, word: &str) -> bool {
+/// Whether a word begins with one of the list, or is one of them that a `$` ends.
+pub fn has_stem(list: &str, word: &str) -> bool {
     list.split_whitespace()
         .any(|stem| match stem.strip_suffix('$') {
             Some(whole) => word == whole,

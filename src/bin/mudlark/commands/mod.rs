@@ -3,6 +3,8 @@
 mod best;
 mod check;
 mod games;
+#[cfg(unix)]
+mod grade;
 mod manual;
 mod new;
 mod odds;
@@ -25,6 +27,15 @@ pub fn run(command: Option<Command>, screen: &mut Screen) -> Result<Exit> {
         Some(Command::Sim(arguments)) => return sim::run(&arguments, screen),
         Some(Command::Best(arguments)) => best::run(&arguments, screen)?,
         Some(Command::Check(arguments)) => return check::run(&arguments, screen),
+        #[cfg(unix)]
+        Some(Command::Grade(arguments)) => return grade::run(&arguments, screen),
+        #[cfg(not(unix))]
+        Some(Command::Grade(_)) => {
+            return Err(crate::failure::refusal(
+                "grade needs a Unix pseudo-terminal, which this platform lacks",
+                "run it in WSL, or save the program's output and use `mudlark check`",
+            ));
+        }
         Some(Command::New(arguments)) => new::run(&arguments, screen)?,
         Some(Command::Completions { shell }) => manual::completions(shell, screen)?,
         Some(Command::Man) => manual::man_page(screen)?,

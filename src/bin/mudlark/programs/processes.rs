@@ -1,0 +1,146 @@
+//! What a program's processes are doing, as far as `/proc` tells, and how to be rid of them all.
+
+use std::fs;
+use std::io::Result;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustix::process::{Pid, Signal, WaitOptions};
+
+/// The programs that are being run now. Any other child of ours in a session of its own has been left behind by one.
+static STARTED: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    /// On a timer, or on another thread.
+    Asleep,
+    Working,
+    /// It may be waiting for the terminal, among other things.
+    Polling,
+    Reading,
+}
+
+/// A program and all that it has started. They are killed when this is dropped.
+pub struct Family(pub Child);
+
+fn started() -> MutexGuard<'static, Vec<u32>> {
+    STARTED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes us the parent of any process whose own has ended, so that it can be found.
+pub fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+pub fn tasks_on_the_machine() -> Option<usize> {
+    let load = fs::read_to_string("/proc/loadavg").ok()?;
+    load.split_once('/')?.1.split(' ').next()?.parse().ok()
+}
+
+fn threads_of(process: u32) -> Vec<PathBuf> {
+    let threads = fs::read_dir(format!("/proc/{process}/task"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    threads.map(|thread| thread.path()).collect()
+}
+
+fn children_of(threads: &[PathBuf]) -> Vec<u32> {
+    let lists: String = threads
+        .iter()
+        .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
+        .collect();
+    lists
+        .split_whitespace()
+        .filter_map(|child| child.parse().ok())
+        .collect()
+}
+
+impl Family {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let mut started = started();
+        let child = command.spawn()?;
+        started.push(child.id());
+        Ok(Self(child))
+    }
+
+    /// The most telling thing that any of its threads is doing, and how many processes it has, up to one over the limit.
+    pub fn look(&self, most: usize) -> (Activity, usize) {
+        let (mut found, mut count, mut waiting) = (None, 0, vec![self.0.id()]);
+        while let Some(process) = waiting.pop().filter(|_| count <= most) {
+            let threads = threads_of(process);
+            waiting.extend(children_of(&threads));
+            found = found.max(threads.iter().map(activity_of).max());
+            count += 1;
+        }
+        (found.unwrap_or(Activity::Polling), count)
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn activity_of(thread: &PathBuf) -> Activity {
+    let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
+        return Activity::Polling;
+    };
+    let mut words = call.split(' ');
+    let is_a_terminal = |descriptor: &str| {
+        let number = u64::from_str_radix(descriptor.trim_start_matches("0x"), 16).ok()?;
+        let file = fs::read_link(thread.join(format!("fd/{number}"))).ok()?;
+        Some(file.starts_with("/dev/pts") || file.starts_with("/dev/tty"))
+    };
+    match words.next().and_then(|number| number.parse().ok()) {
+        None => Activity::Working,
+        Some(libc::SYS_read | libc::SYS_readv)
+            if words.next().and_then(is_a_terminal) == Some(true) =>
+        {
+            Activity::Reading
+        }
+        Some(libc::SYS_ppoll | libc::SYS_pselect6 | libc::SYS_epoll_pwait) => Activity::Polling,
+        #[cfg(target_arch = "x86_64")]
+        Some(libc::SYS_poll | libc::SYS_select | libc::SYS_epoll_wait) => Activity::Polling,
+        Some(_) => Activity::Asleep,
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn activity_of(_: &PathBuf) -> Activity {
+    Activity::Polling
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        let _ = rustix::process::kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+        let mut started = started();
+        started.retain(|&program| program != self.0.id());
+        while kill_orphans(&started) > 0 {}
+    }
+}
+
+/// Those of a program that is still running are left to it. Returns how many were killed.
+fn kill_orphans(running: &[u32]) -> usize {
+    let session_of = |process| {
+        rustix::process::getsid(process)
+            .ok()
+            .map(|session| session.as_raw_nonzero().get() as u32)
+    };
+    let is_an_orphan = |&child: &Pid| {
+        session_of(Some(child))
+            .is_some_and(|session| Some(session) != session_of(None) && !running.contains(&session))
+    };
+    let children = children_of(&threads_of(std::process::id()))
+        .into_iter()
+        .filter_map(|child| Pid::from_raw(child as i32));
+    let orphans: Vec<Pid> = children.filter(is_an_orphan).collect();
+    for &orphan in &orphans {
+        let _ = rustix::process::getpgid(Some(orphan))
+            .and_then(|group| rustix::process::kill_process_group(group, Signal::KILL));
+    }
+    orphans
+        .iter()
+        .filter(|&&orphan| rustix::process::waitpid(Some(orphan), WaitOptions::empty()).is_ok())
+        .count()
+}
