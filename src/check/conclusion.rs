@@ -1,5 +1,6 @@
 //! From all the evidence to a verdict.
 
+use super::audit::Rival;
 use super::evidence::Findings;
 use super::fault::Fault;
 use super::layout::Form;
@@ -50,12 +51,16 @@ impl Reader<'_> {
             .map(|trial| trial.findings(&self.scanner.shapes))
     }
 
-    /// In order, with those that only follow from others.
-    pub fn all_faults(&self) -> Vec<Fault> {
+    /// In order, with those that only follow from others; and any other rules that account for them all.
+    pub fn all_faults(&self) -> (Vec<Fault>, Option<&Rival>) {
         let found = self.trial.as_ref().zip(self.findings());
-        found.map_or_else(Vec::new, |(trial, findings)| {
+        let faults = found.map_or_else(Vec::new, |(trial, findings)| {
             self.faults_and_fits(trial, &findings).0
-        })
+        });
+        let cause = faults.first().and_then(|fault| fault.cause.as_ref());
+        let mut rivals = self.rivals.iter().map(|rival| rival.0);
+        let better = rivals.find(|rival| Some(&rival.cause()) == cause);
+        (faults, better)
     }
 
     fn tip(&self, tip: Tip) -> String {
@@ -101,6 +106,11 @@ impl Reader<'_> {
         let findings = trial.findings(shapes);
         let (mut faults, fits) = self.faults_and_fits(trial, &findings);
         faults.extend(self.dice.faults.iter().cloned());
+        // A fault that is plain wherever the turns begin also misleads the guesses at them.
+        if trial.theory.profile.goal().is_some() && faults.iter().any(|fault| fault.cause.is_some())
+        {
+            faults.retain(|fault| !fault.is_doubtful);
+        }
         let faults = independent(faults);
         let compared = findings
             .compared()
@@ -385,7 +395,7 @@ fn independent(mut faults: Vec<Fault>) -> Vec<Fault> {
                 && (earlier.off_by.is_none() || fault.off_by.is_none());
             is_same_cause || is_carried || is_same_round || earlier.line == fault.line
         };
-        if !kept.iter().any(follows_from) {
+        if !fault.is_a_repeat && !kept.iter().any(follows_from) {
             kept.push(fault);
         }
     }

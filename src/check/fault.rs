@@ -14,6 +14,12 @@ pub struct Fault {
     pub off_by: Option<i64>,
     /// Whether the line may as well have been misread.
     pub is_doubtful: bool,
+    /// Whether it only shows again what an earlier one did.
+    pub is_a_repeat: bool,
+    /// Whether its figure is wrong more often than not.
+    pub is_usual: bool,
+    /// Whether it is the last of its kind that was kept, though there were more.
+    pub has_unlisted_repeats: bool,
 }
 
 impl Fault {
@@ -26,6 +32,9 @@ impl Fault {
             round: 0,
             off_by: None,
             is_doubtful: false,
+            is_a_repeat: false,
+            is_usual: false,
+            has_unlisted_repeats: false,
         }
     }
 
@@ -50,5 +59,27 @@ impl Fault {
             Some(cause) => format!("{}. Likely cause: {cause}", self.message),
             None => self.message.clone(),
         }
+    }
+}
+
+/// The first few times that one thing went wrong. Memory stays flat, since the rest are let go.
+#[derive(Clone, Default)]
+pub struct Recurring(Vec<Fault>);
+
+impl Recurring {
+    const MOST_KEPT: usize = 20;
+
+    pub fn add(&mut self, fault: impl FnOnce() -> Fault) {
+        match self.0.len() {
+            Self::MOST_KEPT => self.0[Self::MOST_KEPT - 1].has_unlisted_repeats = true,
+            kept => self.0.push(Fault {
+                is_a_repeat: kept > 0,
+                ..fault()
+            }),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Fault> {
+        self.0.iter().cloned()
     }
 }

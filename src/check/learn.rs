@@ -33,6 +33,8 @@ pub struct Learnt {
     pub bits: f64,
     /// How many of the sentences it was learnt from.
     pub sentences: usize,
+    /// Whether the rules explain much of them, with no fault.
+    pub is_complete: bool,
 }
 
 pub fn learn(
@@ -86,6 +88,7 @@ pub fn learn(
         layout,
         bits: score.bits - score.word_bits,
         sentences: long.len(),
+        is_complete: score.is_complete,
     }))
 }
 

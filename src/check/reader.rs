@@ -191,6 +191,7 @@ impl<'a> Reader<'a> {
             layout,
             bits,
             sentences: count,
+            ..
         }) = own
         {
             let mut trial = Trial::new(asked, layout);
@@ -229,9 +230,12 @@ impl<'a> Reader<'a> {
             own.map_or(BETTER_RULES, |own| 1.1 * own.bits) + 2.0 * BETTER_RULES,
         );
         for theory in theories {
-            let Some(learnt) =
-                learn(&theory, sentences, shapes)?.filter(|learnt| learnt.bits > bar)
-            else {
+            // A program with a bad bug can fit its own rules worse than it fits an unlike game by chance.
+            let is_unlike =
+                own.is_some() && theory.profile.is_staked() != asked.profile.is_staked();
+            let is_better =
+                |learnt: &Learnt| learnt.bits > bar && (learnt.is_complete || !is_unlike);
+            let Some(learnt) = learn(&theory, sentences, shapes)?.filter(is_better) else {
                 continue;
             };
             bar = learnt.bits;

@@ -54,7 +54,7 @@ fn seed_614_on_every_platform() {
 }
 
 /// `cargo test` builds the examples, unless it was asked for this test alone.
-fn example(name: &str) -> PathBuf {
+pub fn example(name: &str) -> PathBuf {
     let path = Path::new(MUDLARK)
         .with_file_name("examples")
         .join(format!("{name}{}", std::env::consts::EXE_SUFFIX));

@@ -7,6 +7,8 @@ mod check;
 mod class;
 mod comparing;
 mod every_game;
+#[cfg(unix)]
+mod grade;
 mod manual;
 mod random_games;
 mod reports;

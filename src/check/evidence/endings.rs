@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::events::{Event, Occasions};
-use crate::check::fault::Fault;
+use crate::check::fault::{Fault, Recurring};
 use crate::check::profile::Kind;
 use crate::check::replay::{Standing, Theory};
 use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
@@ -53,7 +53,7 @@ pub struct Endings {
     pub closings: Vec<(Gap, Standing)>,
     claims: BTreeMap<ShapeId, Claims>,
     /// Each set of shapes that has followed the end of a game, and the fault that it is if none of them marks an end.
-    sequels: BTreeMap<Vec<ShapeId>, Fault>,
+    sequels: BTreeMap<Vec<ShapeId>, Recurring>,
     early_final_score: Option<Fault>,
     /// In a race, a winner who is named before the points of all the players together reach the goal.
     pub early_winner: Option<EarlyWinner>,
@@ -79,7 +79,7 @@ impl Endings {
             return;
         }
         let shapes: Vec<ShapeId> = gap.said.iter().map(|said| said.shape).collect();
-        self.sequels.entry(shapes).or_insert_with(|| {
+        self.sequels.entry(shapes).or_default().add(|| {
             let mut places = gap.said.iter().map(|said| &said.place);
             let after = places
                 .find(|later| later.line > gap.said[0].place.line)
@@ -142,7 +142,9 @@ impl Endings {
             Some(_) => claims.opposite += 1,
             None => claims.early += 1,
         }
-        if claims.faults.len() < MOST_KEPT {
+        if let Some(last) = claims.faults.get_mut(MOST_KEPT - 1) {
+            last.has_unlisted_repeats = true;
+        } else {
             let fault = Fault::new(format!(
                 "this line tells of {said}, but {}",
                 standing.outcome()
@@ -236,7 +238,7 @@ impl Endings {
         faults.extend(
             silent
                 .filter(|_| marks_its_ends)
-                .map(|(_, fault)| fault.clone()),
+                .flat_map(|(_, faults)| faults.all()),
         );
         faults
     }

@@ -12,6 +12,8 @@ use crate::rules::Ending;
 const SUPPOSING: f64 = 3.0;
 const A_MISS: f64 = 4.0;
 
+const MISSES_KEPT: usize = 20;
+
 /// Something that may be true after a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
@@ -62,13 +64,14 @@ impl Event {
             Loss => roll.ending == Some(Ending::Lose),
             RoundEnds => standing.ends_round(),
             RoundGoesOn => !standing.ends_round(),
-            TargetSet => roll.sets_target,
+            // One word, such as "Point!", may do both for setting it and for making it.
+            TargetSet => standing.table.target == Some(roll.total),
             FirstRoll => standing.table.rolls == 1,
             LaterRoll => standing.table.rolls > 1,
             DiceStick => !roll.newly_stuck.is_empty(),
             NoneStick => roll.newly_stuck.is_empty(),
             Bonus => roll.bonus != 0,
-            Bust => roll.passes && roll.banked == 0,
+            Bust => standing.is_bust(),
             Hold => roll.passes && roll.banked > 0,
             RolledBy(seat) => standing.seat(2) == seat,
             NextUp(seat) => (standing.seat(2) + usize::from(standing.ends_round())) % 2 == seat,
@@ -116,7 +119,7 @@ pub struct Occasions {
     last_roll: u64,
     pub first: Option<Place>,
     hits: [u64; COUNT],
-    first_misses: [Option<(Place, Rc<Standing>)>; COUNT],
+    first_misses: [Vec<(Place, Rc<Standing>)>; COUNT],
     /// A remark on one total, such as "snake eyes", is no event of the rules.
     last_total: i64,
     totals_differ: bool,
@@ -142,8 +145,8 @@ impl Occasions {
         for (at, event) in ALL.into_iter().enumerate() {
             if event.holds(standing) {
                 self.hits[at] += 1;
-            } else if self.first_misses[at].is_none() {
-                self.first_misses[at] = Some((place.clone(), standing.clone()));
+            } else if self.first_misses[at].len() < MISSES_KEPT.min(1 + self.hits[at] as usize) {
+                self.first_misses[at].push((place.clone(), standing.clone()));
             }
         }
     }
@@ -194,15 +197,25 @@ impl Occasions {
         }
     }
 
-    /// The first time that the shape came without this event.
-    pub fn fault(&self, event: Event) -> Option<Fault> {
-        let (place, standing) =
-            self.first_misses[ALL.iter().position(|&known| known == event)?].as_ref()?;
-        let message = format!(
-            "elsewhere this line means {}, but here {}",
-            event.name()?,
-            standing.outcome()
-        );
-        Some(Fault::new(message).at(place, standing.round))
+    /// The first times that the shape came without this event.
+    pub fn faults(&self, event: Event) -> Vec<Fault> {
+        let (Some(at), Some(name)) = (ALL.iter().position(|&known| known == event), event.name())
+        else {
+            return Vec::new();
+        };
+        let kept = &self.first_misses[at];
+        let are_all_kept = kept.len() as u64 == self.count - self.hits[at];
+        let fault = |(before, (place, standing)): (usize, &(Place, Rc<Standing>))| {
+            let message = format!(
+                "elsewhere this line means {name}, but here {}",
+                standing.outcome()
+            );
+            Fault {
+                is_a_repeat: before > 0,
+                has_unlisted_repeats: before + 1 == kept.len() && !are_all_kept,
+                ..Fault::new(message).at(place, standing.round)
+            }
+        };
+        kept.iter().enumerate().map(fault).collect()
     }
 }

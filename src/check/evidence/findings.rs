@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use super::events::{Event, EventReading};
 use super::figures::{Key, Position};
 use super::guide::Meanings;
-use super::players::Players;
+use super::players::{Players, seats_disagree};
 use super::reading::{MARGIN, Reading, Setting, Trust};
+use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::fault::Fault;
 use crate::check::quantity::Quantity;
@@ -44,6 +45,7 @@ impl Evidence {
         let slots = self.slot_readings(Setting {
             profile: &theory.profile,
             is_prescribed,
+            counts_results: self.slots.values().any(Slot::counts_results),
             rounds: last.rounds_begun,
         });
         let by_shape = self.occasions.iter().enumerate();
@@ -62,19 +64,22 @@ impl Evidence {
             is_doubtful: fault.is_doubtful || is_chaotic,
             ..fault.clone()
         };
+        let has_unknown_seats = theory.profile.goal().is_some() && seats_disagree(&slots);
         let mut faults: Vec<Fault> = self.dice_faults.iter().map(doubted).collect();
         for (key, reading) in slots
             .iter()
             .filter(|(_, reading)| reading.trust == Trust::Broken)
         {
-            // A race that fits only with turns skipped has been misread somewhere. Other choices are easily misguessed.
+            // Choices other than a race's holds are easily misguessed.
             let is_doubtful = match theory.profile.goal() {
-                Some(_) => self.skipped_turns > 0 && !self.hides_busts,
+                Some(_) => self.has_lost_track(),
                 None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
             };
             let found = self.slots[key].faults(reading.quantity).into_iter();
             faults.extend(found.map(|fault| Fault {
-                is_doubtful: fault.is_doubtful || is_doubtful && fault.cause.is_none(),
+                is_doubtful: fault.is_doubtful
+                    || is_doubtful && fault.cause.is_none()
+                    || reading.quantity.is_seat() && has_unknown_seats,
                 ..fault
             }));
         }
@@ -83,7 +88,7 @@ impl Evidence {
             .iter()
             .filter(|(_, reading)| reading.is_broken && !self.has_choices)
         {
-            faults.extend(self.occasions[id].fault(reading.event));
+            faults.extend(self.occasions[id].faults(reading.event));
         }
         faults.extend(
             self.endings
@@ -125,20 +130,7 @@ impl Evidence {
                 runs: self.endings.closings.len() as u64 + 1,
                 names: OnceCell::new(),
             };
-            faults.extend(players.scoreboard_faults(&self.slots));
-            let early_winner = self
-                .endings
-                .early_winner
-                .as_ref()
-                .filter(|winner| !winner.may_be_unseen || players.are_two())
-                .filter(|_| !self.shows_the_goal_reached(theory));
-            faults.extend(early_winner.map(|winner| winner.fault.clone()));
-            faults.extend(self.overrun.clone().filter(|_| players.are_two()));
-            let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
-            for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
-                results +=
-                    u64::from(players.judge_winner(gap, last, theory.profile.goal(), &mut faults));
-            }
+            results += self.judge_players(&players, theory, last, &mut faults);
         }
         bits += slots.values().map(|reading| reading.bits).sum::<f64>()
             + bits_of_events(&events, theory);
@@ -155,6 +147,50 @@ impl Evidence {
             results,
             is_prescribed,
         }
+    }
+
+    /// A race that fits only with turns skipped has been misread somewhere.
+    fn has_lost_track(&self) -> bool {
+        self.skipped_turns > 0 && !self.hides_busts
+    }
+
+    /// Adds the faults in a scoreboard and in who wins, and returns how many winners were judged.
+    fn judge_players(
+        &self,
+        players: &Players<'_>,
+        theory: &Theory,
+        last: &Standing,
+        faults: &mut Vec<Fault>,
+    ) -> u64 {
+        let mut found = players.scoreboard_faults(&self.slots);
+        let early_winner = self
+            .endings
+            .early_winner
+            .as_ref()
+            .filter(|winner| !winner.may_be_unseen || players.are_two())
+            .filter(|_| !self.shows_the_goal_reached(theory));
+        found.extend(early_winner.map(|winner| winner.fault.clone()));
+        let is_sound =
+            |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;
+        let knows_the_totals = players.are_two() && players.readings.values().all(is_sound);
+        found.extend(self.overruns.all().filter(|_| knows_the_totals));
+        let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
+        let mut judged = 0;
+        for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
+            judged += u64::from(players.judge_winner(gap, last, theory.profile.goal(), &mut found));
+        }
+        // Totals that are shown often, and hold, keep the replay right in spite of a skipped turn.
+        let is_vouched_for = |reading: &Reading| {
+            reading.quantity.is_seat()
+                && reading.trust == Trust::Holds
+                && 4 * reading.compared > self.turns
+        };
+        let is_unsure = self.has_lost_track() && !players.readings.values().any(is_vouched_for);
+        faults.extend(found.into_iter().map(|fault| Fault {
+            is_doubtful: fault.is_doubtful || is_unsure,
+            ..fault
+        }));
+        judged
     }
 
     /// A slot is read as one list or as separate numbers, whichever explains more.
@@ -220,7 +256,7 @@ impl Evidence {
             .iter()
             .filter(|(_, reading)| reading.is_clean && reading.bits > MARGIN)
         {
-            faults.extend(self.occasions[id].fault(reading.event));
+            faults.extend(self.occasions[id].faults(reading.event));
         }
         faults
     }

@@ -28,6 +28,28 @@ pub struct Players<'a> {
     pub names: OnceCell<Vec<[&'a str; 2]>>,
 }
 
+/// How many players the figure shows there to be.
+fn seats_in(reading: &Reading) -> Option<usize> {
+    match reading.quantity {
+        Quantity::Seat { of, .. }
+        | Quantity::OwnSeat { of }
+        | Quantity::NextSeat { of }
+        | Quantity::OwnOrNextSeat { of } => Some(of).filter(|_| reading.bits >= MARGIN),
+        _ => None,
+    }
+}
+
+/// Whether the scores fit different numbers of players, so that the turns have been misread.
+pub fn seats_disagree(readings: &BTreeMap<Key, Reading>) -> bool {
+    let mut counts = readings
+        .values()
+        .filter(|reading| reading.trust != Trust::Doubtful)
+        .filter_map(seats_in);
+    counts
+        .next()
+        .is_some_and(|first| counts.any(|other| other != first))
+}
+
 impl<'a> Players<'a> {
     fn seat_of(reading: &Reading) -> Option<usize> {
         match reading.quantity {
@@ -42,17 +64,6 @@ impl<'a> Players<'a> {
 
     /// Whether the figures show that two players take turns.
     pub fn are_two(&self) -> bool {
-        let seats_in = |reading: &Reading| match reading.quantity {
-            Quantity::Seat { of, .. }
-            | Quantity::OwnSeat { of }
-            | Quantity::NextSeat { of }
-            | Quantity::OwnOrNextSeat { of }
-                if reading.bits >= MARGIN =>
-            {
-                Some(of)
-            }
-            _ => None,
-        };
         let counts: Vec<usize> = self.readings.values().filter_map(seats_in).collect();
         // One player's total alone does not show that the other's turns were all seen.
         let is_one_sided = |seat| {
@@ -81,7 +92,10 @@ impl<'a> Players<'a> {
         let mut names = Vec::new();
         for (first, (a, when_a)) in seen.iter().enumerate() {
             for (second, (b, when_b)) in seen.iter().enumerate() {
-                let Some(words) = a.twin_words(b) else {
+                // The line that names the winner cannot vouch for itself.
+                let names_a_winner = a.claim.is_some_and(|claim| claim.result == Outcome::Win)
+                    && when_a.count <= self.runs;
+                let Some(words) = a.twin_words(b).filter(|_| !names_a_winner) else {
                     continue;
                 };
                 let is_in_turn = |when: &Occasions, seat| {
@@ -203,8 +217,11 @@ impl<'a> Players<'a> {
                 (Outcome::Win, Some(seat), Some(goal)) if totals[seat] < goal => {
                     "the wrong player is named the winner".to_owned()
                 }
-                (Outcome::Win, Some(seat), None) if totals[seat] <= totals[1 - seat] => {
-                    "this player is named the winner".to_owned()
+                (Outcome::Win, Some(_), None) if first == second => {
+                    "a tie is called a win".to_owned()
+                }
+                (Outcome::Win, Some(seat), None) if totals[seat] < totals[1 - seat] => {
+                    "the wrong player is named the winner".to_owned()
                 }
                 (Outcome::Tie, _, None) if first != second => "a tie is called".to_owned(),
                 _ => String::new(),

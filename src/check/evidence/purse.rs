@@ -17,11 +17,15 @@ pub struct Purse {
     last_bet: Option<i64>,
     /// The bank since this game ended, once it has been shown.
     pub settled: Option<i64>,
+    /// How many new sums have been shown in the course of this game.
+    new_in_play: usize,
+    /// Whether more has been staked after a first roll, which every house pays in its own way.
+    pub has_side_bets: bool,
 }
 
 impl Purse {
     pub fn begin_game(&mut self) {
-        self.settled = None;
+        (self.settled, self.new_in_play) = (None, 0);
         // A program may show the bank only now and then.
         if !self.since.is_empty() {
             self.before = std::mem::take(&mut self.since);
@@ -34,7 +38,9 @@ impl Purse {
         } else {
             &mut self.before
         };
-        if amount >= 0 && !amounts.contains(&amount) {
+        if !amounts.contains(&amount) {
+            self.new_in_play += usize::from(!standing.table.is_over && amount >= SURELY_MONEY);
+            self.has_side_bets |= self.new_in_play > 1;
             amounts.push(amount);
             amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
         }
@@ -67,8 +73,10 @@ impl Purse {
         } else {
             -1
         };
+        // A standing bet may have come to be more than the bank.
+        let is_affordable = |bet| stated - sign * bet >= bet || self.last_bet == Some(bet);
         self.bets()
-            .find(|&bet| stated - sign * bet >= bet && self.was_shown(stated - sign * bet))
+            .find(|&bet| is_affordable(bet) && self.was_shown(stated - sign * bet))
     }
 
     pub fn remember(&mut self, bet: i64) {

@@ -43,6 +43,8 @@ pub struct Setting<'a> {
     pub profile: &'a Profile,
     /// Whether it is in an assignment's own wording.
     pub is_prescribed: bool,
+    /// Whether some figure counts the wins, or the losses, as its label says.
+    pub counts_results: bool,
     pub rounds: u64,
 }
 
@@ -127,12 +129,16 @@ impl Slot {
                 .map(|tally| tally.reading(Trust::Broken));
         }
         let holds = clean.filter(|_| clean_bits > 0.0).or(labelled_and_clean);
-        let leader = best(tried().filter(|tally| !tally.is_clean() && tally.score() > clean_bits));
+        let may_lead =
+            |tally: &&Tally| tally.quantity.slip().is_none() || self.is_broken(tally, clean_bits);
+        let leader = best(
+            tried()
+                .filter(|tally| !tally.is_clean() && tally.score() > clean_bits)
+                .filter(may_lead),
+        );
         match leader {
             Some(tally) if self.is_broken(tally, clean_bits) => Some(tally.reading(Trust::Broken)),
-            Some(tally) if holds.is_none() && tally.quantity.slip().is_none() => {
-                Some(tally.reading(Trust::Doubtful))
-            }
+            Some(tally) if holds.is_none() => Some(tally.reading(Trust::Doubtful)),
             _ => holds.map(|tally| tally.reading(Trust::Holds)),
         }
     }
@@ -170,6 +176,14 @@ impl Slot {
         is_attested && !is_small && !tally.quantity.is_loose()
     }
 
+    pub fn counts_results(&self) -> bool {
+        let mut counts = self
+            .tallies
+            .iter()
+            .filter(|tally| matches!(tally.quantity, Wins | Losses));
+        counts.any(|tally| tally.is_labelled && tally.is_clean() && tally.bits > 1.0)
+    }
+
     /// The usual mistakes with a turn's score make it another honest figure: the last die, or the player's total.
     pub fn has_binding_label(&self) -> bool {
         self.hint.is_some_and(|hint| hint.topic == Topic::TurnScore)
@@ -189,6 +203,7 @@ impl Slot {
                 hint.is_prescribed && kind == Kind::Sticking && mostly_holds()
             }
             _ if hint.is_prescribed => setting.profile.goal().is_none(),
+            (Topic::Wins | Topic::Losses, Kind::Staked { .. }) if setting.counts_results => true,
             (Topic::Target | Topic::DiceTotal, Kind::Staked { .. }) => self.highest <= 13,
             (
                 Topic::Wins | Topic::Losses | Topic::Money | Topic::Stake | Topic::Payment,
@@ -222,6 +237,10 @@ impl Slot {
                 && off_by == Some(-roll.bonus)
                 && matches!(honest, Takings | Score | Paid);
             let cause = cause.or(is_pot_kept.then_some(POT_KEPT)).map(str::to_owned);
+            let is_carried = miss.is_carried_over
+                && tally.is_some_and(|tally| tally.fresh_hits > 2 + tally.misses);
+            let cause = cause.or(is_carried
+                .then(|| "the turn's score is not set back to 0 for each turn".to_owned()));
             let cause = cause.or(is_unpaid.then(|| format!("a {} went unpaid", roll.total)));
             // Holds are guessed, so a player's total must have been right once before it can be called wrong.
             let is_slight =
@@ -234,10 +253,16 @@ impl Slot {
                     && !is_slight,
                 cause,
                 off_by,
+                is_usual: tally.is_some_and(|tally| tally.misses > 2 + tally.hits),
                 ..fault
             }
         };
-        missed.map(fault).collect()
+        let mut faults: Vec<Fault> = missed.map(fault).collect();
+        let are_all_kept = tally.is_none_or(|tally| tally.misses == faults.len() as u64);
+        if let Some(last) = faults.last_mut() {
+            last.has_unlisted_repeats = !are_all_kept;
+        }
+        faults
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Miss {
     pub wanted: Option<i64>,
     /// Whether the meaning had yet to hold for any telling figure.
     pub is_untried: bool,
+    /// Whether it is a pot that is too large wherever the turns begin.
+    pub is_carried_over: bool,
     pub standing: Rc<Standing>,
 }
 
@@ -74,6 +76,9 @@ pub struct Slot {
     pub opening: Option<i64>,
     last: Vec<i64>,
     last_roll: i64,
+    last_was_a_bust: bool,
+    /// How often it has been seen after two rolls in a row.
+    rolls_in_a_row: u64,
     is_list: bool,
     /// Whether every meaning has been given up.
     is_spent: bool,
@@ -127,6 +132,8 @@ impl Slot {
             opening: None,
             last: Vec::new(),
             last_roll: -1,
+            last_was_a_bust: false,
+            rolls_in_a_row: 0,
             is_list,
             is_spent: false,
         }
@@ -142,6 +149,8 @@ impl Slot {
         }
         stated.sort_unstable();
         let (rolls, has_begun) = (at.standing.totals.rolls, at.standing.has_begun());
+        let is_carried_over = self.is_a_carried_pot(stated[0], at.standing);
+        self.rolls_in_a_row += u64::from(self.last_roll + 1 == rolls);
         // Nothing new can be predicted until there has been another roll.
         let is_again = std::mem::replace(&mut self.last_roll, rolls) == rolls;
         let surprise = if is_again {
@@ -197,6 +206,8 @@ impl Slot {
                             stated: stated.clone(),
                             wanted,
                             is_untried: tally.fresh_hits == 0,
+                            is_carried_over: is_carried_over
+                                && matches!(tally.quantity, Pot | PotAsItWas | PotWithBust),
                             standing,
                         });
                     }
@@ -206,10 +217,23 @@ impl Slot {
         if !has_begun {
             self.opening = Some(stated[0]);
         }
-        self.last = stated;
+        (self.last, self.last_was_a_bust) = (stated, at.standing.is_bust());
         self.is_spent = self.sightings.is_multiple_of(MOST_MISSES)
             && self.sightings > 0
             && self.tallies.iter().all(Tally::is_hopeless);
+    }
+
+    /// A pot that is shown after every roll is that roll, or else its last value and that roll.
+    fn is_a_carried_pot(&self, stated: i64, standing: &Standing) -> bool {
+        let (face, rolls) = (standing.roll.total, standing.totals.rolls);
+        let may_go_on = self.last_roll + 1 == rolls && !self.last_was_a_bust;
+        let goes_on = may_go_on
+            && self
+                .last
+                .first()
+                .is_some_and(|last| stated.saturating_sub(*last) == face);
+        let is_regular = self.rolls_in_a_row > 2;
+        is_regular && self.last_roll != rolls && !standing.is_bust() && stated > face && !goes_on
     }
 
     /// A number that repeats the slot's last, or counts on from it, is easy to guess.
@@ -281,11 +305,14 @@ impl Tally {
             && (expected.value.is_none() || standing.table.is_over);
         let is_a_pot = |pot| standing.expected(pot, at.theory).allows(stated);
         let pots = [Pot, PotAsItWas, PotWithBust];
-        let opens_next_race = stated == 0
+        let race_has_ended = at.may_be_new_run && at.theory.profile.goal().is_some();
+        let opens_next_race = stated == 0 && quantity.is_seat() && race_has_ended;
+        // The closing lines of a race give the players in any order.
+        let is_a_final_total = race_has_ended
             && quantity.is_seat()
-            && at.may_be_new_run
-            && at.theory.profile.goal().is_some();
-        if opens_next_round || opens_next_race || has_no_target {
+            && self.hits > self.misses
+            && standing.totals.seats[1][..2].contains(&stated);
+        if opens_next_round || opens_next_race || has_no_target || is_a_final_total {
             return Agreement::Excused;
         }
         if pots.contains(&quantity) && pots.into_iter().any(is_a_pot) {
@@ -394,6 +421,7 @@ fn purse_agreement(
             }
             Agreement::Hit(1.0)
         }
+        None if purse.has_side_bets => Agreement::Excused,
         None if standing.round == 0 && !purse.knows_a_bank_like(stated) => Agreement::Excused,
         None => Agreement::Miss(purse.likely(standing).filter(|&likely| likely != stated)),
     }

@@ -8,7 +8,7 @@ use super::events::{Event, Happenings, Occasions};
 use super::figures::{Key, Position, figures, hint_for};
 use super::purse::Purse;
 use super::slots::{Sighting, Slot};
-use crate::check::fault::Fault;
+use crate::check::fault::{Fault, Recurring};
 use crate::check::layout::{Form, Source};
 use crate::check::profile::{BUST_FACE, Kind};
 use crate::check::replay::{Standing, Step, Theory, surprise_of};
@@ -44,15 +44,16 @@ pub struct Evidence {
     pub word_bits: f64,
     pub(super) dice_faults: Vec<Fault>,
     pub misfits: u64,
+    pub(super) turns: u64,
     pub(super) skipped_turns: u64,
     pub(super) hides_busts: bool,
     pub(super) has_choices: bool,
     /// The file's first shape, and the round that it last came before.
     first_shape: Option<ShapeId>,
     round_of_new_run: u64,
-    /// The round in which a player of two reached a race's goal, and the first sign that play went on regardless.
+    /// The round in which a player of two reached a race's goal, and the signs that play went on regardless.
     round_of_goal: Option<u64>,
-    pub(super) overrun: Option<Fault>,
+    pub(super) overruns: Recurring,
     pub has_turn_after_goal: bool,
 
     pub rolls: u64,
@@ -165,6 +166,7 @@ impl Evidence {
         self.happenings.add(standing);
         self.endings.next_roll(before, place);
         if standing.table.rolls == 1 {
+            self.turns += 1;
             self.purse.begin_game();
         }
         if let Some(goal) = theory.profile.goal() {
@@ -182,14 +184,17 @@ impl Evidence {
         self.has_turn_after_goal |= self
             .round_of_goal
             .is_some_and(|round| standing.round > round);
-        if self
-            .round_of_goal
-            .is_some_and(|round| standing.round >= round + 2)
-        {
-            let fault = Fault::new(format!(
-                "play goes on, but a player has already reached {goal}"
-            ));
-            self.overrun.get_or_insert(fault.at(place, standing.round));
+        let is_a_turn_too_many =
+            |round: &u64| standing.round == round + 2 && standing.table.rolls == 1;
+        if let Some(round) = self.round_of_goal.filter(is_a_turn_too_many) {
+            let message = format!("play goes on, but a player has already reached {goal}");
+            let is_exact = standing.totals.seats[1].contains(&goal);
+            let cause = is_exact
+                .then(|| format!("it tests for more than {goal}, where {goal} itself wins"));
+            self.overruns.add(|| Fault {
+                cause,
+                ..Fault::new(message).at(place, round)
+            });
         }
     }
 
@@ -272,7 +277,9 @@ impl Evidence {
                     && !shape.is_bare()
                     && (amount == standing.roll.total
                         || standing.roll.faces.contains(&amount)
-                        || standing.table.target == Some(amount))
+                        || standing.table.target == Some(amount)
+                        || !standing.table.is_over
+                            && (0..=1).contains(&amount.saturating_sub(standing.table.rolls)))
             };
             for amount in amounts.filter(|&amount| !is_of_the_roll(amount)) {
                 self.purse.see(amount, standing);

@@ -14,8 +14,10 @@ use crate::support::tip::Tips;
 
 /// A first roll of 2 is missing from this many games once in about 80,000 times.
 const MOST_RUNS: usize = 400;
+/// About one race in six ends just on its goal.
+const RUNS_FOR_AN_EXACT_FINISH: usize = 16;
 /// Reading takes time in proportion.
-const MOST_LINES: usize = 30_000;
+const MOST_LINES: usize = 20_000;
 /// Enough to tell one draw from 2 to 12 from two dice.
 const ROLLS_FOR_FAIRNESS: usize = 300;
 /// In answers.
@@ -185,9 +187,14 @@ impl<'a> Exam<'a, '_> {
             let reading = &evidence.reading;
             let knows_the_dice =
                 reading.free_rolls >= ROLLS_FOR_FAIRNESS || reading.unfairness.is_some();
-            let is_hopeless = !reading.is_understood() && evidence.runs.len() > MOST_RUNS / 8
+            let is_hopeless = (!reading.is_understood() || evidence.has_a_bug())
+                && evidence.runs.len() > MOST_RUNS / 8
                 || reading.repeats_dice;
-            if knows_the_dice && !evidence.lacks_a_situation() || is_hopeless {
+            let wants_more = evidence.lacks_a_situation()
+                || evidence.lacks_an_exact_finish()
+                    && evidence.runs.len() < RUNS_FOR_AN_EXACT_FINISH
+                    && !evidence.has_a_bug();
+            if knows_the_dice && !wants_more || is_hopeless {
                 return Ok(evidence);
             }
             let count = evidence
@@ -295,7 +302,8 @@ impl<'a> Exam<'a, '_> {
             .iter()
             .filter(|run| matches!(run.stop, Stop::Stopped(_)))
             .count();
-        let lines: usize = self.runs.iter().map(|run| run.lines.len()).sum();
+        let free = self.runs.iter().filter(|run| run.purpose == Purpose::Free);
+        let lines: usize = free.map(|run| run.lines.len()).sum();
         self.runs.is_empty()
             || self.runs.len() < MOST_RUNS
                 && stopped < MOST_STOPPED

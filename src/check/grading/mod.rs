@@ -13,6 +13,7 @@ mod rubric;
 mod run;
 mod scenarios;
 mod situation;
+mod slips;
 
 pub use examiner::Grader;
 pub use grade::{Grade, GradeVerdict, Mark, Outcome};

@@ -15,7 +15,7 @@ const MENU_LINES: usize = 8;
 /// The same reply to the same answer so many times running is no longer the dice's doing.
 const MOST_REPEATS: usize = 5;
 /// We leave a program that has offered no way out for so many answers, or has not taken it so many times.
-const MOST_OVERTIME: usize = 60;
+const MOST_OVERTIME: usize = 20;
 const MOST_QUITS: usize = 4;
 /// A race to 100 seldom takes a third of this.
 const LONGEST_RACE: usize = 700;
@@ -178,7 +178,7 @@ impl<'a> Player<'a> {
             self.think_again();
         }
         // A complaint, or silence, leaves the question as it was.
-        if !lines.is_empty() && !(is_refused && lines.len() == 1) {
+        if lines.len() > usize::from(is_refused) {
             self.visit.last_prompt = lines[lines.len().saturating_sub(MENU_LINES)..].join("\n");
         }
         let may_hold = self.follows_a_plain_roll(lines.len());
@@ -339,7 +339,7 @@ impl<'a> Player<'a> {
     fn as_assigned(&self) -> (Intent, Vec<String>, bool) {
         let (intent, key) =
             if self.visit.plan.tries_a_stray_key && self.visit.count(Intent::Stray) == 0 {
-                (Intent::Stray, "x")
+                (Intent::Stray, "z")
             } else if self.has_seen_enough() {
                 (Intent::Quit, "q")
             } else {

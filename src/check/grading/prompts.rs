@@ -86,9 +86,7 @@ static OFFERS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         // (r)oll
         r"[(\[](?<label>(?<key>\pL)[)\]]\pL+)".to_owned(),
         // 'r' to roll
-        format!(
-            r#"(?:^|[\s(\[<'"`,/])(?<key>\pL|\d|yes|no|roll|hold|quit|exit|stop|play|enter|return)[)\]>'"`]*\s*(?:key\s+)?(?:(?:to|for|para|pour|zum|if)\s|=|->)\s*(?<label>\pL[\pL']*(?: [\pL']{{3,}})?(?: \pL{{3,}})?)"#
-        ),
+        r#"(?:^|[\s(\[<'"`,/])(?<key>\pL|\d|yes|no|roll|hold|quit|exit|stop|play|enter|return)[)\]>'"`]*\s*(?:key\s+)?(?:(?:to|for|para|pour|zum|if)\s|=|->)\s*(?<label>\pL[\pL']*(?: [\pL']{3,})?(?: \pL{3,})?)"#.to_owned(),
         // 1. Roll
         format!(r"(?m)^\W*{key}\s*[.):\]>-]+\s*{label}"),
         // Roll (1)
@@ -96,7 +94,10 @@ static OFFERS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         // (1) Roll, and 1-Roll, within a line
         format!(r"[\s(\[]{key}\s?[.):\]-]\s*{label}"),
         // To roll, press r
-        r#"(?<label>\pL+(?: \pL+)?),? (?:press|type|enter) ['"]?(?<key>\pL|\d)\b"#.to_owned(),
+        r#"(?<label>\pL+(?: \pL+){0,2}),? (?:press|type|enter) ['"]?(?<key>\pL|\d|yes|no)\b"#
+            .to_owned(),
+        // Type go to roll
+        format!(r#"type ['"]?(?<key>\pL+)['"]? to {label}"#),
     ];
     patterns
         .iter()
@@ -218,6 +219,7 @@ impl Prompts {
     fn meaning(&self, label: &str, text: &str) -> Option<Intent> {
         let label = label.to_lowercase();
         words(&label)
+            .skip_while(|word| *word == "or")
             .take(4)
             .take_while(|word| *word != "or")
             .find_map(|word| match word {
@@ -272,6 +274,12 @@ mod tests {
             (false, "Do you want the rules? [y/n]", "n - -"),
             (false, "1) Help\n2) Play\n3) Exit\n> ", "2 - 3"),
             (false, "Once more? (1) Yes or (2) No: ", "1 - 2"),
+            (
+                false,
+                "To begin type 'yes', or to leave type 'no'",
+                "yes - no",
+            ),
+            (false, "Type shake to roll", "shake - -"),
             (true, "Roll or hold (r/h)? ", "r h -"),
             (true, "(R)oll, (H)old or (Q)uit", "R H Q"),
             (true, "Throw(1) or Hold(2)?", "1 2 -"),

@@ -1,15 +1,14 @@
 //! All of one program's runs, read as one transcript.
 
-use std::rc::Rc;
-
-use super::run::{Purpose, Run};
+use super::run::{Intent, Purpose, Run};
 use super::situation::Situation;
+use super::slips::{RollRead, RunRead, find_bugs};
 use crate::check::audit::Audit;
 use crate::check::fault::Fault;
 use crate::check::profile::Kind;
 use crate::check::quantity::Quantity;
 use crate::check::reader::Reader;
-use crate::check::replay::{Standing, Theory};
+use crate::check::replay::Theory;
 use crate::check::report::{Report, Verdict};
 use crate::support::error::Result;
 
@@ -33,92 +32,35 @@ pub struct Reading {
     pub names_a_winner: bool,
 }
 
-#[derive(Default)]
-pub struct RunRead {
-    pub rolls: Vec<RollRead>,
-    /// The first fault. What comes after it proves nothing.
-    pub slip: Option<Slip>,
-}
-
-pub struct RollRead {
-    /// An index into the run's lines.
-    pub line: usize,
-    pub standing: Rc<Standing>,
-    pub situation: Situation,
-}
-
-pub struct Slip {
-    /// The roll that was mishandled, and the line that shows it.
-    pub roll: usize,
-    pub line: usize,
-    pub fault: Fault,
-}
-
-impl RunRead {
-    /// The rolls that were handled rightly.
-    pub fn sound_rolls(&self) -> &[RollRead] {
-        &self.rolls[..self
-            .slip
-            .as_ref()
-            .map_or(self.rolls.len(), |slip| slip.roll)]
-    }
-
-    pub fn rolls_in(&self, lines: &std::ops::Range<usize>) -> impl Iterator<Item = &RollRead> {
-        self.rolls.iter().filter(|roll| lines.contains(&roll.line))
-    }
-
-    /// Lays a fault to the last roll before it, in its own round if there is one.
-    fn blame(&mut self, line: usize, fault: &Fault) {
-        let before = &self.rolls[..self.rolls.partition_point(|roll| roll.line <= line)];
-        let roll = before
-            .iter()
-            .rposition(|roll| roll.standing.round == fault.round)
-            .or(before.len().checked_sub(1));
-        if self.slip.is_none() && !self.rolls.is_empty() {
-            self.slip = Some(Slip {
-                roll: roll.unwrap_or(0),
-                line,
-                fault: fault.clone(),
-            });
+/// Judges how a run ended that nobody asked to end.
+fn close(read: &mut RunRead, run: &Run, theory: &Theory) {
+    let is_whole = run.has_exited() && run.lines.len() < MOST_LINES;
+    let Some(last) = read.rolls.last_mut().filter(|_| is_whole) else {
+        return;
+    };
+    let standing = last.standing.clone();
+    let [first, second, ..] = standing.totals.seats[1];
+    let may_stop = standing.ends_round()
+        || standing.roll.has_choice
+        || standing.is_lost
+        || run.was_asked_to_quit();
+    match theory.profile.kind {
+        Kind::Race { goal } if standing.lead(1) >= goal => {
+            last.situation = Situation::end_of_a_race(standing.lead(2), goal)
         }
-    }
-
-    /// Judges how a run ended that nobody asked to end.
-    fn close(&mut self, run: &Run, theory: &Theory) {
-        let Some(last) = self
-            .rolls
-            .last_mut()
-            .filter(|_| run.has_exited() && run.lines.len() < MOST_LINES)
-        else {
-            return;
-        };
-        let standing = last.standing.clone();
-        let [first, second, ..] = standing.totals.seats[1];
-        match theory.profile.kind {
-            Kind::Race { goal } if standing.lead(1) >= goal => {
-                last.situation = Situation::GAME_ENDS
-            }
-            Kind::Sticking
-                if standing.table.is_over && standing.seat(2) == 1 && first == second =>
-            {
-                last.situation = Situation::TIE
-            }
-            _ if standing.table.is_over
-                || standing.roll.has_choice
-                || standing.ends_round()
-                || standing.is_lost
-                || run.was_asked_to_quit() => {}
-            _ => {
-                let fault =
-                    Fault::new(format!("the program ends here, but {}", standing.outcome()));
-                self.blame(
-                    run.lines.len() - 1,
-                    &Fault {
-                        round: standing.round,
-                        ..fault
-                    },
-                );
-            }
+        Kind::Sticking if standing.table.is_over && standing.seat(2) == 1 && first == second => {
+            last.situation = Situation::TIE
+        }
+        _ if may_stop => {}
+        _ => {
+            let fault = Fault::new(format!("the program ends here, but {}", standing.outcome()));
+            read.blame(
+                run.lines.len() - 1,
+                &Fault {
+                    round: standing.round,
+                    ..fault
+                },
+            );
         }
     }
 }
@@ -142,17 +84,36 @@ impl Reading {
             });
         }
         let (report, findings) = (reader.report(), reader.findings());
-        let faults = reader.all_faults();
-        for fault in faults
-            .iter()
-            .filter(|fault| !fault.is_doubtful && report.verdict != Verdict::Unreadable)
-        {
+        let (mut faults, better_rules) = reader.all_faults();
+        faults.retain(|_| report.verdict != Verdict::Unreadable);
+        for fault in &faults {
             let (run, line) = place(fault.line);
-            read[run].blame(line, fault);
+            // A roll in reply to quitting is a check of its own, and upsets what follows it.
+            let last = runs[run]
+                .exchanges
+                .last()
+                .filter(|last| last.intent == Intent::Quit);
+            if last.is_none_or(|quit| {
+                read[run]
+                    .rolls_in(&(quit.first_line..line + 1))
+                    .next()
+                    .is_none()
+            }) {
+                read[run].blame(line, fault);
+            }
         }
-        read.iter_mut()
-            .zip(runs)
-            .for_each(|(read, run)| read.close(run, &audit.asked));
+        let better_rules = better_rules.filter(|_| !faults.is_empty());
+        for (read, run) in read.iter_mut().zip(runs) {
+            close(read, run, &audit.asked);
+            better_rules.map_or(Ok(()), |rival| read.blame_on(rival))?;
+        }
+        let last_listed = faults
+            .iter()
+            .find(|fault| fault.has_unlisted_repeats && better_rules.is_none());
+        find_bugs(
+            &mut read,
+            last_listed.map_or(runs.len(), |fault| place(fault.line).0 + 1),
+        );
         let free = read
             .iter()
             .zip(runs)

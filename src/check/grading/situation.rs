@@ -104,8 +104,29 @@ impl Situation {
         detail: Detail::Tie,
     };
 
+    /// Programs often mistake "at least" for "over".
+    pub fn end_of_a_race(total: i64, goal: i64) -> Self {
+        let detail = if total == goal {
+            Detail::Total(goal)
+        } else {
+            Detail::Any
+        };
+        Self {
+            detail,
+            ..Self::GAME_ENDS
+        }
+    }
+
     pub fn of(standing: &Standing, theory: &Theory) -> Self {
         let (rule, roll) = (Rule::of(standing, theory), &standing.roll);
+        let total = standing.totals.seats[1][standing.seat(2)];
+        if let Some(goal) = theory
+            .profile
+            .goal()
+            .filter(|&goal| total >= goal && total - roll.banked < goal)
+        {
+            return Self::end_of_a_race(total, goal);
+        }
         let sticking: Vec<i64> = theory
             .sticking
             .iter()

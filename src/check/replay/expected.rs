@@ -54,7 +54,7 @@ impl Standing {
     pub fn expected(&self, quantity: Quantity, theory: &Theory) -> Expected {
         let (table, roll, totals, of) = (&self.table, &self.roll, &self.totals, Expected::of);
         let (is_over, next_is_new) = (table.is_over, self.ends_round());
-        let is_bust = roll.passes && roll.banked == 0;
+        let is_bust = self.is_bust();
         let in_play = if is_over {
             0
         } else {
@@ -211,7 +211,7 @@ impl Standing {
                 roll.points + roll.bonus
             )),
             Points | DiceTotal if !roll.is_guessed => Some(format!("the roll is {faces}")),
-            Pot if roll.passes && roll.banked == 0 => Some(format!("a {faces} loses the turn")),
+            Pot if self.is_bust() => Some(format!("a {faces} loses the turn")),
             Pot => Some(format!(
                 "it was {}, and the roll is {faces}",
                 roll.pot_before

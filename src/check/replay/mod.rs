@@ -1,5 +1,6 @@
 //! Runs a transcript's dice through the rules.
 
+mod cues;
 mod expected;
 mod rolls;
 mod search;

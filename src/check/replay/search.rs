@@ -5,21 +5,16 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
+use super::cues::{AN_UNMARKED_PASS, turn_cues};
 use super::rolls::Roller;
 use super::standing::{Standing, Theory};
 use crate::check::fault::Fault;
 use crate::check::layout::Layout;
-use crate::check::text::shapes::{Sentence, ShapeId};
+use crate::check::text::shapes::Sentence;
 use crate::support::error::Result;
 
 /// A course that trails the best by this many bits is given up.
 const MOST_BEHIND: f64 = 20.0;
-/// A list of dice is seldom of two turns, and a hold seldom looks just like rolling again.
-const AN_UNMARKED_PASS: f64 = 8.0;
-/// Nor does a player who asks for another roll hold.
-const AGAINST_AN_ANSWER: f64 = 30.0;
 
 /// Scores a sentence against a standing, in bits. `slips` are the errors that the course has lately accepted.
 pub trait Guide {
@@ -76,7 +71,7 @@ impl Replay<'_> {
             theory: self.theory,
             form: self.layout.form,
         };
-        let unmarked_holds = self.costs_of_holding(sentences);
+        let cues = turn_cues(sentences, self.layout, self.theory);
         for (index, sentence) in sentences.iter().enumerate() {
             if sentence.starts_a_run {
                 keep_best(&mut courses, 1);
@@ -111,7 +106,10 @@ impl Replay<'_> {
                             let cost = way.cost
                                 + match (last.passes, helping) {
                                     (true, 1..) => AN_UNMARKED_PASS,
-                                    (true, 0) if last.banked > 0 => unmarked_holds[index],
+                                    (true, 0) if last.banked > 0 => cues[index].against_a_hold,
+                                    (false, 0) if course.standing.has_begun() => {
+                                        cues[index].against_going_on
+                                    }
                                     _ => 0.0,
                                 };
                             let standing = Rc::new(way.standing);
@@ -151,44 +149,6 @@ impl Replay<'_> {
         let mut best: Vec<Step> = back.map(|step| steps[step].clone()).collect();
         best.reverse();
         Ok((best, steps.len()))
-    }
-
-    /// For each sentence of a race, what it costs to suppose a hold before its dice, if they are led up to as usual.
-    fn costs_of_holding(&self, sentences: &[Sentence]) -> Vec<f64> {
-        let mut costs = vec![0.0; sentences.len()];
-        let has_dice = |&at: &usize| {
-            self.theory.profile.goal().is_some()
-                && self.layout.sources.contains_key(&sentences[at].shape)
-        };
-        let with_dice: Vec<usize> = (0..sentences.len()).filter(has_dice).collect();
-        let mut lead_ups: FxHashMap<Vec<ShapeId>, Vec<usize>> = FxHashMap::default();
-        for pair in with_dice
-            .windows(2)
-            .filter(|pair| sentences[pair[0]].shape == sentences[pair[1]].shape)
-        {
-            let shapes = sentences[pair[0]..pair[1]]
-                .iter()
-                .map(|sentence| sentence.shape)
-                .collect();
-            lead_ups.entry(shapes).or_default().push(pair[1]);
-        }
-        for (shapes, places) in &lead_ups {
-            let of_its_shape = with_dice
-                .iter()
-                .filter(|&&at| sentences[at].shape == shapes[0])
-                .count();
-            if places.len() > 2 && 5 * places.len() > 2 * of_its_shape {
-                let lead_up = &sentences[places[0] - shapes.len()..places[0]];
-                let is_answered = lead_up.iter().any(|sentence| sentence.answer.is_some());
-                let cost = if is_answered {
-                    AGAINST_AN_ANSWER
-                } else {
-                    AN_UNMARKED_PASS
-                };
-                places.iter().for_each(|&at| costs[at] = cost);
-            }
-        }
-        costs
     }
 }
 

@@ -167,10 +167,13 @@ impl Standing {
         self.table.is_over || self.roll.passes
     }
 
+    pub fn is_bust(&self) -> bool {
+        self.roll.passes && self.roll.banked == 0
+    }
+
     pub fn has_just_lost(&self, pot: i64) -> bool {
         let roll = &self.roll;
-        roll.passes
-            && roll.banked == 0
+        self.is_bust()
             && roll.pot_before > 0
             && [roll.pot_before, roll.pot_before + roll.total].contains(&pot)
     }

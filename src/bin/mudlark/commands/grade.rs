@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mudlark::front_end::grading::{GradeVerdict, Grader, OwnAnswer};
-use mudlark::front_end::report::document::{Block, Document};
+use mudlark::front_end::report::document::{Document, Ink};
 use mudlark::front_end::report::grade::{self as reports, Graded};
 use mudlark::front_end::{Workers, bad_input, excerpt, report_progress};
 use mudlark::{Game, Watch};
@@ -31,7 +31,7 @@ pub fn run(arguments: &args::Grade, screen: &mut Screen) -> Result<Exit> {
     if arguments.json || arguments.csv {
         screen::aside(guards);
     } else {
-        screen.show(Document::default().blank().add(Block::Hint(guards)))?;
+        screen.show(Document::default().blank().prose(Ink::Faint.on(guards)))?;
     }
     saved?;
     Ok(all

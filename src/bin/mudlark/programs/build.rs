@@ -177,10 +177,14 @@ impl Builder<'_> {
     }
 
     fn compile(&self, launch: &Launch) -> Result<(), NotBuilt> {
-        let (said, stop) = self
-            .session
-            .run(launch, &mut |_| None)
-            .map_err(NotBuilt::Failed)?;
+        // A slow compiler can seem to be waiting for input.
+        let mut said = String::new();
+        let go_on = &mut |printed: &str| {
+            said += printed;
+            Some(String::new())
+        };
+        let (last, stop) = self.session.run(launch, go_on).map_err(NotBuilt::Failed)?;
+        said += &last;
         let lines = said
             .lines()
             .take(COMPILER_LINES)
@@ -197,11 +201,14 @@ impl Builder<'_> {
     }
 }
 
-/// Of the places where a program could start, the only one that is not a test, or else the one called main.
+/// Of the places where a program could start, the only one that is not a test, or else the one called main, or game.
 fn the_start<T>(mut starts: Vec<(&Source, T)>) -> Result<T, NotBuilt> {
     let is_a_test = |stem: &str| stem.contains("test");
-    let preferences: [&dyn Fn(&str) -> bool; 2] =
-        [&|stem| !is_a_test(stem), &|stem| stem.contains("main")];
+    let preferences: [&dyn Fn(&str) -> bool; 3] = [
+        &|stem| !is_a_test(stem),
+        &|stem| stem.contains("main"),
+        &|stem| stem.contains("game"),
+    ];
     for is_preferred in preferences {
         if starts
             .iter()

@@ -93,26 +93,26 @@ mod kernel {
 
     pub fn confine() -> Result<()> {
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        deny_writing().map_err(Error::other)?;
+        deny_writing(&[".", "/dev/null", "/dev/tty", "/dev/stdout"]).map_err(Error::other)?;
         deny_sockets();
         Ok(())
     }
 
     /// Whether writing, and the network, can be denied. Both guards bind only the thread that tries them.
     pub fn guards() -> (bool, bool) {
-        std::thread::spawn(|| (deny_writing().unwrap_or(false), deny_sockets()))
+        std::thread::spawn(|| (deny_writing(&[]).unwrap_or(false), deny_sockets()))
             .join()
             .unwrap_or_default()
     }
 
     /// Newer kernels also deny TCP, and signals to processes outside.
-    fn deny_writing() -> std::result::Result<bool, RulesetError> {
+    fn deny_writing(except: &[&str]) -> std::result::Result<bool, RulesetError> {
         let writing = AccessFs::from_write(ABI::V3);
         let rules = Ruleset::default()
             .handle_access(writing)?
             .handle_access(AccessNet::from_all(ABI::V4))?
             .scope(Scope::from_all(ABI::V6))?;
-        let allowed = path_beneath_rules([".", "/dev/null", "/dev/tty", "/dev/stdout"], writing);
+        let allowed = path_beneath_rules(except, writing);
         Ok(rules.create()?.add_rules(allowed)?.restrict_self()?.ruleset
             != RulesetStatus::NotEnforced)
     }

@@ -15,7 +15,6 @@ use crate::files;
 
 /// No new run is begun after this long.
 const TIME_FOR_RUNS: Duration = Duration::from_secs(25);
-const TIME_FOR_STEERED_RUNS: Duration = Duration::from_secs(7);
 /// How long a person takes to answer, on the program's clock.
 const SECONDS_AN_ANSWER: u64 = 3;
 
@@ -133,12 +132,7 @@ impl Program for Started<'_> {
     }
 
     fn has_time(&self) -> bool {
-        self.began.elapsed()
-            < if self.can_be_steered() {
-                TIME_FOR_STEERED_RUNS
-            } else {
-                TIME_FOR_RUNS
-            }
+        self.began.elapsed() < TIME_FOR_RUNS
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::evidence::Evidence;
 use crate::check::grading::grade::Mark;
-use crate::check::grading::reading::{RollRead, RunRead};
 use crate::check::grading::run::{Intent, Run};
+use crate::check::grading::slips::{RollRead, RunRead};
 use crate::check::replay::Standing;
 use crate::check::text::tokens::{self, Token};
 use crate::dice::HISTOGRAM_ROLLS;
@@ -32,6 +32,15 @@ struct Reply<'a> {
 impl Reply<'_> {
     fn printed(&self) -> &[String] {
         &self.run.lines[self.lines.clone()]
+    }
+
+    /// After the echo of an odd key, a roll may be in a shape that the reader has not met.
+    fn shows_a_roll(&self) -> bool {
+        let is_a_roll = |three: &[i64]| {
+            three[..2].iter().all(|face| (1..=6).contains(face)) && three[0] + three[1] == three[2]
+        };
+        !self.rolls.is_empty()
+            || self.intent == Intent::Stray && numbers_in(self.printed()).windows(3).any(is_a_roll)
     }
 
     fn failing(&self, message: impl Into<String>) -> Mark {
@@ -239,7 +248,7 @@ impl Evidence<'_> {
             self.replies().partition(|reply| reply.typed == "r");
         if let Some(reply) = others
             .iter()
-            .find(|reply| reply.intent != Intent::Quit && !reply.rolls.is_empty())
+            .find(|reply| reply.intent != Intent::Quit && reply.shows_a_roll())
         {
             return reply.failing(format!(
                 "it rolls after `{}`, but only `r` should roll",

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::check::audit::Audit;
-use crate::check::grading::reading::{Reading, RunRead};
+use crate::check::grading::reading::Reading;
 use crate::check::grading::run::Run;
 use crate::check::grading::situation::Situation;
+use crate::check::grading::slips::RunRead;
 
 pub struct Evidence<'a> {
     pub audit: &'a Audit,

@@ -2,16 +2,13 @@
 
 use super::evidence::Evidence;
 use crate::check::grading::grade::Mark;
-use crate::check::grading::reading::{RunRead, Slip};
 use crate::check::grading::run::Run;
 use crate::check::grading::situation::{Detail, Rule, Situation};
+use crate::check::grading::slips::{RunRead, Slip};
 use crate::check::profile::Kind;
 use crate::check::report::Verdict;
 use crate::support::words::{counted, joined};
 
-/// A bug comes back whenever its situation does. A fault that follows this many sound rolls of its kind, for each time
-/// that it is seen, is more likely to be a misreading.
-const SOUND_ROLLS_A_FAULT: usize = 8;
 /// The lines just after a fault often show what the program made of the roll.
 const LINES_AFTER: usize = 2;
 const MOST_ROLLS_QUOTED: usize = 6;
@@ -21,20 +18,36 @@ fn covers(wanted: Situation, seen: Situation) -> bool {
 }
 
 impl Evidence<'_> {
-    /// A program whose faults are all in doubt is not understood, if they cut most of its runs short.
+    /// It is not, if faults that are in doubt cut many of its runs short.
     pub fn is_understood(&self) -> bool {
-        let slips = self
-            .reading
-            .runs
-            .iter()
-            .filter(|read| read.slip.is_some())
-            .count();
-        let is_accused = || {
-            self.wanted
+        let slips = || {
+            self.reading
+                .runs
                 .iter()
-                .any(|wanted| self.bug(wanted.rule).is_some())
+                .filter_map(|read| read.slip.as_ref())
         };
-        self.reading.is_understood() && (4 * slips <= self.runs.len() || is_accused())
+        let is_rare = |count: usize| 4 * count <= self.runs.len();
+        let has_a_known_bug = slips().any(|slip| slip.is_a_bug && slip.fault.cause.is_some());
+        let is_accused =
+            self.has_a_bug() && is_rare(slips().filter(|slip| slip.fault.is_doubtful).count());
+        self.reading.is_understood() && (is_rare(slips().count()) || is_accused || has_a_known_bug)
+    }
+
+    pub fn has_a_bug(&self) -> bool {
+        self.wanted
+            .iter()
+            .any(|wanted| self.bug(wanted.rule).is_some())
+    }
+
+    /// It cannot be brought about, so it is worth a few more runs and no points.
+    pub fn lacks_an_exact_finish(&self) -> bool {
+        let exact = self
+            .audit
+            .asked
+            .profile
+            .goal()
+            .map(|goal| Situation::end_of_a_race(goal, goal));
+        exact.is_some_and(|exact| !self.sound_rolls().any(|seen| seen == exact))
     }
 
     pub fn lacks_a_situation(&self) -> bool {
@@ -88,25 +101,7 @@ impl Evidence<'_> {
             .filter_map(|(run, read)| Some((run, read, read.slip.as_ref()?)));
         let mut of_the_rule =
             slips.filter(|(_, read, slip)| read.rolls[slip.roll].situation.rule == rule);
-        of_the_rule.find(|(_, read, slip)| self.comes_back(read.rolls[slip.roll].situation))
-    }
-
-    /// The reader lists only so many faults of a kind, so the rolls after the last of them are not counted.
-    fn comes_back(&self, situation: Situation) -> bool {
-        let (mut sound, mut faults) = (0, 0);
-        self.reading.runs.iter().any(|read| {
-            sound += read
-                .sound_rolls()
-                .iter()
-                .filter(|roll| roll.situation == situation)
-                .count();
-            let is_at_fault = read
-                .slip
-                .as_ref()
-                .is_some_and(|slip| read.rolls[slip.roll].situation == situation);
-            faults += usize::from(is_at_fault);
-            is_at_fault && sound < SOUND_ROLLS_A_FAULT * faults
-        })
+        of_the_rule.find(|(.., slip)| slip.is_a_bug)
     }
 }
 
