@@ -10,14 +10,16 @@ pub use crate::check::grading;
 pub use crate::check::{
     CheckOptions, Pattern, Transcript, checker_with, point_out_same_dice, too_large, unreadable,
 };
-pub use crate::dice::parse_seed;
+pub use crate::dice::{parse_seed, platforms};
 pub use crate::games::{all_games, game_names, is_a_games_name, is_for_two, new_rule_file};
 pub use crate::notation::looks_like_an_expression;
 pub use crate::play::contest::Contest;
 
 pub use crate::sitting::{
-    Menu, RollSource, Seating, Setup, Sitting, Update, parse_players, typed as answers,
+    Menu, RollSource, Seating, Setup, Sitting, Update, parse_players, players_named,
+    typed as answers,
 };
+pub use crate::support::encoding::decode;
 pub use crate::support::error::bad_input;
 pub use crate::support::platform::Workers;
 pub use crate::support::safe_text::{excerpt, sanitize, width};

@@ -140,3 +140,10 @@ pub fn parse_seed(text: &str, generator: Generator) -> Result<Option<u64>> {
         .map(|seed| generator.check_seed(seed))
         .transpose()
 }
+
+/// Each generator's name, and whose dice it gives.
+pub fn platforms() -> impl Iterator<Item = (String, &'static str)> {
+    Generator::ALL
+        .into_iter()
+        .map(|generator| (generator.to_string(), generator.platform()))
+}

@@ -9,7 +9,7 @@ use rand_mt::Mt;
 use rand_pcg::Pcg64;
 
 use crate::support::error::Result;
-pub use generator::{Generator, parse_seed};
+pub use generator::{Generator, parse_seed, platforms};
 use platforms::{Glibc, Java, Minstd};
 
 /// A stream of dice. A seed gives the same dice in every release and on every machine.

@@ -1,12 +1,16 @@
 //! A report for people, before it is fitted to a terminal or a page. Its text is never markup: any may be a user's.
 
+use serde::Serialize;
+
 use crate::play::columns::Column;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub struct Document {
     pub blocks: Vec<Block>,
 }
 
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Block {
     /// Kept on one line, with its spacing.
     Line(Vec<Span>),
@@ -18,12 +22,14 @@ pub enum Block {
     Grid(Grid),
     /// Faces are drawn as pips where the die has them, and otherwise written.
     Dice {
+        #[serde(skip)]
         dice: Vec<Column>,
         have_pips: bool,
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Ink {
     Plain,
     Bold,
@@ -33,23 +39,28 @@ pub enum Ink {
     Yellow,
 }
 
+#[derive(Clone, Serialize)]
 pub struct Span {
     pub ink: Ink,
     pub text: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Align {
     Left,
     Right,
 }
 
+#[derive(Clone, Serialize)]
 pub struct Grid {
     /// By column. The last goes for any further ones.
     pub align: Vec<Align>,
     pub rows: Vec<Vec<Cell>>,
 }
 
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Cell {
     Text(Span),
     Bar(Bar),
@@ -57,6 +68,7 @@ pub enum Cell {
     List(Vec<String>),
 }
 
+#[derive(Clone, Serialize)]
 pub struct Bar {
     pub value: f64,
     /// The value of a bar of full length.
@@ -107,6 +119,31 @@ impl Document {
 
     pub fn prose(&mut self, text: impl Into<Span>) -> &mut Self {
         self.add(Block::Prose(text.into()))
+    }
+
+    /// Cuts each grid to so many rows. Returns whether any was longer.
+    pub fn keep_rows(&mut self, most: usize) -> bool {
+        let mut was_longer = false;
+        for block in &mut self.blocks {
+            if let Block::Grid(grid) = block {
+                was_longer |= grid.rows.len() > most;
+                grid.rows.truncate(most);
+            }
+        }
+        was_longer
+    }
+
+    /// For a front end that draws a plot beside it.
+    pub fn without_charts(mut self) -> Self {
+        let has_bars = |grid: &Grid| {
+            grid.rows
+                .iter()
+                .flatten()
+                .any(|cell| matches!(cell, Cell::Bar(_)))
+        };
+        self.blocks
+            .retain(|block| !matches!(block, Block::Grid(grid) if has_bars(grid)));
+        self
     }
 
     pub fn grid(&mut self, align: &[Align], rows: Vec<Vec<Cell>>) -> &mut Self {

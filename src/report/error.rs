@@ -33,12 +33,13 @@ pub fn render(error: &Error, tips: Tips) -> String {
         .notes()
         .iter()
         .map(|note| Level::NOTE.message(sanitize(note)));
-    let help = error
-        .tip()
-        .map(tips)
-        .or(error.help().map(sanitize))
-        .map(|help| Level::HELP.message(help));
+    let help = help(error, tips).map(|help| Level::HELP.message(help));
     Renderer::styled().render(&[group.elements(notes.chain(help))])
+}
+
+/// What to do about it, in a front end's own words.
+pub fn help(error: &Error, tips: Tips) -> Option<String> {
+    error.tip().map(tips).or(error.help().map(sanitize))
 }
 
 /// The bytes of the word that starts at a column, or else of the one character there.

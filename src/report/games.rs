@@ -7,6 +7,7 @@ use super::json::{ValueJson, fields};
 use crate::games::Entry;
 use crate::rules::{Game, Goal};
 use crate::support::tip::{Tip, Tips};
+use crate::support::words::capitalised;
 
 fn alias(game: &Game) -> Option<&'static str> {
     Entry::by_name(game.name())?.alias
@@ -28,6 +29,16 @@ pub fn headline(game: &Game) -> String {
         }
         _ => format!("{title}: {rules}"),
     }
+}
+
+/// A game's rules, as sentences.
+pub fn paragraphs(game: &Game) -> Vec<String> {
+    let paragraphs = game
+        .about
+        .summary
+        .split("\n\n")
+        .filter(|text| !text.is_empty());
+    paragraphs.map(capitalised).collect()
 }
 
 /// The headline, with the options of a rule file, whose comment cannot know them.

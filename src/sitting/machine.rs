@@ -51,6 +51,21 @@ struct Snapshot {
     mistakes: Vec<Option<Mistakes>>,
 }
 
+impl Snapshot {
+    fn at_the_start(setup: &Setup, dice: Dice) -> Self {
+        let play = match setup.is_open_ended {
+            true => Play::without_end(&setup.game),
+            false => Play::of(&setup.game, setup.seating.contest.clone()),
+        };
+        Self {
+            play,
+            view: View::default(),
+            dice,
+            mistakes: vec![None; setup.seating.computers.len()],
+        }
+    }
+}
+
 pub struct Sitting {
     pub setup: Setup,
     now: Snapshot,
@@ -68,17 +83,8 @@ pub struct Sitting {
 
 impl Sitting {
     pub fn new(setup: Setup, dice: Dice) -> Self {
-        let play = match setup.is_open_ended {
-            true => Play::without_end(&setup.game),
-            false => Play::of(&setup.game, setup.seating.contest.clone()),
-        };
         Self {
-            now: Snapshot {
-                play,
-                view: View::default(),
-                dice,
-                mistakes: vec![None; setup.seating.computers.len()],
-            },
+            now: Snapshot::at_the_start(&setup, dice),
             before_typed_rolls: VecDeque::new(),
             strategy: setup
                 .hints
@@ -90,6 +96,16 @@ impl Sitting {
             is_between_steps: false,
             setup,
         }
+    }
+
+    /// Begins a new game, and keeps what has been solved.
+    pub fn start_again(&mut self, dice: Dice) {
+        self.now = Snapshot::at_the_start(&self.setup, dice);
+        self.before_typed_rolls.clear();
+        self.due_hint = None;
+        self.held_back = None;
+        self.is_roll_landing = false;
+        self.is_between_steps = false;
     }
 
     /// The next thing to show, or else what the game is waiting for.

@@ -9,5 +9,5 @@ mod view;
 
 pub use hints::{Hint, Mistakes, Worths};
 pub use machine::{Menu, Sitting, Update};
-pub use seats::{Seating, parse_players};
+pub use seats::{Seating, parse_players, players_named};
 pub use setup::{RollSource, Setup};

@@ -98,8 +98,13 @@ pub fn parse_players(label: &str, text: &str) -> Result<Vec<String>> {
         Some((only, "")) if may_be_two(only) => only,
         _ => text,
     };
+    players_named(text.split(','))
+}
+
+/// Makes each name safe, and refuses one that is empty, too long or repeated.
+pub fn players_named<'a>(typed: impl Iterator<Item = &'a str>) -> Result<Vec<String>> {
     let mut names: Vec<String> = Vec::new();
-    for name in text.split(',').map(|name| sanitize(name).trim().to_owned()) {
+    for name in typed.map(|name| sanitize(name).trim().to_owned()) {
         check_name(&name, &names)?;
         names.push(name);
         check_players(names.len())?;

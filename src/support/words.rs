@@ -47,3 +47,9 @@ pub fn dollars(amount: i64) -> String {
         amount.unsigned_abs()
     )
 }
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}

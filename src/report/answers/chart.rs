@@ -1,5 +1,7 @@
 //! What a plot of some answers shows.
 
+use serde::Serialize;
+
 use super::bars::mixture;
 use super::headlines::{
     Headline, chief_column, fixed_settings, headline, quantity, telling_columns,
@@ -25,6 +27,11 @@ const FAR_END: f64 = 0.0005;
 
 pub fn svg(answers: &[Answer], view: Option<View>) -> Result<String> {
     Chart::of(answers, view).map_or(Ok(String::new()), |chart| draw_as_svg(&chart))
+}
+
+/// What that plot shows, for a front end that draws for itself.
+pub fn chart(answers: &[Answer], view: Option<View>) -> Option<impl Serialize + use<>> {
+    Chart::of(answers, view)
 }
 
 impl Point {

@@ -11,7 +11,7 @@ mod several;
 mod text;
 mod view;
 
-pub use chart::svg;
+pub use chart::{chart, svg};
 pub use json::json;
 pub use rows::{check_that_values_are_listed, csv, table};
 pub use text::text;

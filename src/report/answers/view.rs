@@ -2,7 +2,8 @@
 
 use crate::analysis::odds::Cumulative;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum View {
     #[default]
     Exactly,

@@ -5,5 +5,5 @@ mod picture;
 mod text;
 
 pub use machine::{csv, json};
-pub use picture::svg;
+pub use picture::{chart, svg};
 pub use text::text;

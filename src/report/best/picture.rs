@@ -14,6 +14,15 @@ const SPARSE: i128 = 3;
 const MOST_CATEGORIES: usize = 300;
 
 pub fn svg(strategy: &Strategy) -> Result<String> {
+    draw_as_svg(&picture(strategy)?)
+}
+
+/// What that plot shows, for a front end that draws for itself.
+pub fn chart(strategy: &Strategy) -> Result<impl serde::Serialize + use<>> {
+    picture(strategy)
+}
+
+fn picture(strategy: &Strategy) -> Result<Chart> {
     let chart = match ThresholdMap::of(strategy)? {
         Some(map) => of_thresholds(&map),
         None => OptionMap::of(strategy)?.and_then(|map| of_options(&map)),
@@ -22,7 +31,7 @@ pub fn svg(strategy: &Strategy) -> Result<String> {
         Error::input("this strategy cannot be drawn")
             .with_help(format!("a picture needs a choice among at most {MOST_SHADES} best options, which depends on a number or two"))
     };
-    draw_as_svg(&Chart {
+    Ok(Chart {
         title: strategy.game.title().to_owned(),
         ..chart.ok_or_else(no_picture)?
     })

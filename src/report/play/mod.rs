@@ -2,12 +2,17 @@
 
 mod assignments;
 mod closing;
+mod expected;
 mod json;
 mod layout;
 mod prompts;
+mod scene;
+mod stage;
 mod story;
 
 pub use assignments::{CRAPS_PROMPT, SEED_PROMPT, is_craps_dialogue};
+pub use expected::{Keys, expected_output};
 pub use json::{end_json, event_json};
 pub use layout::{Layout, Style};
 pub use prompts::{menu, state_at_a_choice, undone};
+pub use stage::{Move, Stage};

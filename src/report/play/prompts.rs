@@ -32,7 +32,7 @@ pub fn menu(menu: &Menu, game: &Game) -> Document {
     document
 }
 
-fn option_worth(worths: &Worths, option: usize, game: &Game) -> String {
+pub(super) fn option_worth(worths: &Worths, option: usize, game: &Game) -> String {
     let unit = if game.about.goal == Goal::Win {
         "to win"
     } else {

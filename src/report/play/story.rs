@@ -43,10 +43,10 @@ pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
     })
 }
 
-pub fn announce_turn(sitting: &Sitting, document: &mut Document) {
-    let Some(name) = sitting.player() else { return };
+pub fn turn_heading(sitting: &Sitting) -> Option<String> {
+    let name = sitting.player()?;
     let round = sitting.play().contest_state.board.rounds + 1;
-    let heading = match &sitting.setup.seating.contest {
+    Some(match &sitting.setup.seating.contest {
         Contest::Match(contest) => match contest.end {
             MatchEnd::Rounds(rounds) => format!("{name}'s turn, round {round} of {rounds}"),
             MatchEnd::FirstTo { target, .. } => {
@@ -54,6 +54,12 @@ pub fn announce_turn(sitting: &Sitting, document: &mut Document) {
             }
         },
         _ => format!("{name}'s turn"),
+    })
+}
+
+pub fn announce_turn(sitting: &Sitting, document: &mut Document) {
+    let Some(heading) = turn_heading(sitting) else {
+        return;
     };
     if sitting.has_rolled() {
         document.blank();

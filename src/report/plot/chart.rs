@@ -1,6 +1,8 @@
 //! A plot, before it is drawn.
 
-#[derive(Default)]
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
@@ -13,6 +15,7 @@ pub struct Chart {
     pub layers: Vec<Layer>,
 }
 
+#[derive(Serialize)]
 pub struct Layer {
     /// In the legend.
     pub name: Option<String>,
@@ -22,13 +25,14 @@ pub struct Layer {
 }
 
 /// Which of how many colours.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Hue {
     pub number: usize,
     pub out_of: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Mark {
     Bars {
         width: f64,
@@ -40,7 +44,7 @@ pub enum Mark {
     Cells,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Point {
     pub x: f64,
     pub y: f64,

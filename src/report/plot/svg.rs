@@ -5,6 +5,7 @@ use std::ops::Range;
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::chart::{Chart, Hue, Layer, Mark};
 
@@ -27,6 +28,7 @@ const FONT: &str = "sans-serif";
 const FINE: i32 = 20;
 const WIDTH: i32 = 960;
 const HEIGHT: i32 = 560;
+const HEADINGS_HEIGHT: i32 = 38;
 /// The rest of the width is the legend's.
 const PLOT_WIDTH: i32 = 780;
 const LETTERS_OF_A_LEGEND: usize = 18;
@@ -89,13 +91,11 @@ fn colour(Hue { number, out_of }: Hue) -> RGBColor {
 
 fn draw(chart: &Chart, whole: &Area<'_>) -> Drawn {
     whole.fill(&WHITE)?;
-    let page = whole
+    let (headings, page) = whole
         .margin(14 * FINE, 8 * FINE, 8 * FINE, 8 * FINE)
-        .titled(&sanitize(&excerpt(&chart.title)), font(28))?;
-    let grey = font(17).color(&RGBColor(90, 90, 90));
-    let (plot, legend) = page
-        .titled(&sanitize(&excerpt(&chart.subtitle)), grey)?
-        .split_horizontally(PLOT_WIDTH * FINE);
+        .split_vertically(HEADINGS_HEIGHT * FINE);
+    draw_headings(chart, &headings)?;
+    let (plot, legend) = page.split_horizontally(PLOT_WIDTH * FINE);
     let mut builder = ChartBuilder::on(&plot);
     builder
         .margin(10 * FINE)
@@ -109,6 +109,23 @@ fn draw(chart: &Chart, whole: &Area<'_>) -> Drawn {
         .try_for_each(|layer| draw_layer(layer, &mut axes, whole))?;
     draw_legend(chart, &legend)?;
     plot.present()
+}
+
+/// The drawing library's own titles measure their text, which in a browser's worker it cannot.
+fn draw_headings(chart: &Chart, area: &Area<'_>) -> Drawn {
+    let (middle, centred) = (
+        area.dim_in_pixel().0 as i32 / 2,
+        Pos::new(HPos::Center, VPos::Top),
+    );
+    let grey = font(17).color(&RGBColor(90, 90, 90));
+    for (text, style, top) in [(&chart.title, font(28), 0), (&chart.subtitle, grey, 26)] {
+        area.draw_text(
+            &sanitize(&excerpt(text)),
+            &style.pos(centred),
+            (middle, top * FINE),
+        )?;
+    }
+    Ok(())
 }
 
 fn x_range(chart: &Chart) -> Range<f64> {

@@ -1,0 +1,74 @@
+// Keeps a component's answer in step with its request.
+
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Lane } from "./lane";
+import type { Problem, Progress, Reply, Request } from "./protocol";
+
+export interface Working {
+  isBusy: boolean;
+  progress?: Progress;
+  problem?: Problem;
+  wasStopped: boolean;
+  stop: () => void;
+  retry: () => void;
+}
+
+export interface Answer<R extends Request> extends Working {
+  /** The last good answer, which stays while the next is worked out, and the request that it was for. */
+  value?: Reply<R>;
+  answered?: R;
+}
+
+interface Settled<R extends Request> {
+  key?: string;
+  value?: Reply<R>;
+  answered?: R;
+  problem?: Problem;
+  wasStopped?: boolean;
+}
+
+interface Options {
+  /** How long typing must pause before it asks. */
+  delay?: number;
+  files?: Blob[];
+  /** Tells apart requests that differ only in their files. */
+  version?: unknown;
+}
+
+export function useAnswer<R extends Request>(lane: Lane, request: R | undefined, { delay = 0, files, version }: Options = {}): Answer<R> {
+  const [settled, setSettled] = useState<Settled<R>>({});
+  const [progress, setProgress] = useState<Progress>();
+  const [tries, setTries] = useState(0);
+  const controller = useRef<AbortController>(null);
+  const key = request && JSON.stringify([request, version, tries]);
+
+  useEffect(() => {
+    if (!request) return;
+    const own = (controller.current = new AbortController());
+    const ask = async (): Promise<void> => {
+      const { value, problem } = await lane.ask(request, { files, signal: own.signal, onProgress: setProgress });
+      setSettled((last) => (problem ? { ...last, key, problem, wasStopped: false } : { key, value, answered: request }));
+    };
+    setProgress(undefined);
+    const timer = setTimeout(() => void ask(), settled.key ? delay : 0);
+    return () => {
+      clearTimeout(timer);
+      own.abort();
+    };
+  }, [key]);
+
+  const isCurrent = settled.key === key;
+  return {
+    value: settled.value,
+    answered: settled.answered,
+    isBusy: request !== undefined && !isCurrent,
+    progress,
+    problem: isCurrent ? settled.problem : undefined,
+    wasStopped: isCurrent && settled.wasStopped === true,
+    stop: () => {
+      controller.current?.abort();
+      setSettled((last) => ({ ...last, key, problem: undefined, wasStopped: true }));
+    },
+    retry: () => setTries(tries + 1),
+  };
+}
