@@ -1,8 +1,9 @@
 """Measures mudlark beside its peers, and prints the tables in docs/speed.md.
 
-    python3 benches/run.py [odds] [sim] [pig] [rules] [dice] [growth] [limits]
+    python3 benches/run.py [odds] [sim] [pig] [rules] [dice] [growth] [limits] [grade] [page]
 
-It builds mudlark, and installs the peers under target/. It needs Linux and g++. Run nothing else meanwhile.
+It builds mudlark, and installs the peers under target/. It needs Linux and g++, and for the last two parts Java,
+Node.js and Chromium. Run nothing else meanwhile.
 """
 
 import json
@@ -232,8 +233,42 @@ def limits() -> None:
     table(["Limit passed", "Refused after"], *slow, [f"The other {len(times) - len(slow)}", "under 1 s"])
 
 
+def grade() -> None:
+    def graded(game: str, files: Sequence[Path], repeats: int) -> str:
+        result = mudlark(f"grade {game} {' '.join(map(str, files))}", repeats)
+        if any(row["points"] != row["out_of"] for row in result.output):
+            sys.exit(f"an honest {game} program lost points")
+        return duration(result.seconds)
+
+    programs = ROOT / "tests" / "data" / "programs"
+    craps = [programs / name for name in ["craps.cpp", "craps.py", "craps.c", "Craps.java"]]
+    rows = [[f"`{file.name}`", graded("craps", [file], 3)] for file in craps]
+    rows.append(["`pig.py`", graded("pig", [programs / "pig.py"], 3)])
+    rows.append(["A class of 30, from the first four in turn", graded("craps", (craps * 8)[:30], 1)])
+    table(["Graded", "Time"], *rows)
+
+
+def page() -> None:
+    subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
+    questions = {
+        "odds mud-strict --set dice=100": "#odds/mud-strict?set=dice=100",
+        "odds craps --until losses=400": "#odds/craps?until=losses=400",
+        "odds 200d100kh100": "#odds/200d100kh100",
+        "odds farkle": "#odds/farkle",
+        "best pig": "#odds/pig?show=best",
+    }
+    ready, *answers = run(["node", "web/measure.js", *questions.values()]).output
+    size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
+    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
+    rows = [["Question", "In Chromium", "Native, one core", "Ratio"]]
+    for question, seconds in zip(questions, answers, strict=True):
+        native = run(["taskset", "-c", "0", MUDLARK, *question.split(), "--json"], 3).seconds
+        rows.append([f"`{question}`", duration(seconds), duration(native), f"{seconds / native:.2f}"])
+    table(*rows)
+
+
 def main() -> None:
-    parts = {"odds": odds, "sim": sim, "pig": pig, "rules": rules, "dice": dice, "growth": growth, "limits": limits}
+    parts = {part.__name__: part for part in [odds, sim, pig, rules, dice, growth, limits, grade, page]}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     os.chdir(ROOT)

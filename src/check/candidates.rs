@@ -38,6 +38,7 @@ pub fn candidates(
     for sentences in by_shape
         .values()
         .filter(|sentences| !shapes.all[sentences[0].shape].states_a_rule())
+        .filter(|sentences| !is_a_heading(sentences, shapes))
         .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, shapes))
     {
         // Dice that are shown are not passed over for their total.
@@ -86,6 +87,21 @@ pub fn candidates(
     }
     all.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
     all
+}
+
+/// `Die 1  Die 2`, above the dice.
+fn is_a_heading(sentences: &[&Sentence], shapes: &Shapes) -> bool {
+    let counts_up = |sentence: &&Sentence| {
+        let numbers: Vec<_> = sentence
+            .slots
+            .iter()
+            .flatten()
+            .filter_map(|cell| cell.number())
+            .collect();
+        numbers.len() > 1 && numbers.iter().copied().eq(1..=numbers.len() as i64)
+    };
+    let shape = &shapes.all[sentences[0].shape];
+    shape.labels_others && shape.is_folded && sentences.iter().all(counts_up)
 }
 
 /// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.

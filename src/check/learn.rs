@@ -284,7 +284,7 @@ impl Climb<'_> {
                 0.0
             };
         let costs = costs
-            + if self.opens_with_a_stray(layout) {
+            + if self.opens_with_a_stray(layout) || trial.evidence.rolls == 0 {
                 A_RARER_FORM
             } else {
                 0.0

@@ -249,3 +249,84 @@ fn dice_that_are_drawn_are_read() {
         ("wrong".into(), Some(14))
     );
 }
+
+/// Turns of Pig, each a player's words for a roll and the faces. A turn that does not end on a 1 is held.
+fn pig(turns: &[(&str, &[u32])], pot_after: impl Fn(u32, u32) -> u32) -> String {
+    let mut text = String::new();
+    for (voice, faces) in turns {
+        let mut pot = 0;
+        for &face in *faces {
+            pot = if face == 1 { 0 } else { pot_after(pot, face) };
+            text += &format!("{voice} rolled a {face}. The turn total is now {pot}\n");
+        }
+    }
+    text
+}
+
+#[test]
+fn a_race_is_followed_by_who_is_said_to_roll() {
+    let turns: [(&str, &[u32]); 6] = [
+        ("You", &[4, 6, 5, 3]),
+        ("I", &[2, 6, 6, 5, 4]),
+        ("You", &[3, 5, 2, 6]),
+        ("I", &[5, 4, 3, 1]),
+        ("You", &[6, 6, 2, 4]),
+        ("I", &[4, 4, 5, 2, 6]),
+    ];
+    let right = row("pig", &pig(&turns, |pot, face| pot + face));
+    assert_eq!(
+        (&right["verdict"], &right["rolls"]),
+        (&json!("incomplete"), &json!(26))
+    );
+    let wrong = row(
+        "pig",
+        &pig(&turns, |pot, face| if face == 5 { pot } else { pot + face }),
+    );
+    assert_eq!(
+        (&wrong["verdict"], &wrong["line"]),
+        (&json!("wrong"), &json!(3)),
+        "{wrong}"
+    );
+}
+
+#[test]
+fn rules_rounds_and_headings_are_not_taken_for_rolls() {
+    let game = |result: &str| {
+        format!(
+            "Dado 1: 5\nDado 2: 4\nSuma: 9\nSi sale un 7, se acaba.\nRonda 1\nDado 1: 1\nDado 2: 6\nSuma: 7\nHas {result}\n"
+        )
+    };
+    assert_eq!(row("casino-craps", &game("perdido"))["verdict"], "ok");
+    let wrong = row("casino-craps", &game("ganado"));
+    assert_eq!(
+        (&wrong["verdict"], &wrong["line"]),
+        (&json!("wrong"), &json!(9)),
+        "{wrong}"
+    );
+    assert_eq!(
+        row("casino-craps", "die1 die2 sum\n5 6 11\nYou lose\n")["line"],
+        3
+    );
+}
+
+#[test]
+fn a_standing_bet_may_be_more_than_the_bank() {
+    let games = [
+        (7, "win", 75),
+        (2, "lose", 45),
+        (3, "lose", 15),
+        (11, "win", 45),
+        (12, "lose", 15),
+        (2, "lose", -15),
+        (7, "win", 15),
+    ];
+    let lines = games.map(|(total, result, bank)| {
+        format!("You rolled {total}\nYou {result}. You now have ${bank}\n")
+    });
+    let text = format!("You have $45\nYour bet: 30\n{}", lines.concat());
+    assert_eq!(row("casino-craps", &text)["verdict"], "ok");
+    assert_eq!(
+        row("casino-craps", &text.replace("$-15", "$-25"))["verdict"],
+        "wrong"
+    );
+}

@@ -103,6 +103,27 @@ fn with_rules(rules: &str, arguments: &str) -> Run {
     run_in(folder.path(), arguments)
 }
 
+/// Whether this machine can build the file. If not, says that the test is skipped.
+fn can_build(file: &str) -> bool {
+    let tool = match file.rsplit('.').next().unwrap() {
+        "c" => "cc",
+        "cpp" => "c++",
+        "java" => "javac",
+        _ => "python3",
+    };
+    let is_there = cfg!(unix) && Command::new(tool).arg("--version").output().is_ok();
+    if !is_there {
+        // `eprintln!` would be hidden in a test that passes.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        writeln!(
+            std::io::stderr(),
+            "SKIPPED {test} for {file}: there is no {tool}"
+        )
+        .unwrap();
+    }
+    is_there
+}
+
 fn data(name: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/tests/data/{name}")).unwrap()
 }

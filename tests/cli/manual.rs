@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use crate::{ROOT, run_in};
+use crate::{ROOT, can_build, data, run_in};
 
 fn matches(expected: &[&str], printed: &[&str]) -> bool {
     match expected {
@@ -54,6 +54,8 @@ fn run_examples(page: &Path) -> usize {
         )
         .unwrap();
     }
+    let buggy = data("programs/craps.c").replace("sum == 3 || ", "");
+    std::fs::write(folder.path().join("ben.c"), buggy).unwrap();
     for block in text.split("```").skip(1).step_by(2) {
         if let Some(rules) = block.strip_prefix("rhai\n") {
             let name = rules
@@ -69,6 +71,9 @@ fn run_examples(page: &Path) -> usize {
             .flat_map(|block| block.split("\n$ mudlark").skip(1))
         {
             let lines: Vec<&str> = example.lines().collect();
+            if lines[0].starts_with(" grade") && !can_build("ben.c") {
+                continue;
+            }
             let result = run_in(folder.path(), lines[0]);
             let printed = if result.out.is_empty() {
                 &result.err

@@ -23,7 +23,7 @@ const SCREENS: Record<Screen, { label: string; show: (props: ScreenProps) => VNo
 
 /** The game goes along to any screen that can use it. */
 function destination(from: Route, screen: Screen): Route {
-  const isAGame =
+  const isAGame = from.screen === "play" ||
     from.get("rules") !== undefined || catalogue.value.games.some((game) => game.name === from.game);
   if (screen === from.screen && !from.damage) return from;
   if (screen === "edit")

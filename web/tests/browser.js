@@ -70,3 +70,9 @@ export async function copiedLink(page) {
   await sees(page, "Link copied");
   return page.evaluate(() => navigator.clipboard.readText());
 }
+
+export async function writeRules(page, text) {
+  await page.getByLabel("Rule file").press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await page.keyboard.insertText(text);
+}

@@ -43,7 +43,13 @@ impl Evidence {
             let is_beside_named_dice = self.has_dice(key.shape)
                 && shapes.all[key.shape].slot_of_dice.is_some()
                 && slot.highest > highest_face;
+            let shape = &shapes.all[key.shape];
+            // No two dice add up to 1.
+            let is_no_roll =
+                theory.profile.is_staked() && slot.highest == 1 && shape.slot_of_dice.is_none();
             if key.position == Position::Whole
+                || is_no_roll
+                || shape.states_a_rule()
                 || self.answers_a_menu(key, slot)
                 || is_beside_named_dice
                 || numbers_a_die

@@ -72,7 +72,7 @@ impl Evidence {
         {
             // Choices other than a race's holds are easily misguessed.
             let is_doubtful = match theory.profile.goal() {
-                Some(_) => self.has_lost_track(),
+                Some(_) => self.has_lost_track() && reading.quantity.is_seat(),
                 None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
             };
             let found = self.slots[key].faults(reading.quantity).into_iter();
@@ -174,6 +174,7 @@ impl Evidence {
             |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;
         let knows_the_totals = players.are_two() && players.readings.values().all(is_sound);
         found.extend(self.overruns.all().filter(|_| knows_the_totals));
+        faults.extend(self.rolls_after_a_bust.all());
         let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
         let mut judged = 0;
         for (gap, last) in closings.chain([(&self.endings.gap, last)]) {

@@ -138,7 +138,7 @@ impl<'a> Players<'a> {
             .collect()
     }
 
-    /// An unexplained figure by one player's name, where the same figure by the other's is that player's total.
+    /// A figure that is no total, by one player's name, where the same figure by the other's is that player's total.
     pub fn scoreboard_faults(&self, slots: &BTreeMap<Key, Slot>) -> Vec<Fault> {
         let totals = self
             .readings
@@ -146,18 +146,29 @@ impl<'a> Players<'a> {
             .filter_map(|(key, reading)| Some((key, Self::seat_of(reading)?)));
         let mut faults = Vec::new();
         for (known, seat) in totals {
-            let is_unread_twin = |key: &Key| {
-                (key.slot, key.position) == (known.slot, known.position)
-                    && !self.readings.contains_key(key)
+            let is_no_total = |key: &Key| {
+                self.readings
+                    .get(key)
+                    .is_none_or(|reading| !reading.quantity.is_seat())
             };
-            for (key, slot) in slots.iter().filter(|(key, _)| is_unread_twin(key)) {
+            let may_be_a_twin = |key: &Key| {
+                (key.slot, key.position) == (known.slot, known.position) && is_no_total(key)
+            };
+            let closes_turns_of = |key: &Key, seat| {
+                let when = &self.occasions[key.shape];
+                when.count > 2
+                    && when.is_always(Event::RolledBy(seat))
+                    && when.is_always(Event::RoundEnds)
+            };
+            for (key, slot) in slots.iter().filter(|(key, _)| may_be_a_twin(key)) {
                 let Some(mut words) =
                     self.shapes.all[known.shape].twin_words(&self.shapes.all[key.shape])
                 else {
                     continue;
                 };
                 words.rotate_left(seat);
-                if self.names().contains(&words) {
+                let is_named = !self.readings.contains_key(key) && self.names().contains(&words);
+                if is_named || closes_turns_of(known, seat) && closes_turns_of(key, 1 - seat) {
                     faults.extend(slot.faults(Quantity::Seat {
                         of: 2,
                         seat: 1 - seat,

@@ -245,12 +245,15 @@ impl Slot {
             // Holds are guessed, so a player's total must have been right once before it can be called wrong.
             let is_slight =
                 cause.is_some() || off_by.is_some_and(|off_by| off_by.unsigned_abs() == 1);
+            let is_misguessed = miss.is_untried
+                && !follows_the_total
+                && honest.is_seat()
+                && miss.standing.roll.has_choice
+                && !is_slight;
+            // A race that fits only with a turn skipped has been misread somewhere.
+            let is_off_track = miss.standing.has_skipped && cause.is_none();
             Fault {
-                is_doubtful: miss.is_untried
-                    && !follows_the_total
-                    && honest.is_seat()
-                    && miss.standing.roll.has_choice
-                    && !is_slight,
+                is_doubtful: is_misguessed || is_off_track,
                 cause,
                 off_by,
                 is_usual: tally.is_some_and(|tally| tally.misses > 2 + tally.hits),

@@ -54,6 +54,7 @@ pub struct Evidence {
     /// The round in which a player of two reached a race's goal, and the signs that play went on regardless.
     round_of_goal: Option<u64>,
     pub(super) overruns: Recurring,
+    pub(super) rolls_after_a_bust: Recurring,
     pub has_turn_after_goal: bool,
 
     pub rolls: u64,
@@ -161,7 +162,9 @@ impl Evidence {
         }
         self.rolls += 1;
         self.has_choices |= standing.roll.has_choice;
-        self.skipped_turns += u64::from(standing.round > before.round + 1);
+        if standing.round > before.round + 1 {
+            self.see_a_skipped_turn(before, place);
+        }
         self.games += u64::from(standing.table.is_over);
         self.happenings.add(standing);
         self.endings.next_roll(before, place);
@@ -171,6 +174,26 @@ impl Evidence {
         }
         if let Some(goal) = theory.profile.goal() {
             self.watch_the_goal(goal, standing, place);
+        }
+    }
+
+    /// A player who passes without rolling is at least asked. Where no line comes between, nobody has had a turn.
+    fn see_a_skipped_turn(&mut self, before: &Standing, place: &Place) {
+        self.skipped_turns += 1;
+        let said = &self.endings.gap.said;
+        let follows_at_once = said
+            .iter()
+            .all(|line| line.place.line == said[0].place.line);
+        if before.is_bust()
+            && follows_at_once
+            && !before.roll.is_guessed
+            && self.turns > 2 * self.skipped_turns
+        {
+            let fault = Fault::new(format!(
+                "the same player rolls again, but a {BUST_FACE} ends the turn"
+            ));
+            self.rolls_after_a_bust
+                .add(|| fault.at(place, before.round));
         }
     }
 

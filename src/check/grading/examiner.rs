@@ -14,6 +14,8 @@ use crate::support::tip::Tips;
 
 /// A first roll of 2 is missing from this many games once in about 80,000 times.
 const MOST_RUNS: usize = 400;
+/// A program that is at fault, or not understood, may never reach some situations.
+const RUNS_WITHOUT_HOPE: usize = 30;
 /// About one race in six ends just on its goal.
 const RUNS_FOR_AN_EXACT_FINISH: usize = 16;
 /// Reading takes time in proportion.
@@ -187,8 +189,9 @@ impl<'a> Exam<'a, '_> {
             let reading = &evidence.reading;
             let knows_the_dice =
                 reading.free_rolls >= ROLLS_FOR_FAIRNESS || reading.unfairness.is_some();
-            let is_hopeless = (!reading.is_understood() || evidence.has_a_bug())
-                && evidence.runs.len() > MOST_RUNS / 8
+            let is_at_fault = evidence.has_a_bug() || reading.unfairness.is_some();
+            let is_hopeless = (!reading.is_understood() || is_at_fault)
+                && evidence.runs.len() > RUNS_WITHOUT_HOPE
                 || reading.repeats_dice;
             let wants_more = evidence.lacks_a_situation()
                 || evidence.lacks_an_exact_finish()

@@ -91,6 +91,13 @@ const CRASH_REPORTS: [&str; 3] = [
 
 impl Run {
     pub fn new(purpose: Purpose, opening: &str, mut exchanges: Vec<Exchange>, stop: Stop) -> Self {
+        // A program that is slow to end can seem to be waiting for another answer.
+        if let ([.., quit, last], Stop::Exited(_)) = (&exchanges[..], &stop)
+            && quit.intent == Intent::Quit
+            && last.reply.is_empty()
+        {
+            exchanges.pop();
+        }
         let mut lines: Vec<String> = opening.split('\n').map(str::to_owned).collect();
         for exchange in &mut exchanges {
             if let Some(prompt) = lines.last_mut() {

@@ -101,6 +101,7 @@ impl Roller<'_> {
         if from.ends_round() && !is_lone_bust {
             let mut skipped = from.clone();
             skipped.rounds_begun += 1;
+            skipped.has_skipped |= !hides_busts;
             starts.push((
                 skipped,
                 if hides_busts {

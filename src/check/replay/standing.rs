@@ -142,6 +142,8 @@ pub struct Standing {
     pub spare: Vec<Cell>,
     /// Whether the dice have stopped making sense, until the next game.
     pub is_lost: bool,
+    /// Whether a turn of this race has had to be supposed, of which nothing is shown.
+    pub has_skipped: bool,
 }
 
 impl Standing {
@@ -156,6 +158,7 @@ impl Standing {
             totals_before_round: Totals::default(),
             spare: Vec::new(),
             is_lost: false,
+            has_skipped: false,
         }
     }
 

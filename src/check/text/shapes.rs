@@ -53,6 +53,8 @@ pub struct Shape {
     pub parts: Vec<Part>,
     /// Whether bare numbers have come after it, so that it is their label, prompt or heading.
     pub labels_others: bool,
+    /// Whether the same words came again before each of its numbers.
+    pub is_folded: bool,
     /// For each slot, what its words say of each of its numbers.
     pub hints: Vec<Vec<Hint>>,
     pub claim: Option<Claim>,
@@ -88,7 +90,7 @@ impl Shape {
     /// Whether its numbers come after an "if".
     pub fn states_a_rule(&self) -> bool {
         let mut opening = self.parts.iter().take_while(|part| **part != Part::Slot);
-        opening.any(|part| matches!(part, Part::Word(word) if word == "if"))
+        opening.any(|part| matches!(part, Part::Word(word) if ["if", "si", "se", "wenn"].contains(&word.as_str())))
     }
 
     /// The parts from just before one slot to another. Shapes that share them may well be one message.
@@ -186,6 +188,7 @@ impl Shapes {
                 self.all.push(Shape {
                     parts,
                     labels_others: false,
+                    is_folded,
                     hints,
                     claim,
                     slot_of_dice: wording::slot_of_dice(tokens).filter(|_| !is_question),

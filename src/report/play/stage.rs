@@ -102,7 +102,11 @@ impl Stage {
     fn follow(&mut self, update: &Update) {
         let (view, mut told) = (self.sitting.view(), self.layout.show(update, &self.sitting));
         match update {
-            Update::Event(Event::Began | Event::Passed) => self.is_new_turn = true,
+            Update::Event(Event::Began) => self.is_new_turn = true,
+            Update::Event(Event::Passed) => {
+                self.is_new_turn = true;
+                self.news.push(Block::Prose("That ends the turn.".into()));
+            }
             Update::Event(Event::Rolled(faces)) => {
                 _ = told.prose(format!("Rolled {}", joined(faces, " ")))
             }

@@ -4,34 +4,10 @@ mod guards;
 mod reports;
 mod rules;
 
-use std::io::Write;
-use std::process::Command;
-
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
-use crate::{data, run_in};
-
-/// Whether this machine can build the file. If not, says that the test is skipped.
-fn can_build(file: &str) -> bool {
-    let tool = match file.rsplit('.').next().unwrap() {
-        "c" => "cc",
-        "cpp" => "c++",
-        "java" => "javac",
-        _ => "python3",
-    };
-    let is_there = Command::new(tool).arg("--version").output().is_ok();
-    if !is_there {
-        // `eprintln!` would be hidden in a test that passes.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {test} for {file}: there is no {tool}"
-        )
-        .unwrap();
-    }
-    is_there
-}
+use crate::{can_build, data, run_in};
 
 /// A program of ours, with each of these pieces of text replaced.
 fn changed(file: &str, changes: &[(&str, &str)]) -> String {

@@ -1,7 +1,7 @@
 //! What the page may ask. `src/engine/protocol.ts` has the same shapes.
 
 use mudlark::front_end::{bad_input, decode, limits, report};
-use mudlark::{Error, Place};
+use mudlark::{Error, ErrorKind, Place};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -63,11 +63,13 @@ impl Engine {
 }
 
 fn problem(error: &Error) -> Json {
+    // A dice expression is all on one line.
+    let place = error.place().filter(|_| error.kind() != ErrorKind::Input);
     json!({
         "message": error.message(),
         "help": report::error::help(error, tips::for_the_page),
         "notes": error.notes(),
-        "line": error.place().and_then(Place::line),
-        "column": error.place().and_then(Place::column),
+        "line": place.and_then(Place::line),
+        "column": place.and_then(Place::column),
     })
 }

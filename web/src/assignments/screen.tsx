@@ -126,7 +126,7 @@ export function AssignmentsScreen({ route }: ScreenProps): VNode {
             aria-current={game === route.game}
           >
             <strong>{title}</strong>
-            {easyToMiss}
+            <span>{easyToMiss}</span>
           </a>
         ))}
       </nav>

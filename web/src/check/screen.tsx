@@ -1,7 +1,7 @@
 // #check/GAME
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { lanes } from "../engine/lane";
 import type { CheckRequest, CheckRow } from "../engine/protocol";
 import { type Answer, useAnswer } from "../engine/use-answer";
@@ -128,6 +128,9 @@ export function CheckScreen(props: ScreenProps): VNode {
   const description = useDescription(gameIn(route, rules));
   const { pasted, files } = papers.use();
   const isOver = useDropping();
+  // On a phone, the verdicts are below the form.
+  const verdicts = useRef<HTMLDivElement>(null);
+  useEffect(() => void (files.length > 0 && verdicts.current?.scrollIntoView({ block: "nearest" })), [files]);
   const only =
     files[0] ?? (pasted.trim() ? { name: "Pasted text", contents: new Blob([pasted]) } : undefined);
   return (
@@ -176,7 +179,7 @@ export function CheckScreen(props: ScreenProps): VNode {
             />
           </Fold>
         </section>
-        <div class="stack">
+        <div class="stack verdicts" ref={verdicts}>
           {files.length > 1 && <Class {...props} all={files} />}
           {files.length <= 1 && only && <OnePaper {...props} paper={only} hasGradeBook />}
           {!only && (

@@ -3,6 +3,9 @@
 import {
   autocompletion,
   completeAnyWord,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
   completeFromList,
   ifNotIn,
   snippetCompletion,
@@ -25,7 +28,7 @@ const rhai = StreamLanguage.define(
       { regex: /"(?:[^\\"]|\\.)*"?|`[^`]*`?|'(?:[^\\']|\\.)'/, token: "string" },
       { regex: new RegExp(`(?:${KEYWORDS.join("|")})\\b`), token: "keyword" },
       { regex: /\d[\d_]*/, token: "number" },
-      { regex: /\w+(?=\()/, token: "variableName.function" },
+      { regex: /\w+(?=\()/, token: "builtin" },
       { regex: /\w+/, token: "variableName" },
       { regex: /[{[(]/, indent: true },
       { regex: /[}\])]/, dedent: true },
@@ -43,7 +46,7 @@ const colours = HighlightStyle.define([
   { tag: tags.keyword, color: "var(--code-keyword)", fontWeight: "600" },
   { tag: tags.string, color: "var(--good)" },
   { tag: tags.number, color: "var(--code-number)" },
-  { tag: tags.function(tags.variableName), color: "var(--code-call)" },
+  { tag: tags.standard(tags.variableName), color: "var(--code-call)" },
 ]);
 
 const calls = RULE_FILE_CALLS.map(({ name, usage, meaning }) =>
@@ -56,11 +59,19 @@ const calls = RULE_FILE_CALLS.map(({ name, usage, meaning }) =>
 );
 const known = completeFromList([...calls, ...KEYWORDS]);
 
+/** The file's own names, without those that are offered already. */
+async function ownWords(context: CompletionContext): Promise<CompletionResult | null> {
+  const found = await completeAnyWord(context);
+  const isOwn = ({ label }: Completion): boolean =>
+    !KEYWORDS.includes(label) && !calls.some((call) => call.label === label);
+  return found && { ...found, options: found.options.filter(isOwn) };
+}
+
 export const ruleFileLanguage: Extension = [
   rhai,
   syntaxHighlighting(colours),
   autocompletion({
     icons: false,
-    override: [known, completeAnyWord].map((source) => ifNotIn(["comment", "string"], source)),
+    override: [known, ownWords].map((source) => ifNotIn(["comment", "string"], source)),
   }),
 ];

@@ -93,7 +93,7 @@ export class Lane {
   private recover(cause: string): void {
     this.endWorker();
     const help = "nothing was lost. A browser has less memory and stack than the command line, so try that, or a smaller question";
-    this.finish({ problem: { message: "the engine stopped, and has been started again", notes: [cause], help } });
+    this.finish({ problem: { message: "the engine stopped, and has been started again", notes: [cause], help, wasATrap: true } });
   }
 }
 

@@ -12,6 +12,8 @@ export interface Problem {
   notes?: string[];
   line?: number | null;
   column?: number | null;
+/** Whether it was the engine that failed, so that asking again may help. */
+wasATrap?: boolean;
 }
 
 export interface Progress {

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import type { Description } from "../engine/protocol";
 import { Fold, Menu, RouteField, TextField } from "../parts/fields";
-import { HouseRules, MatchEndFields, withGame } from "../parts/game-form";
+import { GamePicker, HouseRules, MatchEndFields, withGame } from "../parts/game-form";
 import { Icon } from "../parts/icon";
 import { catalogue } from "../state/catalogue";
 import { splitSetting } from "../state/choices";
@@ -38,7 +38,7 @@ function RemoveButton({ label, onClick }: { label: string; onClick: () => void }
   );
 }
 
-function Subjects({ route }: { route: Route }): VNode {
+export function Subjects({ route }: { route: Route }): VNode {
   const others = route.all("vs");
   function rename(name: string): void {
     amend(route.with({ rules: undefined, set: undefined, sweep: undefined, state: undefined }, name));
@@ -46,13 +46,10 @@ function Subjects({ route }: { route: Route }): VNode {
   }
   return (
     <>
-      <TextField
-        label="A game, or dice"
-        example="mud, or 4d6kh3"
-        list="games"
-        value={route.game}
-        onChange={rename}
-      />
+      <div class="fields subject">
+        <TextField label="Type dice" example="4d6kh3" list="games" value={route.game} onChange={rename} />
+        <GamePicker route={route} label="Or a game" />
+      </div>
       {others.map((name, at) => (
         <div key={at} class="row">
           <TextField
@@ -124,12 +121,11 @@ function SettingRows({ route, name, names, labels, most }: RowsProps): VNode {
   );
 }
 
-export function OddsForm({ route, description }: { route: Route; description?: Description }): VNode {
+export function MoreToAsk({ route, description }: { route: Route; description?: Description }): VNode {
   const has = (...names: string[]): boolean => names.some((name) => route.get(name));
   const options = description?.options.map(({ name }): [string, string] => [name, name]) ?? [];
   return (
     <>
-      <Subjects route={route} />
       <HouseRules route={route} description={description} />
       {options.length > 0 && (
         <Fold title="Sweep a rule" startsOpen={has("sweep")}>

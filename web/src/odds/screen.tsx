@@ -7,7 +7,7 @@ import { ShareButton } from "../parts/sharing";
 import { gameIn } from "../state/choices";
 import { go, type ScreenProps } from "../state/route";
 import { Answer } from "./answer";
-import { Examples, OddsForm } from "./form";
+import { Examples, MoreToAsk, Subjects } from "./form";
 import { questionIn, viewIn, VIEWS } from "./question";
 import { Simulation } from "./simulation";
 
@@ -65,9 +65,9 @@ export function OddsScreen({ route, rules }: ScreenProps): VNode {
         <h1>Exact odds</h1>
         <Examples />
       </div>
-      <div class="columns form-first">
+      <div class="columns form-first three-parts">
         <section class="card stack" aria-label="The question">
-          <OddsForm route={route} description={description} />
+          <Subjects route={route} />
         </section>
         <section class="card stack" aria-label="The answer">
           <div class="buttons spread">
@@ -87,6 +87,9 @@ export function OddsScreen({ route, rules }: ScreenProps): VNode {
             )}
           </div>
           <Results route={route} rules={rules} shown={shown} />
+        </section>
+        <section class="card stack folds" aria-label="More to ask">
+          <MoreToAsk route={route} description={description} />
         </section>
       </div>
     </div>

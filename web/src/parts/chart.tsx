@@ -19,8 +19,15 @@ interface Axes {
 }
 
 function colourOf({ hue, mark }: Layer): string {
-  if (hue.out_of <= COLOURS && mark.kind !== "cells") return `var(--series-${hue.number})`;
-  return `oklch(0.7 0.14 ${290 - (260 * hue.number) / Math.max(1, hue.out_of - 1)})`;
+  const depth = hue.number / Math.max(1, hue.out_of - 1);
+  // From pale to dark, so that a map's order shows without colour.
+  if (mark.kind === "cells") return `oklch(${0.93 - 0.56 * depth} 0.11 ${95 + 170 * depth})`;
+  if (hue.out_of <= COLOURS) return `var(--series-${hue.number})`;
+  return `oklch(0.7 0.14 ${290 - 260 * depth})`;
+}
+
+function isAMap({ layers }: Pick<Chart, "layers">): boolean {
+  return layers.some((layer) => layer.mark.kind === "cells");
 }
 
 function halfWidth({ mark }: Layer): number {
@@ -28,7 +35,7 @@ function halfWidth({ mark }: Layer): number {
 }
 
 function axesFor({ layers }: Chart, width: number, height: number): Axes {
-  const isMap = layers.some((layer) => layer.mark.kind === "cells");
+  const isMap = isAMap({ layers });
   const span = { left: Infinity, right: -Infinity, bottom: isMap ? Infinity : 0, top: isMap ? -Infinity : 0 };
   for (const layer of layers) {
     for (const { x, y } of layer.points) {
@@ -105,7 +112,7 @@ function Frame({
       (label) => label.length,
     ),
   );
-  const isMap = chart.layers.some((layer) => layer.mark.kind === "cells");
+  const isMap = isAMap(chart);
   return (
     <g class="frame">
       {y.ticks(44, chart.y_categories, isMap).map(({ at, label }) => (
@@ -149,8 +156,9 @@ function Legend({ chart, pointedAt }: { chart: Chart; pointedAt?: number }): VNo
   return (
     <figcaption class="legend">
       {pointedAt !== undefined && <strong>At {nameOf(pointedAt, chart.categories)}</strong>}
+      {isAMap(chart) && <strong>{chart.subtitle}:</strong>}
       {chart.layers.map((layer, at) => (
-        <span key={at}>
+        <span key={at} hidden={chart.layers.length === 1 && pointedAt === undefined}>
           <i style={{ background: colourOf(layer) }} />
           {layer.name}
           {reading(layer)}

@@ -31,16 +31,16 @@ export async function withGame(route: Route, name: string): Promise<Route> {
   );
 }
 
-export function GamePicker({ route, onPick = go }: { route: Route; onPick?: (route: Route) => void }): VNode {
+export function GamePicker({ route, label = "Game" }: { route: Route; label?: string }): VNode {
   const bundled = catalogue.use().games.map(({ name, title }): [string, string] => [name, title]);
   const options = [...bundled, ...drafts.use().map(({ name }): [string, string] => [name, name])];
   if (!options.some(([name]) => name === route.game)) options.push([route.game, route.game]);
   return (
     <Menu
-      label="Game"
+      label={label}
       value={route.game}
       options={options}
-      onChange={(name) => void withGame(route, name).then(onPick)}
+      onChange={(name) => void withGame(route, name).then(go)}
     />
   );
 }

@@ -53,12 +53,15 @@ function Busy({ work: { progress, stop } }: { work: Working }): VNode | null {
 
 export function Status({ work }: { work: Working }): VNode | null {
   if (work.isBusy) return <Busy work={work} />;
-  if (work.problem) return <ProblemNote problem={work.problem} />;
-  if (!work.wasStopped) return null;
   return (
-    <div class="busy">
-      <span role="status">Stopped.</span>
-      <button onClick={work.retry}>Try again</button>
-    </div>
+    <>
+      {work.problem && <ProblemNote problem={work.problem} />}
+      {(work.wasStopped || work.problem?.wasATrap) && (
+        <div class="busy">
+          <span role="status">Stopped.</span>
+          <button onClick={work.retry}>Try again</button>
+        </div>
+      )}
+    </>
   );
 }

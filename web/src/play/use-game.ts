@@ -60,7 +60,14 @@ export function useGame(arrangement: Arrangement, linkedSeed: string | undefined
   // Faces that were mistyped are taken back, and asked for again.
   useEffect(() => {
     const last = moves.at(-1);
-    if (!work.problem || work.problem.line || !scene || typeof last !== "object" || !("enter" in last))
+    if (
+      !work.problem ||
+      work.problem.line ||
+      work.problem.wasATrap ||
+      !scene ||
+      typeof last !== "object" ||
+      !("enter" in last)
+    )
       return;
     if (work.answered?.moves.length !== moves.length - 1) return;
     keep(record.turns.slice(0, -1));

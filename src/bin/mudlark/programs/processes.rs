@@ -75,14 +75,25 @@ impl Family {
             found = found.max(threads.iter().map(activity_of).max());
             count += 1;
         }
-        (found.unwrap_or(Activity::Polling), count)
+        let unseen = if cfg!(target_os = "linux") {
+            Activity::Asleep
+        } else {
+            Activity::Polling
+        };
+        (found.unwrap_or(unseen), count)
     }
 }
 
 #[cfg(target_os = "linux")]
 fn activity_of(thread: &PathBuf) -> Activity {
     let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
-        return Activity::Polling;
+        // Either it is ending, when it has no files left, or this kernel does not tell.
+        let is_alive = fs::read_link(thread.join("fd/0")).is_ok();
+        return if is_alive {
+            Activity::Polling
+        } else {
+            Activity::Asleep
+        };
     };
     let mut words = call.split(' ');
     let is_a_terminal = |descriptor: &str| {

@@ -51,7 +51,7 @@ def main() -> None:
         code = compile(file.read(), path, "exec")
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = path
-    exec(code, vars(module))
+    exec(code, vars(module))  # noqa: S102
 
 
 main()
