@@ -1,6 +1,6 @@
 //! The three kinds of arithmetic that the solver runs in: floats, pairs of floats, and fractions.
 
-use dashu_int::ops::{BitTest, DivRem, Gcd};
+use dashu_int::ops::{BitTest, Gcd};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use twofloat::TwoFloat;
@@ -220,23 +220,26 @@ impl Scalar for RBig {
         100 + 100 * words + words * words / 2
     }
 
-    /// Reduces once, at the end: reducing is most of the cost of a sum of fractions.
+    /// Reduces once, at the end: reducing is most of the cost of a sum of fractions. The terms go smallest denominator
+    /// first, as each is often a small multiple of the last, and then no two long numbers are multiplied or divided.
     fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
-        let (mut above, mut below): (IBig, UBig) = start.into_parts();
-        for (a, b) in pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero()) {
-            let (term, its_below) = (
-                a.numerator() * b.numerator(),
-                a.denominator() * b.denominator(),
-            );
-            let (times, rest) = (&below).div_rem(&its_below);
-            if rest.is_zero() {
-                above += term * times;
-            } else {
-                let shared = (&its_below).gcd(rest);
-                let widen = its_below / &shared;
-                above = above * &widen + term * (&below / shared);
-                below *= widen;
-            }
+        let mut terms: Vec<(IBig, UBig)> = pairs
+            .filter(|(a, b)| !a.is_zero() && !b.is_zero())
+            .map(|(a, b)| {
+                (
+                    a.numerator() * b.numerator(),
+                    a.denominator() * b.denominator(),
+                )
+            })
+            .chain([start.into_parts()])
+            .collect();
+        terms.sort_by_key(|(_, below)| below.bit_len());
+        let (mut above, mut below) = (IBig::ZERO, UBig::ONE);
+        for (term, its_below) in terms {
+            let shared = (&its_below).gcd(&below);
+            let widen = its_below / &shared;
+            above = above * &widen + term * (&below / shared);
+            below *= widen;
         }
         Self::from_parts(above, below)
     }

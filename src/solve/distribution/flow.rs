@@ -1,52 +1,17 @@
 //! Probability flowing through a walk's components, first to last.
+//!
+//! A browser optimises WebAssembly only between calls, so the busy functions are never inlined into the one long one.
+
+use std::cmp::Reverse;
 
 use super::cycle::Cycle;
-use super::window::{LARGEST_TOTAL, Rows, Window, add_to_row, sum_of, too_wide};
+use super::totals::Distribution;
+use super::window::{LARGEST_TOTAL, Rows, Start, Window, mirrored, sum_of, too_wide};
 use crate::solve::number::ROUNDING;
 use crate::solve::pmf::Pmf;
-use crate::solve::walk::{Rounding, Walk};
+use crate::solve::walk::Walk;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
-
-#[derive(Default)]
-pub struct Distribution {
-    /// For each exit, the chance of leaving by it with each total, in units.
-    pub by_exit: Vec<Pmf>,
-    pub unit: i64,
-    /// The chance that was dropped.
-    pub lost: f64,
-    /// The chance that was not followed further, having passed the ceiling.
-    pub above_ceiling: f64,
-    /// Whether values are missing at each end.
-    pub open_below: bool,
-    pub open_above: bool,
-    pub error: Rounding,
-}
-
-impl Distribution {
-    /// What leaves by this exit, if there is one, counts as dropped. It could have come to any total.
-    pub fn without_exit(mut self, exit: usize) -> Self {
-        if let Some(dropped) = self.by_exit.get_mut(exit).map(std::mem::take) {
-            self.lost += dropped.total() + self.rounding(dropped.total());
-            self.open_above = true;
-        }
-        self
-    }
-
-    /// All exits together.
-    pub fn merged(&self) -> Pmf {
-        let mut all = Pmf::default();
-        for pmf in &self.by_exit {
-            all.add(pmf, 0, 1.0);
-        }
-        all
-    }
-
-    /// How far rounding can have moved a sum of these chances.
-    pub fn rounding(&self, chance: f64) -> f64 {
-        (chance * self.error.relative).min(self.error.total)
-    }
-}
 
 /// A node drops no more than this many allowances: two in trimming, one as its component empties, and under four
 /// between sweeps, as the sum of 2/n².
@@ -179,6 +144,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Sends a node's visits along the edges that leave its component.
+    #[inline(never)]
     fn leave(&mut self, node: usize, mut visits: Pmf) -> Result<()> {
         let Walk {
             graph, components, ..
@@ -226,6 +192,7 @@ impl<'a> Flow<'a> {
     ///
     /// It sweeps upward through the totals, so that one sweep does if the total only rises. Then it mirrors
     /// everything and sweeps again, for as long as anything is left.
+    #[inline(never)]
     fn circulate(
         &mut self,
         members: &[u32],
@@ -235,7 +202,7 @@ impl<'a> Flow<'a> {
         self.result.open_below |= cycle.amounts().any(|amount| amount < 0);
         self.result.open_above |= cycle.amounts().any(|amount| amount > 0);
         // From here on a total is less its node's height, which is put back at the end.
-        let mut rows = self.rows_of(arrivals, &cycle.heights)?;
+        let mut starts = self.starts_of(arrivals, &cycle.heights)?;
         let mut visits: Vec<Visits> = members
             .iter()
             .map(|&node| self.no_visits_yet(node as usize))
@@ -248,9 +215,9 @@ impl<'a> Flow<'a> {
                 windows.push(Window::new(&cycle.shifts, if is_mirrored { -1 } else { 1 }));
             }
             let window = &mut windows[sweep % 2];
-            window.begin(rows);
+            window.begin(starts);
             levels += self.sweep(cycle, window, &mut visits)?;
-            rows = window.end();
+            let mut rows = window.end();
             let is_last = self.drop_what_is_left(&mut rows, members.len(), sweep + 1);
             // Visits are kept the way round that the sweep goes, and must end unmirrored.
             if is_mirrored || !is_last {
@@ -267,7 +234,7 @@ impl<'a> Flow<'a> {
             }
             self.meter
                 .spend((rows.len() * (100 + 4 * members.len())) as u64)?;
-            rows = rows.into_iter().map(|(total, row)| (-total, row)).collect();
+            starts = mirrored(rows);
         }
         for (visits, &height) in visits.iter_mut().zip(&cycle.heights) {
             visits
@@ -291,17 +258,26 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn rows_of(&self, arrivals: Vec<Pmf>, heights: &[i64]) -> Result<Rows> {
-        let (mut rows, nodes) = (Rows::new(), arrivals.len());
+    /// Highest total first.
+    fn starts_of(&self, arrivals: Vec<Pmf>, heights: &[i64]) -> Result<Vec<Start>> {
+        let (mut starts, nodes) = (Vec::new(), arrivals.len());
         for (node, pmf) in arrivals.into_iter().enumerate() {
-            for (total, chance) in pmf.iter() {
-                add_to_row(&mut rows, total - heights[node], nodes, node, chance);
-                if (rows.len() * nodes) as u64 > self.most_cells / 2 {
-                    return Err(too_wide());
-                }
+            starts.extend(pmf.iter().rev().map(|(total, chance)| Start {
+                total: total - heights[node],
+                node,
+                chance,
+            }));
+            if starts.len() as u64 > self.most_cells / 2 {
+                return Err(too_wide());
             }
         }
-        Ok(rows)
+        starts.sort_by_key(|start| Reverse(start.total));
+        // Each total may come to need a row.
+        let totals = starts.chunk_by(|a, b| a.total == b.total).count();
+        if totals as u64 * nodes as u64 > self.most_cells / 2 {
+            return Err(too_wide());
+        }
+        Ok(starts)
     }
 
     /// Drops all the rows if they are within the allowance, and says so. Otherwise drops only their far ends.
@@ -331,6 +307,7 @@ impl<'a> Flow<'a> {
     }
 
     /// One pass up through the totals. Returns how many it took.
+    #[inline(never)]
     fn sweep(&mut self, cycle: &Cycle, window: &mut Window, visits: &mut [Visits]) -> Result<u64> {
         let has_shifts = cycle.amounts().next().is_some();
         let kept = visits

@@ -5,6 +5,7 @@
 
 mod cycle;
 mod flow;
+mod totals;
 mod window;
 
 use super::number::common_unit;
@@ -13,8 +14,8 @@ use super::walk::{Reward, Walk};
 use crate::support::error::Result;
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
-pub use flow::Distribution;
 use flow::Flow;
+pub use totals::Distribution;
 use window::{LARGEST_TOTAL, too_wide};
 
 /// How far a distribution is worked out.

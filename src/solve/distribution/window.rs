@@ -19,12 +19,33 @@ pub fn too_wide() -> Error {
 /// For each total, a row with the chance at each node.
 pub type Rows = BTreeMap<i64, Vec<f64>>;
 
-pub fn add_to_row(rows: &mut Rows, total: i64, nodes: usize, node: usize, chance: f64) {
+fn add_to_row(rows: &mut Rows, total: i64, nodes: usize, node: usize, chance: f64) {
     rows.entry(total).or_insert_with(|| vec![0.0; nodes])[node] += chance;
 }
 
 pub fn sum_of<'a>(rows: impl IntoIterator<Item = &'a Vec<f64>>) -> f64 {
     rows.into_iter().flatten().sum()
+}
+
+/// A chance that a sweep starts from.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub total: i64,
+    pub node: usize,
+    pub chance: f64,
+}
+
+/// What one sweep left, turned round for the next.
+pub fn mirrored(rows: Rows) -> Vec<Start> {
+    let starts = rows.into_iter().flat_map(|(total, row)| {
+        let cells = row.into_iter().enumerate();
+        cells.map(move |(node, chance)| Start {
+            total: -total,
+            node,
+            chance,
+        })
+    });
+    starts.filter(|start| start.chance > 0.0).collect()
 }
 
 /// An edge within a component, which adds `amount` to the total.
@@ -58,7 +79,9 @@ pub struct Window {
     row: usize,
     total: i64,
     filled_to: i64,
-    /// Rows ahead that have not been reached, and rows that were *set aside*: left behind with something in them,
+    /// Those that have not been reached, highest total first.
+    starts: Vec<Start>,
+    /// Rows ahead that long edges led to, and rows that were *set aside*: left behind with something in them,
     /// for the next sweep to start from.
     coming: Rows,
     passed: Rows,
@@ -125,6 +148,7 @@ impl Window {
             row: behind,
             total: 0,
             filled_to: 0,
+            starts: Vec::new(),
             coming,
             passed,
             work,
@@ -132,24 +156,35 @@ impl Window {
         }
     }
 
-    pub fn begin(&mut self, rows: Rows) {
-        (self.coming, self.total, self.filled_to) = (rows, i64::MIN, i64::MIN);
+    /// `starts` go highest total first.
+    pub fn begin(&mut self, starts: Vec<Start>) {
+        (self.starts, self.total, self.filled_to) = (starts, i64::MIN, i64::MIN);
+    }
+
+    /// The lowest total outside `cells` that has a chance.
+    fn next_waiting(&self) -> Option<i64> {
+        let start = self.starts.last().map(|start| start.total);
+        let coming = self.coming.first_key_value().map(|(&total, _)| total);
+        start.into_iter().chain(coming).min()
     }
 
     /// Moves on to the next total that may have a chance, and empties its row into `chances`.
     #[inline]
     pub fn take_next(&mut self, chances: &mut [f64]) -> Option<i64> {
         self.cells_scanned = 0;
-        if self.total < self.filled_to || self.coming.contains_key(&(self.total + 1)) {
+        if self.total < self.filled_to || self.next_waiting() == Some(self.total + 1) {
             self.step();
         } else {
             self.cells_scanned = (self.behind * self.nodes) as u64;
             self.set_aside_all();
-            self.total = *self.coming.first_key_value()?.0;
+            self.total = self.next_waiting()?;
         }
         let row = &mut self.cells[self.row * self.nodes..][..self.nodes];
         chances.copy_from_slice(row);
         row.fill(0.0);
+        while let Some(start) = self.starts.pop_if(|start| start.total == self.total) {
+            chances[start.node] += start.chance;
+        }
         if let Some(entry) = self
             .coming
             .first_entry()
@@ -205,6 +240,7 @@ impl Window {
             .iter()
             .sum::<f64>()
             + sum_of(self.coming.values())
+            + self.starts.iter().map(|start| start.chance).sum::<f64>()
     }
 
     pub fn cells_in_maps(&self) -> u64 {
@@ -214,6 +250,14 @@ impl Window {
     /// Ends the sweep, and returns all that is left.
     pub fn end(&mut self) -> Rows {
         self.set_aside_all();
+        for Start {
+            total,
+            node,
+            chance,
+        } in std::mem::take(&mut self.starts)
+        {
+            add_to_row(&mut self.passed, total, self.nodes, node, chance);
+        }
         for (total, row) in std::mem::take(&mut self.coming) {
             row.into_iter().enumerate().for_each(|(node, chance)| {
                 add_to_row(&mut self.passed, total, self.nodes, node, chance);
