@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use super::layout::{Form, Source};
 use super::profile::{BUST_FACE, Kind};
 use super::replay::Theory;
+use super::sources::sources;
 use super::text::shapes::{Part, Sentence, Shape, ShapeId, Shapes};
 use super::text::tokens::Cell;
 use super::text::wording::Topic;
 
-/// The widest run of slots that is tried.
-const MOST_SLOTS: usize = 8;
 /// How many sources of one shape are tried, most dice first; and as many again that have a die a sentence.
 const MOST_OF_A_SHAPE: usize = 4;
 
@@ -261,63 +260,6 @@ fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) -> b
     let numbers_the_dice =
         dice > 1 && counts_in(dice) && (rolls.len() > 3 || is_one_block && rolls[0].len() > 1);
     numbers_the_dice || rolls.len() > 2 && dice > 1 && counts_in(usize::MAX)
-}
-
-/// Every way of picking numbers out of a shape.
-fn sources(sentences: &[&Sentence]) -> Vec<Source> {
-    let slots = sentences[0].slots.len();
-    let longest = |slot: usize| {
-        sentences
-            .iter()
-            .map(|sentence| sentence.slots[slot].len())
-            .max()
-            .unwrap_or(0)
-    };
-    let mut sources = Vec::new();
-    for first in 0..slots {
-        let one = Source {
-            first,
-            last: first,
-            ..Source::PATTERN
-        };
-        let trims = [
-            (0, 0),
-            (0, 1),
-            (1, 0),
-            (1, 1),
-            (0, 2),
-            (1, 2),
-            (2, 0),
-            (2, 1),
-        ];
-        let trims = trims
-            .into_iter()
-            .filter(|(start, end)| start + end < longest(first));
-        sources.extend(trims.map(|(skip_first, skip_last)| Source {
-            skip_first,
-            skip_last,
-            ..one
-        }));
-        for last in first + 1..slots.min(first + MOST_SLOTS) {
-            sources.push(Source { last, ..one });
-            sources.extend((longest(last) > 1).then_some(Source {
-                last,
-                skip_last: 1,
-                ..one
-            }));
-            sources.extend((last - first).is_multiple_of(2).then_some(Source {
-                last,
-                stride: 2,
-                ..one
-            }));
-            sources.extend((longest(first) + longest(last) > 3).then_some(Source {
-                last,
-                numbered: true,
-                ..one
-            }));
-        }
-    }
-    sources
 }
 
 /// A few bad dice are allowed, since they may be the program's fault.

@@ -5,12 +5,10 @@ use super::evidence::Findings;
 use super::fault::Fault;
 use super::layout::Form;
 use super::profile::Kind;
-use super::quantity::Quantity;
 use super::reader::{BETTER_RULES, Reader, Stranger};
 use super::report::{Finding, Report, Verdict, unreadable};
 use super::trial::Trial;
 use crate::support::tip::Tip;
-use crate::support::words::{counted, listed};
 
 /// A layout that explains fewer bits than this is too weak to accuse anyone.
 const CONVINCING: f64 = 4.0;
@@ -63,7 +61,7 @@ impl Reader<'_> {
         (faults, better)
     }
 
-    fn tip(&self, tip: Tip) -> String {
+    pub fn tip(&self, tip: Tip) -> String {
         (self.audit.options.tips)(tip)
     }
 
@@ -296,89 +294,6 @@ impl Reader<'_> {
                 ),
             ),
             None => (Verdict::Ok, counts),
-        }
-    }
-
-    fn what_was_compared(&self, trial: &Trial, report: &Report) -> String {
-        let rolls = counted(report.rolls, "roll", "rolls");
-        let rounds = match trial.theory.profile.kind {
-            Kind::Race { .. } => counted(trial.standing.rounds_begun, "turn", "turns"),
-            _ => counted(trial.evidence.games, "game", "games"),
-        };
-        let figures = counted(report.figures, "figure", "figures");
-        let missing = match &report.not_found[..] {
-            [] => String::new(),
-            missing => format!("; not found: {}", missing.join(", ")),
-        };
-        let house_rule = if trial.evidence.has_turn_after_goal {
-            "; the other player had a turn after the goal was reached, which is taken as a house rule"
-        } else {
-            ""
-        };
-        format!("{rolls} and {rounds} replayed, {figures} compared{missing}{house_rule}")
-    }
-
-    fn not_found(&self, findings: &Findings) -> Vec<String> {
-        let profile = &self.audit.asked.profile;
-        let is_found = |wanted: &[Quantity]| {
-            findings
-                .compared()
-                .any(|reading| wanted.contains(&reading.quantity))
-        };
-        let lacks_players = profile.goal().is_some()
-            && !findings
-                .compared()
-                .any(|reading| reading.quantity.spans_games() && reading.quantity.is_result());
-        let lacks_match =
-            self.audit.options.score_pattern.is_some() && !self.scanner.has_score_match;
-        let unmatched = self.tip(Tip::ScorePatternUnmatched);
-        let others = [
-            (
-                "final scores",
-                profile.kind == Kind::Sticking && !findings.has_final_score,
-            ),
-            (
-                "win and lose lines",
-                profile.is_staked() && findings.results == 0,
-            ),
-            ("players' totals", lacks_players),
-            (
-                "histogram counts",
-                profile.has_histogram() && self.dice.streams.compared == 0,
-            ),
-            (&*unmatched, lacks_match),
-        ];
-        let sought = profile
-            .sought()
-            .iter()
-            .map(|(name, wanted)| (*name, !is_found(wanted)));
-        sought
-            .chain(others)
-            .filter(|(_, is_missing)| *is_missing)
-            .map(|(name, _)| name.to_owned())
-            .collect()
-    }
-
-    fn about_the_seed(&self, seed: u64, report: &Report) -> String {
-        let named = report
-            .generators
-            .iter()
-            .map(|generator| format!("{generator} ({})", generator.platform()));
-        let names: Vec<String> = named.collect();
-        let also = if self.dice.streams.histogram_follows_the_dice {
-            " and the histogram"
-        } else {
-            ""
-        };
-        match names[..] {
-            [] if self.audit.options.generator.is_some() => String::new(),
-            [] => {
-                format!(". No known generator gives these dice from seed {seed}, which is no fault")
-            }
-            _ => format!(
-                ". The dice{also} are those of {} from seed {seed}",
-                listed(&names, "or")
-            ),
         }
     }
 }

@@ -23,7 +23,9 @@ mod reader;
 mod replay;
 mod report;
 mod scanner;
+mod sources;
 mod streams;
+mod summary;
 mod text;
 mod trial;
 

@@ -1,0 +1,63 @@
+//! The ways of picking numbers out of a shape.
+
+use super::layout::Source;
+use super::text::shapes::Sentence;
+
+/// The widest run of slots that is tried.
+const MOST_SLOTS: usize = 8;
+
+pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
+    let slots = sentences[0].slots.len();
+    let longest = |slot: usize| {
+        sentences
+            .iter()
+            .map(|sentence| sentence.slots[slot].len())
+            .max()
+            .unwrap_or(0)
+    };
+    let mut sources = Vec::new();
+    for first in 0..slots {
+        let one = Source {
+            first,
+            last: first,
+            ..Source::PATTERN
+        };
+        let trims = [
+            (0, 0),
+            (0, 1),
+            (1, 0),
+            (1, 1),
+            (0, 2),
+            (1, 2),
+            (2, 0),
+            (2, 1),
+        ];
+        let trims = trims
+            .into_iter()
+            .filter(|(start, end)| start + end < longest(first));
+        sources.extend(trims.map(|(skip_first, skip_last)| Source {
+            skip_first,
+            skip_last,
+            ..one
+        }));
+        for last in first + 1..slots.min(first + MOST_SLOTS) {
+            sources.push(Source { last, ..one });
+            sources.extend((longest(last) > 1).then_some(Source {
+                last,
+                skip_last: 1,
+                ..one
+            }));
+            sources.extend((last - first).is_multiple_of(2).then_some(Source {
+                last,
+                stride: 2,
+                ..one
+            }));
+            sources.extend((longest(first) + longest(last) > 3).then_some(Source {
+                last,
+                numbered: true,
+                ..one
+            }));
+        }
+    }
+    sources
+}
