@@ -115,11 +115,8 @@ fn can_build(file: &str) -> bool {
     if !is_there {
         // `eprintln!` would be hidden in a test that passes.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(
-            std::io::stderr(),
-            "SKIPPED {test} for {file}: there is no {tool}"
-        )
-        .unwrap();
+        let notice = format!("SKIPPED {test} for {file}: there is no {tool}\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     is_there
 }

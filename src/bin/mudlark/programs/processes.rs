@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -72,7 +72,7 @@ impl Family {
         while let Some(process) = waiting.pop().filter(|_| count <= most) {
             let threads = threads_of(process);
             waiting.extend(children_of(&threads));
-            found = found.max(threads.iter().map(activity_of).max());
+            found = found.max(threads.iter().map(|thread| activity_of(thread)).max());
             count += 1;
         }
         let unseen = if cfg!(target_os = "linux") {
@@ -85,7 +85,7 @@ impl Family {
 }
 
 #[cfg(target_os = "linux")]
-fn activity_of(thread: &PathBuf) -> Activity {
+fn activity_of(thread: &Path) -> Activity {
     let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
         // Either it is ending, when it has no files left, or this kernel does not tell.
         let is_alive = fs::read_link(thread.join("fd/0")).is_ok();
@@ -116,7 +116,7 @@ fn activity_of(thread: &PathBuf) -> Activity {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn activity_of(_: &PathBuf) -> Activity {
+fn activity_of(_: &Path) -> Activity {
     Activity::Polling
 }
 

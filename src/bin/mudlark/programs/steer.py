@@ -21,6 +21,9 @@ def steer_dice() -> None:
 
     # randint, randrange and choice all come down to this.
     def below(generator: random.Random, bound: int) -> int:
+        if not draws:
+            # A histogram takes thousands of rolls, which need not pass through here.
+            random.Random._randbelow = real_below  # type: ignore[attr-defined]
         return draws.pop() % sides if draws and bound == sides else real_below(generator, bound)
 
     random.Random._randbelow = below  # type: ignore[attr-defined]
