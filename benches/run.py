@@ -252,18 +252,21 @@ def page() -> None:
     subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
     questions = {
         "odds mud-strict --set dice=100": "#odds/mud-strict?set=dice=100",
+        "odds mud-strict --set dice=200": "#odds/mud-strict?set=dice=200",
         "odds craps --until losses=400": "#odds/craps?until=losses=400",
+        "odds craps --until losses=1500": "#odds/craps?until=losses=1500",
         "odds 200d100kh100": "#odds/200d100kh100",
         "odds farkle": "#odds/farkle",
         "best pig": "#odds/pig?show=best",
     }
-    ready, *answers = run(["node", "web/measure.js", *questions.values()]).output
+    times = run(["node", "web/measure.js", *questions.values()]).output
     size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
-    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
-    rows = [["Question", "In Chromium", "Native, one core", "Ratio"]]
-    for question, seconds in zip(questions, answers, strict=True):
+    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(times["ready"])])
+    rows = [["Question", "Native, one core", "Open page ÷ that", "From a link ÷ that"]]
+    for question, seconds in zip(questions, times["answers"], strict=True):
         native = run(["taskset", "-c", "0", MUDLARK, *question.split(), "--json"], 3).seconds
-        rows.append([f"`{question}`", duration(seconds), duration(native), f"{seconds / native:.2f}"])
+        ratios = [f"{seconds[when] / native:.2f}" for when in ["open", "opening"]]
+        rows.append([f"`{question}`", duration(native), *ratios])
     table(*rows)
 
 

@@ -1,10 +1,13 @@
-// Times the built page in Chromium for benches/run.py: prints how long it takes to open, and to answer each question.
+// Times the built page in Chromium for benches/run.py: prints how long it takes to open, and to answer each question
+// both as it opens and once it is open.
 
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
 const PAGE = new URL("dist/mudlark.html", import.meta.url).href;
 const RUNS = 3;
+const SMALL_QUESTION = "#odds/mud";
+const SETTLING_MS = 1000;
 
 /** Runs in the page, and notes when the table is ready and how long the worker takes over the odds. */
 function watch() {
@@ -26,21 +29,36 @@ function watch() {
 }
 
 /**
- * The quickest of some runs, each in a new browser profile.
- * @param {import("playwright-core").Browser} browser
+ * @param {import("playwright-core").Page} page
  * @param {string} address
  * @param {"ready" | "answer"} name
  * @returns {Promise<number>}
  */
-async function seconds(browser, address, name) {
+async function secondsToVisit(page, address, name) {
+  await page.goto(PAGE + address);
+  const found = await page.waitForFunction(
+    (wanted) => performance.getEntriesByName(wanted)[0]?.toJSON(),
+    name,
+    {
+      polling: 250,
+    },
+  );
+  const entry = await found.jsonValue();
+  await page.evaluate(() => performance.clearMeasures());
+  return (entry.duration || entry.startTime) / 1000;
+}
+
+/**
+ * The quickest of some runs, each in a new browser profile.
+ * @param {(page: import("playwright-core").Page) => Promise<number>} time
+ * @returns {Promise<number>}
+ */
+async function quickest(time) {
   const times = [];
   for (let run = 0; run < RUNS; run++) {
     const page = await browser.newPage();
     await page.addInitScript(watch);
-    await page.goto(PAGE + address);
-    await page.locator(name === "ready" ? ".big" : ".report .document").waitFor({ timeout: 120_000 });
-    const entry = await page.evaluate((wanted) => performance.getEntriesByName(wanted)[0]?.toJSON(), name);
-    times.push((entry.duration || entry.startTime) / 1000);
+    times.push(await time(page));
     await page.close();
   }
   return Math.min(...times);
@@ -49,7 +67,16 @@ async function seconds(browser, address, name) {
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
-const times = [await seconds(browser, "", "ready")];
-for (const address of process.argv.slice(2)) times.push(await seconds(browser, address, "answer"));
+const ready = await quickest((page) => secondsToVisit(page, "", "ready"));
+const answers = [];
+for (const address of process.argv.slice(2)) {
+  const opening = await quickest((page) => secondsToVisit(page, address, "answer"));
+  const open = await quickest(async (page) => {
+    await secondsToVisit(page, SMALL_QUESTION, "answer");
+    await page.waitForTimeout(SETTLING_MS);
+    return secondsToVisit(page, address, "answer");
+  });
+  answers.push({ opening, open });
+}
 await browser.close();
-console.log(JSON.stringify(times));
+console.log(JSON.stringify({ ready, answers }));

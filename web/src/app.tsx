@@ -23,8 +23,10 @@ const SCREENS: Record<Screen, { label: string; show: (props: ScreenProps) => VNo
 
 /** The game goes along to any screen that can use it. */
 function destination(from: Route, screen: Screen): Route {
-  const isAGame = from.screen === "play" ||
-    from.get("rules") !== undefined || catalogue.value.games.some((game) => game.name === from.game);
+  const isAGame =
+    from.screen === "play" ||
+    from.get("rules") !== undefined ||
+    catalogue.value.games.some((game) => game.name === from.game);
   if (screen === from.screen && !from.damage) return from;
   if (screen === "edit")
     return from.get("rules") ? from.on(screen).with({ set: undefined }) : new Route(screen, "");
