@@ -19,6 +19,12 @@ test("a game is solved as it is typed, played, kept, saved and shared", async ()
   await sees(await open(await copiedLink(page)), "= 35/6");
 });
 
+test("an address with no game opens the starter", async () => {
+  const page = await open("#edit");
+  await sees(page, "Std dev");
+  assert.doesNotMatch(await page.locator("main").innerText(), /no draft|From the link/);
+});
+
 test("a mistake is marked on its line, and calls are completed", async () => {
   const page = await open("#edit/");
   await writeRules(page, RULES.replace("finish", "finnish"));

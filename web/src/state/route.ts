@@ -71,9 +71,9 @@ function parse(hash: string): Route {
     return damaged("This link is damaged: it names no screen or version that mudlark has.");
   try {
     // A % that escapes nothing is the die d%.
-    const decoded =
-      game === undefined ? HOME.game : decodeURIComponent(game.replace(/(?<=d)%(?![0-9a-f]{2})/gi, "%25"));
-    return new Route(screen, decoded, query);
+    const named = game?.replace(/(?<=d)%(?![0-9a-f]{2})/gi, "%25");
+    // The editor has its own default, which is the latest draft.
+    return new Route(screen, decodeURIComponent(named ?? (screen === "edit" ? "" : HOME.game)), query);
   } catch {
     return damaged("This link is damaged: its game's name cannot be read. It may have been cut short.");
   }
