@@ -6,6 +6,7 @@ use super::quantity::Quantity;
 use super::reader::Reader;
 use super::report::Report;
 use super::trial::Trial;
+use crate::rules::Family;
 use crate::support::tip::Tip;
 use crate::support::words::{counted, listed};
 
@@ -42,11 +43,14 @@ impl Reader<'_> {
                 .any(|reading| reading.quantity.spans_games() && reading.quantity.is_result());
         let lacks_match =
             self.audit.options.score_pattern.is_some() && !self.scanner.has_score_match;
+        // The strict assignment's log ends with its last roll.
+        let needs_final_score = profile.kind == Kind::Sticking
+            && !matches!(self.audit.asked.game.family, Family::Mud { strict: true });
         let unmatched = self.tip(Tip::ScorePatternUnmatched);
         let others = [
             (
                 "final scores",
-                profile.kind == Kind::Sticking && !findings.has_final_score,
+                needs_final_score && !findings.has_final_score,
             ),
             (
                 "win and lose lines",

@@ -13,6 +13,7 @@ mod players;
 mod purse;
 mod reading;
 mod slots;
+mod tally;
 mod whole;
 
 pub use figures::{Key, Position, figures};

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::slots::{Miss, Slot, Tally};
+use super::slots::Slot;
+use super::tally::{Miss, Tally};
 use crate::check::fault::Fault;
 use crate::check::profile::{Kind, Profile};
 use crate::check::quantity::{POT_KEPT, Quantity, Quantity::*};

@@ -1,69 +1,22 @@
 //! For one slot, how often each meaning has held.
 
-mod agreement;
-
-use std::rc::Rc;
-
 use super::purse::Purse;
+use super::tally::{
+    Agreement, MOST_MISSES, Miss, Sighting, Tally, list_agreement, purse_agreement,
+};
 use crate::check::quantity::{Quantity, Quantity::*};
 use crate::check::replay::{Standing, Theory, surprise_of};
-use crate::check::text::shapes::Place;
 use crate::check::text::tokens::Cell;
 use crate::check::text::wording::Hint;
 use crate::rules::Ending;
-use agreement::{Agreement, list_agreement, purse_agreement};
 
 /// How many misses of one meaning are kept to be told, and how many lines of one slot.
 const MISSES_KEPT: usize = 20;
 const LINES_KEPT: usize = 50;
-/// A meaning with this many misses has told all that it can.
-const MOST_MISSES: u64 = 100;
 
 /// In bits.
 const A_STRAIN: f64 = 1.5;
 const A_DRIFT: f64 = 2.0;
-
-/// A figure's surroundings.
-pub struct Sighting<'a> {
-    pub place: &'a Place,
-    pub standing: &'a Rc<Standing>,
-    pub theory: &'a Theory,
-    /// Whether the program may have been started again for this game.
-    pub may_be_new_run: bool,
-}
-
-pub struct Miss {
-    pub place: Place,
-    pub stated: Vec<i64>,
-    pub wanted: Option<i64>,
-    /// Whether the meaning had yet to hold for any telling figure.
-    pub is_untried: bool,
-    /// Whether it is a pot that is too large wherever the turns begin.
-    pub is_carried_over: bool,
-    pub standing: Rc<Standing>,
-}
-
-pub struct Tally {
-    pub quantity: Quantity,
-    pub is_labelled: bool,
-    pub hits: u64,
-    /// Those that did not just repeat the slot's last value.
-    pub fresh_hits: u64,
-    pub bits: f64,
-    pub misses: u64,
-    /// Misses that are as telling as a hit: by just the pot that was lost, or by next to nothing in a large total.
-    pub telling: u64,
-    pub missed: Vec<Miss>,
-    /// How many of the hits, and of the misses, came after a win.
-    hits_on_wins: u64,
-    misses_on_wins: u64,
-    /// What the program counts from, and the error that it has carried since its last slip.
-    base: i64,
-    slip: i64,
-    slip_round: u64,
-    /// The last round in which it started again from nothing.
-    restart_round: Option<u64>,
-}
 
 pub struct Slot {
     pub hint: Option<Hint>,
@@ -91,22 +44,7 @@ impl Slot {
         let tally = |&quantity: &Quantity| {
             let honest = quantity.slip().map_or(quantity, |slip| slip.0);
             let is_labelled = hint.is_some_and(|hint| profile.allows(hint, honest));
-            Tally {
-                quantity,
-                is_labelled,
-                hits: 0,
-                fresh_hits: 0,
-                bits: 0.0,
-                misses: 0,
-                telling: 0,
-                missed: Vec::new(),
-                hits_on_wins: 0,
-                misses_on_wins: 0,
-                base: 0,
-                slip: 0,
-                slip_round: 0,
-                restart_round: None,
-            }
+            Tally::new(quantity, is_labelled)
         };
         let tallies: Vec<Tally> = profile
             .quantities
@@ -235,40 +173,6 @@ impl Slot {
             (now, last) if now == last => 0.7,
             ([now], [last]) if *now == last + 1 => 1.5,
             _ => stated.iter().map(|&number| surprise_of(number)).sum(),
-        }
-    }
-}
-
-impl Tally {
-    /// Whether it is a bank that is wrong after every win and no loss, or the other way round. That is one mistake.
-    pub fn is_one_sided(&self) -> bool {
-        let on_wins = (self.hits_on_wins, self.misses_on_wins);
-        self.quantity == Purse && (on_wins == (self.hits, 0) || on_wins == (0, self.misses))
-    }
-
-    /// Giving these up keeps a long file quick.
-    fn is_hopeless(&self) -> bool {
-        let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.telling);
-        is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MOST_MISSES
-    }
-
-    /// Whether a labelled total has moved when it should, and by about as much.
-    fn drifts(&self, moved: i64, should_move: i64) -> bool {
-        let is_near = (should_move / 2..=should_move.saturating_mul(2)).contains(&moved);
-        self.is_labelled
-            && matches!(self.quantity, Seat { of: 2, .. })
-            && should_move > 1
-            && is_near
-    }
-
-    fn telling_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {
-        /// The bits that it takes to say "one more" or "one less".
-        const OFF_BY_ONE: f64 = 2.5;
-        let is_a_total = self.quantity.is_seat() || matches!(self.quantity, Score | Pot);
-        match off_by {
-            _ if self.quantity.is_seat() && at.standing.has_just_lost(off_by) => Some(surprise),
-            -1 | 1 if is_a_total && surprise > OFF_BY_ONE + 1.0 => Some(surprise - OFF_BY_ONE),
-            _ => None,
         }
     }
 }

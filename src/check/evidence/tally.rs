@@ -1,12 +1,58 @@
-//! Whether one figure agrees with one meaning.
+//! How often one meaning has held for a slot, and whether the next figure agrees with it.
 
-use super::{Sighting, Tally};
-use crate::check::evidence::purse::Purse;
-use crate::check::quantity::Quantity::*;
-use crate::check::replay::Standing;
+use std::rc::Rc;
 
+use super::purse::Purse;
+use crate::check::quantity::{Quantity, Quantity::*};
+use crate::check::replay::{Standing, Theory};
+use crate::check::text::shapes::Place;
+
+/// A meaning with this many misses has told all that it can.
+pub const MOST_MISSES: u64 = 100;
 /// An opening bank is a multiple of this.
 const ROUND_SUM: i64 = 50;
+
+/// A figure's surroundings.
+pub struct Sighting<'a> {
+    pub place: &'a Place,
+    pub standing: &'a Rc<Standing>,
+    pub theory: &'a Theory,
+    /// Whether the program may have been started again for this game.
+    pub may_be_new_run: bool,
+}
+
+pub struct Miss {
+    pub place: Place,
+    pub stated: Vec<i64>,
+    pub wanted: Option<i64>,
+    /// Whether the meaning had yet to hold for any telling figure.
+    pub is_untried: bool,
+    /// Whether it is a pot that is too large wherever the turns begin.
+    pub is_carried_over: bool,
+    pub standing: Rc<Standing>,
+}
+
+pub struct Tally {
+    pub quantity: Quantity,
+    pub is_labelled: bool,
+    pub hits: u64,
+    /// Those that did not just repeat the slot's last value.
+    pub fresh_hits: u64,
+    pub bits: f64,
+    pub misses: u64,
+    /// Misses that are as telling as a hit: by just the pot that was lost, or by next to nothing in a large total.
+    pub telling: u64,
+    pub missed: Vec<Miss>,
+    /// How many of the hits, and of the misses, came after a win.
+    pub hits_on_wins: u64,
+    pub misses_on_wins: u64,
+    /// What the program counts from, and the error that it has carried since its last slip.
+    base: i64,
+    slip: i64,
+    slip_round: u64,
+    /// The last round in which it started again from nothing.
+    restart_round: Option<u64>,
+}
 
 pub enum Agreement {
     /// With the share of the figure's surprise that the meaning earns.
@@ -18,6 +64,57 @@ pub enum Agreement {
 }
 
 impl Tally {
+    pub fn new(quantity: Quantity, is_labelled: bool) -> Self {
+        Self {
+            quantity,
+            is_labelled,
+            hits: 0,
+            fresh_hits: 0,
+            bits: 0.0,
+            misses: 0,
+            telling: 0,
+            missed: Vec::new(),
+            hits_on_wins: 0,
+            misses_on_wins: 0,
+            base: 0,
+            slip: 0,
+            slip_round: 0,
+            restart_round: None,
+        }
+    }
+
+    /// Whether it is a bank that is wrong after every win and no loss, or the other way round. That is one mistake.
+    pub fn is_one_sided(&self) -> bool {
+        let on_wins = (self.hits_on_wins, self.misses_on_wins);
+        self.quantity == Purse && (on_wins == (self.hits, 0) || on_wins == (0, self.misses))
+    }
+
+    /// Giving these up keeps a long file quick.
+    pub fn is_hopeless(&self) -> bool {
+        let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.telling);
+        is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MOST_MISSES
+    }
+
+    /// Whether a labelled total has moved when it should, and by about as much.
+    pub fn drifts(&self, moved: i64, should_move: i64) -> bool {
+        let is_near = (should_move / 2..=should_move.saturating_mul(2)).contains(&moved);
+        self.is_labelled
+            && matches!(self.quantity, Seat { of: 2, .. })
+            && should_move > 1
+            && is_near
+    }
+
+    pub fn telling_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {
+        /// The bits that it takes to say "one more" or "one less".
+        const OFF_BY_ONE: f64 = 2.5;
+        let is_a_total = self.quantity.is_seat() || matches!(self.quantity, Score | Pot);
+        match off_by {
+            _ if self.quantity.is_seat() && at.standing.has_just_lost(off_by) => Some(surprise),
+            -1 | 1 if is_a_total && surprise > OFF_BY_ONE + 1.0 => Some(surprise - OFF_BY_ONE),
+            _ => None,
+        }
+    }
+
     pub fn agreement(&mut self, stated: i64, opening: Option<i64>, at: &Sighting<'_>) -> Agreement {
         let (quantity, standing) = (self.quantity, &**at.standing);
         if quantity == AnyFace {
