@@ -54,7 +54,8 @@ export class Lane {
         this.worker.postMessage({ request: job.request, files: job.files ?? [] } satisfies ToWorker);
       })
       .catch((cause) => {
-        const help = "the page needs WebAssembly, as in any browser from 2023 on, and must have been copied whole";
+        const help =
+          "the page needs WebAssembly, as in any browser from 2023 on, and must have been copied whole";
         this.finish({ problem: { message: `the engine cannot start: ${String(cause)}`, help } });
       });
   }
@@ -92,8 +93,16 @@ export class Lane {
 
   private recover(cause: string): void {
     this.endWorker();
-    const help = "nothing was lost. A browser has less memory and stack than the command line, so try that, or a smaller question";
-    this.finish({ problem: { message: "the engine stopped, and has been started again", notes: [cause], help, wasATrap: true } });
+    const help =
+      "nothing was lost. A browser has less memory and stack than the command line, so try that, or a smaller question";
+    this.finish({
+      problem: {
+        message: "the engine stopped, and has been started again",
+        notes: [cause],
+        help,
+        wasATrap: true,
+      },
+    });
   }
 }
 

@@ -12,8 +12,8 @@ export interface Problem {
   notes?: string[];
   line?: number | null;
   column?: number | null;
-/** Whether it was the engine that failed, so that asking again may help. */
-wasATrap?: boolean;
+  /** Whether it was the engine that failed, so that asking again may help. */
+  wasATrap?: boolean;
 }
 
 export interface Progress {
@@ -31,7 +31,8 @@ export interface Grid {
   align: ("left" | "right")[];
   rows: Cell[][];
 }
-export type Block = { line: Span[] } | { prose: Span } | { hint: string } | { detail: string } | { grid: Grid };
+export type Block =
+  { line: Span[] } | { prose: Span } | { hint: string } | { detail: string } | { grid: Grid };
 export interface Doc {
   blocks: Block[];
 }
@@ -143,7 +144,8 @@ export interface Report {
   chart: Chart | null;
 }
 export type FileForm = "csv" | "svg" | "json";
-export type AboutOdds = { ask: "odds"; question: Question; view?: View } | { ask: "best"; game: GameChoice; state?: string };
+export type AboutOdds =
+  { ask: "odds"; question: Question; view?: View } | { ask: "best"; game: GameChoice; state?: string };
 
 export interface CheckRow {
   file: string;

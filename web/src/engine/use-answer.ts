@@ -35,7 +35,11 @@ interface Options {
   version?: unknown;
 }
 
-export function useAnswer<R extends Request>(lane: Lane, request: R | undefined, { delay = 0, files, version }: Options = {}): Answer<R> {
+export function useAnswer<R extends Request>(
+  lane: Lane,
+  request: R | undefined,
+  { delay = 0, files, version }: Options = {},
+): Answer<R> {
   const [settled, setSettled] = useState<Settled<R>>({});
   const [progress, setProgress] = useState<Progress>();
   const [tries, setTries] = useState(0);
@@ -46,8 +50,14 @@ export function useAnswer<R extends Request>(lane: Lane, request: R | undefined,
     if (!request) return;
     const own = (controller.current = new AbortController());
     const ask = async (): Promise<void> => {
-      const { value, problem } = await lane.ask(request, { files, signal: own.signal, onProgress: setProgress });
-      setSettled((last) => (problem ? { ...last, key, problem, wasStopped: false } : { key, value, answered: request }));
+      const { value, problem } = await lane.ask(request, {
+        files,
+        signal: own.signal,
+        onProgress: setProgress,
+      });
+      setSettled((last) =>
+        problem ? { ...last, key, problem, wasStopped: false } : { key, value, answered: request },
+      );
     };
     setProgress(undefined);
     const timer = setTimeout(() => void ask(), settled.key ? delay : 0);

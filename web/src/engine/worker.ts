@@ -49,19 +49,27 @@ async function answer(request: Request, files: Blob[]): Promise<Result<unknown>>
   const engine = await starting;
   if (!engine) throw new Error("the engine has not started");
   // Half of a surrogate pair is not text, and the engine would refuse it.
-  const json = new TextEncoder().encode(JSON.stringify(request, (_, value: unknown) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value)));
+  const json = new TextEncoder().encode(
+    JSON.stringify(request, (_, value: unknown) =>
+      typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value,
+    ),
+  );
   const bytes = new Uint8Array(files.length > 0 ? await new Blob(files).arrayBuffer() : new ArrayBuffer(0));
   const length = json.length + bytes.length;
   const room = bytesAt(engine, engine.make_room(length), length);
   room.set(json);
   room.set(bytes, json.length);
   const replyLength = engine.answer(json.length);
-  return JSON.parse(new TextDecoder().decode(bytesAt(engine, engine.message(), replyLength))) as Result<unknown>;
+  return JSON.parse(
+    new TextDecoder().decode(bytesAt(engine, engine.message(), replyLength)),
+  ) as Result<unknown>;
 }
 
 onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if ("module" in data) {
     starting = start(data.module);
+    // A failure to start is told in answer to the first request.
+    starting.catch(() => undefined);
   } else {
     answer(data.request, data.files).then(
       (result) => send({ result }),

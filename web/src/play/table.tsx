@@ -1,7 +1,7 @@
 // The table at which any game is played.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Scene } from "../engine/protocol";
 import { Document } from "../parts/document";
 import { Icon } from "../parts/icon";
@@ -48,7 +48,8 @@ function useChoosing(game: GameInPlay, scene: Scene, hasRealDice: boolean): (opt
 
 /** Space does the first action, a digit or an initial picks one, and U undoes. */
 function useKeys(actions: Action[], undo: () => void): void {
-  useEffect(() => {
+  // An ordinary effect runs a frame late, and a key pressed in that frame would act on the table as it was.
+  useLayoutEffect(() => {
     function press(event: KeyboardEvent): void {
       const target = event.composedPath()[0] as Element;
       if (
