@@ -18,10 +18,11 @@ function watch() {
     apply(post, /** @type {Worker} */ worker, [message]) {
       if (["odds", "best"].includes(message.request?.ask)) {
         const start = performance.now();
-        worker.addEventListener(
-          "message",
-          ({ data }) => data.result?.value && performance.measure("answer", { start }),
-        );
+        worker.addEventListener("message", function note({ data }) {
+          if (!data.result?.value) return;
+          performance.measure("answer", { start });
+          worker.removeEventListener("message", note);
+        });
       }
       post.call(worker, message);
     },
