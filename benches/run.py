@@ -264,7 +264,7 @@ def page() -> None:
     table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(times["ready"])])
     rows = [["Question", "Native, one core", "Open page ÷ that", "From a link ÷ that"]]
     for question, seconds in zip(questions, times["answers"], strict=True):
-        native = run(["taskset", "-c", "0", MUDLARK, *question.split(), "--json"], 3).seconds
+        native = run(["taskset", "-c", "0", MUDLARK, *question.split(), "--json"], 5).seconds
         ratios = [f"{seconds[when] / native:.2f}" for when in ["open", "opening"]]
         rows.append([f"`{question}`", duration(native), *ratios])
     table(*rows)

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
 const PAGE = new URL("dist/mudlark.html", import.meta.url).href;
-const RUNS = 3;
+const RUNS = 5;
 const SMALL_QUESTION = "#odds/mud";
 const SETTLING_MS = 1000;
 
