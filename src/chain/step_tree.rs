@@ -106,8 +106,8 @@ pub struct Tree {
     pub is_from_a_position: bool,
     /// By fork on the current path.
     origins: Vec<Origin>,
-    /// The places of the edges past those that are searched.
-    later_edges: FxHashMap<Route, usize>,
+    /// The place of each route's edge, once there are too many to search.
+    places: FxHashMap<Route, usize>,
 }
 
 /// When to refuse.
@@ -250,9 +250,10 @@ impl Tree {
         self.nodes.clear();
         self.edges.clear();
         self.origins.clear();
-        if !self.later_edges.is_empty() {
-            self.later_edges = FxHashMap::default();
-        }
+        // Clearing takes as long as the table is large, so it keeps room only for as many as it last held.
+        let held = self.places.len();
+        self.places.clear();
+        self.places.shrink_to(held);
     }
 
     /// The point on the path just after the forks that have origins.
@@ -361,19 +362,15 @@ impl Tree {
 
     /// The edge that has this route already. If there is none, it is taken to be the next one added.
     fn find_or_reserve(&mut self, route: &Route) -> Option<usize> {
-        if let Some(&place) = self.later_edges.get(route) {
-            return Some(place);
+        let next = self.edges.len();
+        if next < EDGES_SEARCHED {
+            return self.edges.iter().position(|edge| edge.route == *route);
         }
-        let found = self
-            .edges
-            .iter()
-            .take(EDGES_SEARCHED)
-            .position(|edge| edge.route == *route);
-        if self.edges.len() >= EDGES_SEARCHED {
-            self.later_edges
-                .insert(route.clone(), found.unwrap_or(self.edges.len()));
+        if self.places.is_empty() {
+            let routes = self.edges.iter().map(|edge| edge.route.clone());
+            self.places.extend(routes.zip(0..));
         }
-        found
+        Some(*self.places.entry(route.clone()).or_insert(next)).filter(|&place| place < next)
     }
 }
 

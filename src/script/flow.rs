@@ -112,6 +112,7 @@ impl Instruction {
 }
 
 impl Target {
+    #[inline(always)]
     fn inputs(&self, arguments: &[Operand], visit: &mut impl FnMut(Root)) {
         visit(self.root);
         let operands = self.path.iter().map(|turn| &turn.index).chain(arguments);

@@ -7,6 +7,7 @@ mod access;
 mod building;
 mod calls;
 mod core;
+mod integers;
 mod memory;
 mod open_dice;
 mod position;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::core::{Context, Machine, value_of};
 use crate::script::builtins::{Reading, unknown_function};
-use crate::script::code::{Instruction, Operand, Program, Register};
+use crate::script::code::{Operand, Program};
 use crate::script::halt::{Fallible, Halt, Spending, mistake};
 use crate::script::syntax::Range;
 use crate::script::value::{Function, Val};
@@ -12,58 +12,6 @@ use crate::script::{arrays, library};
 use crate::support::error::Error;
 
 impl Machine {
-    /// Arithmetic on the state and counting dice are most of what rules do, so they have a short way to their register.
-    #[inline(always)]
-    pub(super) fn plain_integer(
-        &mut self,
-        instruction: &Instruction,
-    ) -> Fallible<Option<(Register, i64)>> {
-        let (memory, spending) = (&self.memory, &mut self.spending);
-        let (to, number) = match instruction {
-            Instruction::Binary {
-                to,
-                operator,
-                left,
-                right,
-            } => {
-                let both = memory.get(*left).int().zip(memory.get(*right).int());
-                (
-                    to,
-                    both.and_then(|(left, right)| operator.on_integers(left, right)),
-                )
-            }
-            Instruction::Move { to, from } => (to, memory.get(*from).int()),
-            Instruction::Field { to, key } => {
-                match (memory.this()?, &memory.constants[*key as usize]) {
-                    (Val::Map(map), Val::Text(key)) => (to, map.get(key).and_then(Val::int)),
-                    _ => (to, None),
-                }
-            }
-            Instruction::Read {
-                to, how, arguments, ..
-            } => {
-                let [items @ Operand::Variable(_), others @ ..] = &**arguments else {
-                    return Ok(None);
-                };
-                match (
-                    how,
-                    memory.get(*items),
-                    others.first().map(|&other| memory.get(other)),
-                ) {
-                    (Reading::Count, Val::List(items), Some(wanted @ Val::Int(_))) => {
-                        (to, Some(arrays::count_one(items, wanted, spending)? as i64))
-                    }
-                    (Reading::Sum, Val::List(items), None) => {
-                        (to, Some(arrays::sum(items, spending)?))
-                    }
-                    _ => (to, None),
-                }
-            }
-            _ => return Ok(None),
-        };
-        Ok(number.map(|number| (*to, number)))
-    }
-
     #[inline(never)]
     pub(super) fn read(
         &mut self,

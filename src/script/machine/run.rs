@@ -34,9 +34,25 @@ struct EndOfStretch {
 }
 
 impl Machine {
-    /// Runs until the function that has `depth` callers returns.
-    #[inline]
+    /// Runs the function that has `depth` callers, for what it returns.
     pub(super) fn run(&mut self, context: &mut Context<'_>, depth: usize) -> Fallible<Val> {
+        self.run_to_return(context, depth)?;
+        let Frame { code, address, .. } = self.memory.frame;
+        Ok(
+            match context.program().functions[code].instructions[address as usize] {
+                Instruction::Return(value) => self.memory.take(value),
+                _ => Val::Unit,
+            },
+        )
+    }
+
+    /// Stops at that function's `Return`. A step has no use for the value, and is quicker without it.
+    #[inline]
+    pub(super) fn run_to_return(
+        &mut self,
+        context: &mut Context<'_>,
+        depth: usize,
+    ) -> Fallible<()> {
         loop {
             let outcome = if context.is_merging() {
                 self.run_until_halted::<true>(context, depth)
@@ -54,7 +70,7 @@ impl Machine {
         &mut self,
         context: &mut Context<'_>,
         depth: usize,
-    ) -> Fallible<Val> {
+    ) -> Fallible<()> {
         use Instruction::*;
         let program = context.program();
         loop {
@@ -69,9 +85,7 @@ impl Machine {
             self.spending.operate((last.address - first) as usize + 1)?;
             match &instructions[last.address as usize] {
                 _ if last.is_done => {}
-                Return(value) if self.memory.callers.len() == depth => {
-                    return Ok(self.memory.take(*value));
-                }
+                Return(_) if self.memory.callers.len() == depth => return Ok(()),
                 instruction => self.change_frames(instruction, context)?,
             }
         }
@@ -125,10 +139,6 @@ impl Machine {
         context: &mut Context<'_>,
     ) -> Fallible<Then> {
         use Instruction::*;
-        if let Some((to, number)) = self.plain_integer(instruction)? {
-            self.memory.set_integer(to, number);
-            return Ok(Then::Next);
-        }
         let (to, value) = match instruction {
             Jump { test, when, to } => {
                 return Ok(Then::jump_if(self.passes(test, is_merging)? == *when, *to));
@@ -144,14 +154,23 @@ impl Machine {
                 operator,
                 value,
             } => return self.store(target, *operator, *value).map(|()| Then::Next),
-            Move { to, from } => (to, self.memory.take(*from)),
+            Move { to, from } => match self.memory.get(*from).int() {
+                Some(number) => return self.give_integer(*to, number),
+                None => (to, self.memory.take(*from)),
+            },
             Binary {
                 to,
                 operator,
                 left,
                 right,
-            } => (to, self.binary(*operator, *left, *right)?),
-            Field { to, key } => (to, self.field(*key)?),
+            } => match self.integer_arithmetic(*operator, *left, *right) {
+                Some(number) => return self.give_integer(*to, number),
+                None => (to, self.binary(*operator, *left, *right)?),
+            },
+            Field { to, key } => match self.integer_field(*key)? {
+                Some(number) => return self.give_integer(*to, number),
+                None => (to, self.field(*key)?),
+            },
             Property { to, of, key } => (to, self.property(*of, *key)?),
             Index { to, of, index } => (to, self.index(*of, *index)?),
             Read {
@@ -159,7 +178,10 @@ impl Machine {
                 how,
                 name,
                 arguments,
-            } => (to, self.read(*how, name, arguments, context)?),
+            } => match self.count_or_sum(*how, arguments)? {
+                Some(number) => return self.give_integer(*to, number),
+                None => (to, self.read(*how, name, arguments, context)?),
+            },
             Change {
                 to,
                 how,
@@ -190,6 +212,12 @@ impl Machine {
             }
         };
         self.memory.set(*to, value);
+        Ok(Then::Next)
+    }
+
+    #[inline(always)]
+    fn give_integer(&mut self, to: Register, number: i64) -> Fallible<Then> {
+        self.memory.set_integer(to, number);
         Ok(Then::Next)
     }
 

@@ -135,14 +135,14 @@ impl Machine {
                 table.ledger.ending = ending;
             }
         }
-        let outcome = match self.run(
+        let outcome = match self.run_to_return(
             &mut Context {
                 loaded,
                 table: Some(table),
             },
             0,
         ) {
-            Ok(_) => self
+            Ok(()) => self
                 .pack_state(shape, state, &loaded.program)
                 .map(|()| self.pass_the_outcome_on(state, table)),
             Err(halt) if matches!(*halt.0, Cause::BeyondListing) => {

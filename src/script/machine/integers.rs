@@ -1,0 +1,53 @@
+//! Arithmetic on the state and counting dice are most of what rules do, so they have a short way to their register.
+//!
+//! Each gives `None` for a case that needs the long way.
+
+use super::core::Machine;
+use crate::script::arrays;
+use crate::script::builtins::Reading;
+use crate::script::code::{Constant, Operand};
+use crate::script::halt::Fallible;
+use crate::script::operators::Operator;
+use crate::script::value::Val;
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn integer_arithmetic(
+        &self,
+        operator: Operator,
+        left: Operand,
+        right: Operand,
+    ) -> Option<i64> {
+        operator.on_integers(self.memory.get(left).int()?, self.memory.get(right).int()?)
+    }
+
+    #[inline(always)]
+    pub(super) fn integer_field(&self, key: Constant) -> Fallible<Option<i64>> {
+        Ok(
+            match (self.memory.this()?, &self.memory.constants[key as usize]) {
+                (Val::Map(map), Val::Text(key)) => map.get(key).and_then(Val::int),
+                _ => None,
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn count_or_sum(
+        &mut self,
+        how: Reading,
+        arguments: &[Operand],
+    ) -> Fallible<Option<i64>> {
+        let (memory, spending) = (&self.memory, &mut self.spending);
+        let [items @ Operand::Variable(_), others @ ..] = arguments else {
+            return Ok(None);
+        };
+        let other = others.first().map(|&other| memory.get(other));
+        Ok(match (how, memory.get(*items), other) {
+            (Reading::Count, Val::List(items), Some(wanted @ Val::Int(_))) => {
+                Some(arrays::count_one(items, wanted, spending)? as i64)
+            }
+            (Reading::Sum, Val::List(items), None) => Some(arrays::sum(items, spending)?),
+            _ => None,
+        })
+    }
+}
