@@ -16,6 +16,9 @@ const LEAST_LIKELY: f64 = 1e-290;
 const MOST_RUNS: u64 = 5_000_000;
 const MOST_BATCHES: usize = 100_000;
 const MOST_WORK: u64 = 400_000_000;
+/// It also stops if, after this much work, this much is still left out.
+const WORK_WITHOUT_HOPE: u64 = MOST_WORK / 4;
+const HOPELESS_CUT: f64 = 0.5;
 /// With more than this left out there is no answer worth giving. An overflow must be far rarer to be passed over.
 const MOST_CUT: f64 = 1e-2;
 const MOST_OVERFLOWING: f64 = 1e-9;
@@ -57,9 +60,11 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
             .copied()
             .filter(|&state| flow.waiting[state as usize] >= least);
         let batch: Vec<u32> = likely.take(explorer.batch_size()).collect();
+        let is_hopeless = flow.work > WORK_WITHOUT_HOPE && flow.left_out() > HOPELESS_CUT;
         let is_spent = explorer.whole.runs > MOST_RUNS.min(explorer.most_runs())
             || batches > MOST_BATCHES
-            || flow.work > MOST_WORK;
+            || flow.work > MOST_WORK
+            || is_hopeless;
         if !batch.is_empty() && !is_spent {
             explorer.explore(&batch)?;
             flow.catch_up(explorer);
@@ -117,7 +122,7 @@ impl Flow {
         let explored_before = known - self.unexplored.len();
         self.waiting.resize(explorer.states.count(), 0.0);
         self.places.resize(explorer.states.count(), None);
-        for (place, &state) in (0..).zip(&whole.order).skip(explored_before) {
+        for (place, &state) in (explored_before as u32..).zip(&whole.order[explored_before..]) {
             self.places[state as usize] = Some(place);
             self.due.push_back(state);
         }

@@ -110,7 +110,7 @@ impl Spending {
     }
 
     /// For an array that gains `more` items, and so comes to have `length`.
-    #[inline]
+    #[inline(always)]
     pub fn grow(&mut self, more: usize, length: usize) -> Fallible<()> {
         if length > limits::ARRAY_ITEMS {
             return Err(too_large());

@@ -152,6 +152,15 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Refuses early if a job that has had a fair trial promises to need more than the whole budget.
+    pub fn foresee(&mut self, done: u64, to_come: u64) -> Result<()> {
+        const FAIR_TRIALS: u64 = 5;
+        if done > self.budget / FAIR_TRIALS && to_come > self.budget {
+            return self.spend(to_come);
+        }
+        Ok(())
+    }
+
     #[cold]
     fn report(&mut self) -> Result<()> {
         if self.spent > self.budget {
@@ -162,5 +171,19 @@ impl<'a> Meter<'a> {
         }
         self.next_report = (self.spent + Self::REPORT_EVERY).min(self.budget);
         self.watch.report(self.task, self.spent / 1_000_000, None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_is_refused_early_only_after_a_fair_trial() {
+        let watch = Watch::default();
+        let foresee = |done, to_come| Meter::new("Solving", 1_000, &watch).foresee(done, to_come);
+        assert!(foresee(100, u64::MAX).is_ok());
+        assert!(foresee(300, 900).is_ok());
+        assert!(foresee(300, 1_001).is_err());
     }
 }

@@ -42,8 +42,9 @@ impl<N: Scalar> Subgame<N> {
         meter: &mut Meter<'_>,
     ) -> Result<bool> {
         let mut earlier_change = f64::INFINITY;
+        let work = self.graph.edges.len() as u64 * N::zero().cost();
         for sweep in 1.. {
-            meter.spend(self.graph.edges.len() as u64 * N::zero().cost())?;
+            meter.spend(work)?;
             let (mut change, mut scale) = (0f64, 0f64);
             for node in 0..values.len() {
                 let value = self.implied(objective, values, node);
@@ -53,15 +54,21 @@ impl<N: Scalar> Subgame<N> {
                 scale = if size > scale { size } else { scale };
                 values[node] = value;
             }
-            if change <= 4.0 * N::ROUNDING * scale {
+            let settled = 4.0 * N::ROUNDING * scale;
+            if change <= settled {
                 return Ok(true);
             }
-            if patience == Patience::Brief && sweep % SWEEPS_BETWEEN_LOOKS == 0 {
-                if sweep >= QUICK_SWEEPS || change > earlier_change / LEAST_SHRINKING {
-                    break;
-                }
-                earlier_change = change;
+            if sweep % SWEEPS_BETWEEN_LOOKS != 0 {
+                continue;
             }
+            let shrinking = std::mem::replace(&mut earlier_change, change) / change;
+            if patience == Patience::Brief && (sweep >= QUICK_SWEEPS || shrinking < LEAST_SHRINKING)
+            {
+                break;
+            }
+            let looks_to_come = libm::log(change / settled) / libm::log(shrinking.max(1.0));
+            let to_come = looks_to_come * SWEEPS_BETWEEN_LOOKS as f64 * work as f64;
+            meter.foresee(sweep as u64 * work, to_come as u64)?;
         }
         Ok(false)
     }
