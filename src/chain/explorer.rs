@@ -39,6 +39,8 @@ const STATES_SAMPLED: usize = 20_000;
 const PLAIN_RUNS: u64 = 300_000;
 const WASTEFUL_RUNS_AN_EDGE: u64 = 4;
 const WASTEFUL_RUNS_A_STATE: u64 = 5_000;
+/// Up to this many states are told apart even where the rules cannot, so that an error shows the true one.
+const PLAIN_LOOKALIKES: usize = 1_000;
 /// Without choices there are no histories to keep, so a step is not even begun if it seems to go this many ways.
 const PLAIN_BREADTH: u64 = 3_000;
 
@@ -209,7 +211,11 @@ impl<'a> Explorer<'a> {
         let Fragment { runs, .. } = self.whole;
         let is_repetitive = runs > WASTEFUL_RUNS_AN_EDGE * self.whole.edges() as u64
             || runs > WASTEFUL_RUNS_A_STATE * self.whole.states() as u64;
-        runs > PLAIN_RUNS && is_repetitive && self.whole.states() < self.states.count()
+        let rules = self.task.game.rules.interpreted();
+        let has_lookalikes = self.states.count() > PLAIN_LOOKALIKES
+            && rules.is_some_and(|rules| rules.has_lookalike_states());
+        (runs > PLAIN_RUNS && is_repetitive || has_lookalikes)
+            && self.whole.states() < self.states.count()
     }
 
     /// Refuses at once if the states that have been found, at the cost of those so far, are far past the budget.

@@ -19,6 +19,8 @@ pub trait AnyRules: Send + Sync {
 /// Rules that can pause within a step, when the table is merging. Their states then include *positions*.
 pub trait Interpreted: Send + Sync {
     fn has_choices(&self) -> bool;
+    /// Whether merging would make one state of some that differ only in what the rules cannot observe.
+    fn has_lookalike_states(&self) -> bool;
     /// A guess at whether there is no end to the states.
     fn seems_endless(&self) -> bool;
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compile::compile;
 use super::file::File;
+use super::forgetting::Forgetting;
 use super::machine::{Loaded, Machine};
 use super::packing::Packed;
 use super::shape::Shape;
@@ -47,7 +48,7 @@ pub fn required(name: &str, loaded: &Loaded) -> Result<usize> {
 impl Script {
     pub fn new(source: &Source, file: &File, about: &About, options: &Options) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let loaded = Loaded::new(compile(source, file, Some(options))?);
+        let mut loaded = Loaded::new(compile(source, file, Some(options))?);
         let (start, step) = (required("start", &loaded)?, required("step", &loaded)?);
         let first = Machine::new(&loaded, &Shape::default())?.call(&loaded, start)?;
         let in_start = |error: Error| error.at(file.place_of_function("start"));
@@ -55,6 +56,7 @@ impl Script {
         let start = Machine::new(&loaded, &shape)?
             .pack(&shape, &first)
             .map_err(in_start)?;
+        loaded.forgetting = Forgetting::of(&loaded.program, step, &first);
         Ok(Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             about: about.clone(),

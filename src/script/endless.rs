@@ -1,7 +1,8 @@
 //! A guess at whether a rule file has states without end, which saves finding millions of them first.
 //!
 //! It climbs towards the states with the largest numbers, moves one such number to just short of the file's largest
-//! constants and then far beyond them, and looks whether it keeps growing each time. A wrong guess costs time or exactness, and never truth.
+//! constants and then far beyond them, and looks whether it keeps growing each time. It climbs likewise
+//! towards the longest arrays. A wrong guess costs time or exactness, and never truth.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -35,6 +36,10 @@ impl Interpreted for Script {
         self.loaded.program.has_choices()
     }
 
+    fn has_lookalike_states(&self) -> bool {
+        self.loaded.forgetting.is_possible()
+    }
+
     fn seems_endless(&self) -> bool {
         let first = self.climb(self.start(), &|size| size);
         let sizes = self.sizes(&first.top);
@@ -44,7 +49,10 @@ impl Interpreted for Script {
             self.leaps_from(sizes[place])
                 .all(|to| self.grows_from(&first.top, place, to))
         };
+        let keeps_lengthening =
+            || self.has_lookalike_states() && self.climb(self.start(), &|_| 1).was_still_rising;
         first.was_still_rising && places.into_iter().take(NUMBERS_TRIED).any(keeps_growing)
+            || keeps_lengthening()
     }
 }
 

@@ -64,30 +64,22 @@ impl Demands {
     }
 
     fn after(&self, code: &Code, address: Address) -> Vec<Demand> {
-        let successors = match code.instructions[address as usize] {
-            Instruction::Return(_) | Instruction::Throw(_) | Instruction::Fail(_) => [None, None],
-            // Positions are made only where nobody is listening.
-            Instruction::Jump {
-                test: Test::Always | Test::Narrates,
-                to,
-                ..
-            } => [Some(to), None],
-            Instruction::Jump { to, .. } | Instruction::Next { when_done: to, .. } => {
-                [Some(to), Some(address + 1)]
-            }
-            _ => [Some(address + 1), None],
-        };
         let mut row = vec![NOTHING; self.registers];
-        successors
-            .into_iter()
-            .flatten()
-            .for_each(|next| self.add_row(next, &mut row));
+        successors(code, address).for_each(|next| self.add_row(next, &mut row));
         row
     }
 
     /// The live registers just before an instruction.
     pub fn at(&self, address: Address) -> Vec<(Register, Demand)> {
         live(self.row(address))
+    }
+
+    /// How much can be observed of what an instruction gives.
+    pub fn on_result(&self, code: &Code, address: Address) -> Demand {
+        undo_changes(
+            &code.instructions[address as usize],
+            &mut self.after(code, address),
+        )
     }
 
     /// Those that are live while an instruction is being carried out, once it has read its arguments.
@@ -97,6 +89,42 @@ impl Demands {
         self.add_handler(code, address, &mut row);
         live(&row)
     }
+}
+
+fn successors(code: &Code, address: Address) -> impl Iterator<Item = Address> {
+    let both = match code.instructions[address as usize] {
+        Instruction::Return(_) | Instruction::Throw(_) | Instruction::Fail(_) => [None, None],
+        // Positions are made only where nobody is listening.
+        Instruction::Jump {
+            test: Test::Always | Test::Narrates,
+            to,
+            ..
+        } => [Some(to), None],
+        Instruction::Jump { to, .. } | Instruction::Next { when_done: to, .. } => {
+            [Some(to), Some(address + 1)]
+        }
+        _ => [Some(address + 1), None],
+    };
+    both.into_iter().flatten()
+}
+
+/// The instructions that can be carried out while nobody is listening.
+pub fn reachable(code: &Code) -> impl Iterator<Item = Address> {
+    let mut is_reached = vec![false; code.instructions.len()];
+    let mut open: Vec<Address> = code
+        .handlers
+        .iter()
+        .map(|handler| handler.start)
+        .chain([0])
+        .collect();
+    while let Some(address) = open.pop() {
+        if !std::mem::replace(&mut is_reached[address as usize], true) {
+            open.extend(successors(code, address));
+        }
+    }
+    (0..)
+        .zip(is_reached)
+        .filter_map(|(address, is_reached)| is_reached.then_some(address))
 }
 
 fn live(row: &[Demand]) -> Vec<(Register, Demand)> {

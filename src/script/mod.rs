@@ -13,6 +13,7 @@ mod endless;
 mod faces;
 mod file;
 mod flow;
+mod forgetting;
 mod halt;
 mod library;
 mod liveness;

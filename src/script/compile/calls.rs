@@ -157,7 +157,15 @@ impl Compiler<'_> {
 
     /// Marks the call just emitted, if it takes each item by itself to a closure that does nothing else.
     pub(super) fn note_a_plain_closure(&mut self, arguments: &[Node]) {
-        let is_plain = |node: &Node| matches!(&node.kind, Kind::Closure(closure) if closure.parameters.len() < 2 && self.effects.is_harmless(&closure.body));
+        let is_plain = |node: &Node| {
+            // Rhai puts a closure that captures in a block of its own.
+            let inner = match &node.kind {
+                Kind::Block(only) if only.len() == 1 => &only[0],
+                _ => node,
+            };
+            matches!(&inner.kind, Kind::Closure(closure)
+                if closure.parameters.len() < 2 && self.effects.is_harmless(&closure.body))
+        };
         if arguments.last().is_some_and(is_plain)
             && let Some(Instruction::Call {
                 code,

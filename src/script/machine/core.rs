@@ -10,6 +10,7 @@ use crate::notation::Expression;
 use crate::rules::{Mark, Table};
 use crate::script::code::{Address, Program};
 use crate::script::dice::Bag;
+use crate::script::forgetting::Forgetting;
 use crate::script::halt::Spending;
 use crate::script::liveness::Demands;
 use crate::script::narrowing::Narrowings;
@@ -20,6 +21,8 @@ use crate::support::error::{Error, Result};
 /// A program, with what is worked out about it on demand.
 pub struct Loaded {
     pub program: Program,
+    /// Nothing is forgotten until the first state is known.
+    pub forgetting: Forgetting,
     demands: Vec<OnceLock<Option<Demands>>>,
 }
 
@@ -27,6 +30,7 @@ impl Loaded {
     pub fn new(program: Program) -> Self {
         Self {
             demands: program.functions.iter().map(|_| OnceLock::new()).collect(),
+            forgetting: Forgetting::default(),
             program,
         }
     }

@@ -144,6 +144,7 @@ impl Machine {
         ) {
             Ok(()) => self
                 .pack_state(shape, state, &loaded.program)
+                .and_then(|()| self.forget(shape, state, loaded, table))
                 .map(|()| self.pass_the_outcome_on(state, table)),
             Err(halt) if matches!(*halt.0, Cause::BeyondListing) => {
                 (*state, table.ledger.ending) = (Packed::beyond_listing(), None);
@@ -178,6 +179,24 @@ impl Machine {
         shape
             .pack(&self.memory.registers[STATE], &self.state_keys, state)
             .map_err(blame)
+    }
+
+    /// Packs the state again without what the rules cannot observe. Packing it whole has shown that it has its keys.
+    #[inline(always)]
+    fn forget(
+        &mut self,
+        shape: &Shape,
+        state: &mut Packed,
+        loaded: &Loaded,
+        table: &Table,
+    ) -> Fallible<()> {
+        match &mut self.memory.registers[STATE] {
+            Val::Map(map) if table.is_merging() && loaded.forgetting.is_possible() => {
+                loaded.forgetting.apply(Rc::make_mut(map));
+                self.pack_state(shape, state, &loaded.program)
+            }
+            _ => Ok(()),
+        }
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 mod against_rhai;
 mod as_written;
 mod calls;
+mod lookalikes;
 mod merging;
 mod mistakes;
 
