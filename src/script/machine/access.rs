@@ -60,6 +60,11 @@ impl Machine {
     ) -> Fallible<()> {
         let (value, slot) = (self.memory.take(value), self.writable(target.root)?);
         match (&*target.path, slot) {
+            ([], _) if target.root == Root::This && operator.is_none() => {
+                let old = std::mem::replace(self.memory.at(slot), value);
+                self.keep_as_the_spare(old);
+                Ok(())
+            }
             ([], _) => assign(self.memory.at(slot), operator, value, &mut self.spending),
             (
                 &[
@@ -69,17 +74,12 @@ impl Machine {
                     },
                 ],
                 Slot::Register(register),
-            ) if matches!(self.memory.registers[register], Val::Map(_)) => {
-                let (map, key) = (
-                    &mut self.memory.registers[register],
-                    &self.memory.constants[key as usize],
-                );
-                assign(
-                    part_to_change(map, key, operator.is_none(), &mut self.spending)?,
-                    operator,
-                    value,
-                    &mut self.spending,
-                )
+            ) if self
+                .store_integer(register, key, operator, &value)
+                .is_some() =>
+            {
+                value.discard();
+                Ok(())
             }
             ([path @ .., last], _) => self.store_deeply(slot, path, last, operator, value),
         }

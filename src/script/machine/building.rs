@@ -28,14 +28,32 @@ impl Machine {
 
     /// It is filled where it lies, which saves moving it there.
     pub(super) fn new_map(&mut self, keys: usize, values: &[Operand]) -> Fallible<Val> {
-        let mut map = Rc::new(Map {
-            values: List::default(),
-            keys: self.key_sets[keys].clone(),
+        let keys = &self.key_sets[keys];
+        let spare = self
+            .spare_map
+            .take_if(|spare| Rc::ptr_eq(&spare.keys, keys));
+        let mut map = spare.unwrap_or_else(|| {
+            Rc::new(Map {
+                values: List::default(),
+                keys: keys.clone(),
+            })
         });
         if let Some(map) = Rc::get_mut(&mut map) {
+            map.values.drain(..).for_each(Val::discard);
             self.gather_into(&mut map.values, values)?;
         }
         Ok(Val::Map(map))
+    }
+
+    /// A spare that held an array would make the next change to that array copy it, so only integers are kept.
+    #[inline]
+    pub(super) fn keep_as_the_spare(&mut self, old: Val) {
+        if let Val::Map(map) = old
+            && Rc::strong_count(&map) == 1
+            && map.values.iter().all(|value| value.int().is_some())
+        {
+            self.spare_map = Some(map);
+        }
     }
 
     pub(super) fn template(&mut self, parts: &[Operand]) -> Fallible<Val> {

@@ -15,7 +15,7 @@ use crate::script::halt::Spending;
 use crate::script::liveness::Demands;
 use crate::script::narrowing::Narrowings;
 use crate::script::syntax::Literal;
-use crate::script::value::{Keys, Text, Val};
+use crate::script::value::{Keys, Map, Text, Val};
 use crate::support::error::{Error, Result};
 
 /// A program, with what is worked out about it on demand.
@@ -70,6 +70,8 @@ pub struct Machine {
     pub(super) spending: Spending,
     pub(super) key_sets: Vec<Keys>,
     pub(super) state_keys: Keys,
+    /// By constant, its place among those keys, if it is one.
+    pub(super) state_places: Vec<Option<u32>>,
     pub(super) globals: Vec<Option<Val>>,
     /// The cells below this were made outside the functions, and must not change.
     pub(super) frozen_cells: usize,
@@ -83,6 +85,8 @@ pub struct Machine {
     pub(super) faces: Vec<i64>,
     /// By length.
     pub(super) spare_arrays: [Val; 7],
+    /// The last state that was replaced whole, to be filled in as the next.
+    pub(super) spare_map: Option<Rc<Map>>,
     /// The latest instructions that stored into `this`, to blame for a state that does not fit.
     pub(super) stores: [Option<(usize, Address)>; 16],
     pub(super) stores_made: usize,
@@ -147,7 +151,16 @@ impl Machine {
         state_keys: impl Iterator<Item = &'a str>,
     ) -> Self {
         let mut interner = Interner::default();
+        let state_keys = interner.keys(state_keys);
+        let place_of = |constant: &Literal| match constant {
+            Literal::Text(name) => (0..)
+                .zip(state_keys.iter())
+                .find(|(_, key)| ***key == **name)
+                .map(|(place, _)| place),
+            _ => None,
+        };
         Self {
+            state_places: program.constants.iter().map(place_of).collect(),
             memory: Memory {
                 constants: program
                     .constants
@@ -161,7 +174,7 @@ impl Machine {
                 .iter()
                 .map(|keys| interner.keys(keys.iter().map(|key| &**key)))
                 .collect(),
-            state_keys: interner.keys(state_keys),
+            state_keys,
             globals: vec![None; program.globals.len()],
             ..Self::default()
         }

@@ -2,6 +2,8 @@
 //!
 //! Each gives `None` for a case that needs the long way.
 
+use std::rc::Rc;
+
 use super::core::Machine;
 use crate::script::arrays;
 use crate::script::builtins::Reading;
@@ -24,11 +26,34 @@ impl Machine {
     #[inline(always)]
     pub(super) fn integer_field(&self, key: Constant) -> Fallible<Option<i64>> {
         Ok(
-            match (self.memory.this()?, &self.memory.constants[key as usize]) {
-                (Val::Map(map), Val::Text(key)) => map.get(key).and_then(Val::int),
+            match (self.memory.this()?, self.state_places[key as usize]) {
+                (Val::Map(map), Some(place)) if Rc::ptr_eq(&map.keys, &self.state_keys) => {
+                    map.values[place as usize].int()
+                }
                 _ => None,
             },
         )
+    }
+
+    /// `this.key = 1` or `this.key += 1`, where `this` is like the state and is not shared.
+    #[inline(always)]
+    pub(super) fn store_integer(
+        &mut self,
+        register: usize,
+        key: Constant,
+        operator: Option<Operator>,
+        value: &Val,
+    ) -> Option<()> {
+        let (Val::Map(map), &Val::Int(value)) = (&mut self.memory.registers[register], value)
+        else {
+            return None;
+        };
+        let map = Rc::get_mut(map).filter(|map| Rc::ptr_eq(&map.keys, &self.state_keys))?;
+        let Val::Int(own) = &mut map.values[self.state_places[key as usize]? as usize] else {
+            return None;
+        };
+        *own = operator.map_or(Some(value), |operator| operator.on_integers(*own, value))?;
+        Some(())
     }
 
     #[inline(always)]

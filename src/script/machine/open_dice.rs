@@ -317,6 +317,15 @@ impl Machine {
         Ok(())
     }
 
+    /// With no open rolls, instructions need not be looked at for open dice.
+    fn forget_spent_rolls(&mut self) {
+        let may_hold_dice = |value: &Val| matches!(value, Val::Open(_) | Val::Function(_));
+        let memory = &mut self.memory;
+        if memory.cells.len() == self.frozen_cells && !memory.registers.iter().any(may_hold_dice) {
+            memory.rolls.clear();
+        }
+    }
+
     fn go_on_summing(
         &mut self,
         instruction: &Instruction,
@@ -330,6 +339,7 @@ impl Machine {
             Ok(sum) => {
                 self.memory.summing = None;
                 self.finish(instruction, Val::Int(sum));
+                self.forget_spent_rolls();
                 Ok(())
             }
             Err(unknown) => self.narrow(roll, unknown, Asking::Roll, context),
