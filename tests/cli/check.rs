@@ -266,7 +266,7 @@ fn the_score_line_is_read_in_its_common_wordings() {
 #[test]
 fn an_assignments_own_layout_lacks_nothing() {
     for game in ["mud", "mud-strict", "craps"] {
-        let row = verdict(game, &data(&format!("layouts/{game}.txt")));
+        let row = verdict(game, data(&format!("layouts/{game}.txt")));
         assert_eq!(row["not_found"], serde_json::json!([]), "{game}");
     }
 }
