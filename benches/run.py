@@ -152,7 +152,10 @@ def rules() -> None:
         )
 
     direct = "--direct --threads=1 --seed=1 --trials=5e6"
-    ours, built_in = mudlark(f"sim tests/data/drop-dead.rhai {direct}", 5), mudlark(f"sim mud-strict {direct}", 5)
+    # They take turns, so that a slow minute on a shared machine falls on both.
+    games = ["tests/data/drop-dead.rhai", "mud-strict"]
+    turns = [[mudlark(f"sim {game} {direct}", 1) for game in games] for _ in range(7)]
+    ours, built_in = (min(runs, key=lambda each: each.seconds) for runs in zip(*turns, strict=True))
     compare("`sim drop-dead.rhai --direct`", ours, "`mud-strict`", built_in)
     small = ["double-tens", "volley", "ten-again", "widest-set", "three-saves", "keep-then-explode", "best-of-six"]
     for name, library in [("hog", "NumPy"), *((name, "icepool") for name in small)]:
