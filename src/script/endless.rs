@@ -1,8 +1,8 @@
 //! A guess at whether a rule file has states without end, which saves finding millions of them first.
 //!
 //! It climbs towards the states with the largest numbers, moves one such number to just short of the file's largest
-//! constants and then far beyond them, and looks whether it keeps growing each time. It climbs likewise
-//! towards the longest arrays. A wrong guess costs time or exactness, and never truth.
+//! constants and then far beyond them, and looks whether it keeps growing each time. It climbs likewise towards the
+//! longest arrays. A wrong guess costs time or exactness, and never truth.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
