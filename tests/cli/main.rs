@@ -113,12 +113,16 @@ fn can_build(file: &str) -> bool {
     };
     let is_there = cfg!(unix) && Command::new(tool).arg("--version").output().is_ok();
     if !is_there {
-        // `eprintln!` would be hidden in a test that passes.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        let notice = format!("SKIPPED {test} for {file}: there is no {tool}\n");
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        skip(&format!("there is no {tool} for {file}"));
     }
     is_there
+}
+
+fn skip(reason: &str) {
+    // `eprintln!` would be hidden in a test that passes.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    let notice = format!("SKIPPED {test}: {reason}\n");
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
 }
 
 fn data(name: &str) -> String {

@@ -130,3 +130,24 @@ fn nothing_is_left_behind_even_after_ctrl_c() {
         assert_eq!((processes_in(scratch.path()), copies().count()), (0, 0));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_container_whose_session_is_led_from_outside_can_grade() {
+    let in_a_container = |words: &str| {
+        let namespaces = "--map-root-user --pid --fork --mount-proc";
+        command("unshare", &format!("{namespaces} {words}"))
+    };
+    let tried = in_a_container("true").output();
+    if !tried.is_ok_and(|tried| tried.status.success()) {
+        return crate::skip("this machine lets us make no namespaces");
+    }
+    if !can_build("daemon.c") {
+        return;
+    }
+    let daemon = in_c("if (!fork()) for (setsid();;) pause(); usleep(50000); abort();");
+    let folder = folder_with(&[("daemon.c", &daemon)]);
+    let mut mudlark = in_a_container(&format!("{MUDLARK:?} grade craps daemon.c --json"));
+    let result = finish(mudlark.current_dir(&folder), "");
+    Row(result.json()[0].clone()).fails("wrong", "ends", "abort");
+}

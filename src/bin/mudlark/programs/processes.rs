@@ -131,26 +131,39 @@ impl Drop for Family {
     }
 }
 
+struct Membership {
+    group: i32,
+    session: u32,
+}
+
+/// In a container, either may be 0, for a leader outside it. rustix's `getsid` and `getpgid` cannot return that.
+fn membership_of(process: u32) -> Option<Membership> {
+    let status = fs::read(format!("/proc/{process}/stat")).ok()?;
+    let status = String::from_utf8_lossy(&status);
+    // After the name, which may hold anything, come the state and the parent.
+    let mut fields = status.rsplit_once(')')?.1.split_whitespace().skip(2);
+    Some(Membership {
+        group: fields.next()?.parse().ok()?,
+        session: fields.next()?.parse().ok()?,
+    })
+}
+
 /// Those of a program that is still running are left to it. Returns how many were killed.
 fn kill_orphans(running: &[u32]) -> usize {
-    let session_of = |process| {
-        rustix::process::getsid(process)
-            .ok()
-            .map(|session| session.as_raw_nonzero().get() as u32)
+    let Some(ours) = membership_of(std::process::id()) else {
+        return 0;
     };
-    let is_an_orphan = |&child: &Pid| {
-        session_of(Some(child))
-            .is_some_and(|session| Some(session) != session_of(None) && !running.contains(&session))
+    let kill_if_an_orphan = |child: u32| {
+        let Membership { group, session } = membership_of(child)?;
+        if session == ours.session || running.contains(&session) {
+            return None;
+        }
+        let _ = rustix::process::kill_process_group(Pid::from_raw(group)?, Signal::KILL);
+        Pid::from_raw(child as i32)
     };
-    let children = children_of(&threads_of(std::process::id()))
-        .into_iter()
-        .filter_map(|child| Pid::from_raw(child as i32));
-    let orphans: Vec<Pid> = children.filter(is_an_orphan).collect();
-    for &orphan in &orphans {
-        let _ = rustix::process::getpgid(Some(orphan))
-            .and_then(|group| rustix::process::kill_process_group(group, Signal::KILL));
-    }
-    orphans
+    let children = children_of(&threads_of(std::process::id()));
+    let killed: Vec<Pid> = children.into_iter().filter_map(kill_if_an_orphan).collect();
+    killed
         .iter()
         .filter(|&&orphan| rustix::process::waitpid(Some(orphan), WaitOptions::empty()).is_ok())
         .count()
