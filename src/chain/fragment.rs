@@ -363,9 +363,12 @@ impl Fragment {
         let mut pools: Vec<&Pool> = self.totals.items.iter().map(|total| &total.pool).collect();
         pools.sort_by_key(|pool| pool.count);
         let mut known = Totals::default();
-        pools
-            .into_iter()
-            .try_for_each(|pool| known.of(pool.count, &pool.die).map(drop))?;
+        pools.dedup();
+        let mut outcomes_in_all = 0;
+        for pool in pools {
+            outcomes_in_all += known.of(pool.count, &pool.die)?.each.len();
+        }
+        self.transitions.reserve(outcomes_in_all);
 
         for UnseenTotal { pool, then } in &self.totals.items {
             let outcomes = known.of(pool.count, &pool.die)?;

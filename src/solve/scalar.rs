@@ -1,6 +1,6 @@
 //! The three kinds of arithmetic that the solver runs in: floats, pairs of floats, and fractions.
 
-use dashu_int::ops::{BitTest, Gcd};
+use dashu_int::ops::{BitTest, DivRem, Gcd};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use twofloat::TwoFloat;
@@ -54,6 +54,14 @@ pub trait Scalar: Clone + PartialOrd {
         Self: 'a,
     {
         pairs.fold(start, |sum, (a, b)| sum.plus(&a.times(b)))
+    }
+
+    /// `None` if there are no terms.
+    fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self>
+    where
+        Self: 'a,
+    {
+        terms.cloned().reduce(|sum, term| sum.plus(&term))
     }
 
     fn zero() -> Self {
@@ -220,27 +228,56 @@ impl Scalar for RBig {
         100 + 100 * words + words * words / 2
     }
 
-    /// Reduces once, at the end: reducing is most of the cost of a sum of fractions. The terms go smallest denominator
-    /// first, as each is often a small multiple of the last, and then no two long numbers are multiplied or divided.
     fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
-        let mut terms: Vec<(IBig, UBig)> = pairs
-            .filter(|(a, b)| !a.is_zero() && !b.is_zero())
-            .map(|(a, b)| {
-                (
-                    a.numerator() * b.numerator(),
-                    a.denominator() * b.denominator(),
-                )
-            })
-            .chain([start.into_parts()])
-            .collect();
-        terms.sort_by_key(|(_, below)| below.bit_len());
-        let (mut above, mut below) = (IBig::ZERO, UBig::ONE);
-        for (term, its_below) in terms {
-            let shared = (&its_below).gcd(&below);
-            let widen = its_below / &shared;
-            above = above * &widen + term * (&below / shared);
-            below *= widen;
+        let product = |(a, b): (&Self, &Self)| {
+            (
+                a.numerator() * b.numerator(),
+                a.denominator() * b.denominator(),
+            )
+        };
+        let pairs = pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero());
+        let mut terms: Vec<(IBig, UBig)> = pairs.map(product).collect();
+        if terms.is_empty() {
+            return start;
         }
-        Self::from_parts(above, below)
+        terms.push(start.into_parts());
+        sum_of_fractions(terms)
     }
+
+    fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let terms: Vec<&Self> = terms.collect();
+        match terms[..] {
+            [] => None,
+            [only] => Some(only.clone()),
+            _ => Some(sum_of_fractions(
+                terms
+                    .into_iter()
+                    .map(|term| term.clone().into_parts())
+                    .collect(),
+            )),
+        }
+    }
+}
+
+/// Reduces once, at the end: reducing is most of the cost of a sum of fractions. The terms go smallest denominator
+/// first, as each is often a small multiple of the last, and then no two long numbers are multiplied or divided.
+fn sum_of_fractions(mut terms: Vec<(IBig, UBig)>) -> RBig {
+    terms.sort_by_key(|(_, below)| below.bit_len());
+    let (mut above, mut below) = (IBig::ZERO, UBig::ONE);
+    for (term, its_below) in terms {
+        if its_below == below {
+            above += term;
+            continue;
+        }
+        let (multiple, rest) = (&its_below).div_rem(&below);
+        if rest.is_zero() {
+            (above, below) = (above * multiple + term, its_below);
+            continue;
+        }
+        let shared = rest.gcd(&below);
+        let widen = its_below / &shared;
+        above = above * &widen + term * (&below / shared);
+        below *= widen;
+    }
+    RBig::from_parts(above, below)
 }

@@ -49,6 +49,8 @@ struct Member {
 }
 
 const NOWHERE: u32 = u32::MAX;
+/// How often a solve in fractions asks whether it can finish.
+const LOOKS_AHEAD: usize = 16;
 
 impl<'a, N: Scalar> Solver<'a, N> {
     pub fn new(graph: &'a Graph, components: &'a Components, chances: Vec<Bounded<N>>) -> Self {
@@ -80,7 +82,11 @@ impl<'a, N: Scalar> Solver<'a, N> {
             errors: vec![0.0; nodes],
             may_stall: false,
         };
+        let between_looks = (self.components.iter().count() / LOOKS_AHEAD).max(1);
         for (number, component) in self.components.iter().enumerate() {
+            if N::IS_EXACT && number % between_looks == between_looks - 1 {
+                meter.expect(self.least_work_from(number, &values))?;
+            }
             let node = component[0] as usize;
             let edges = self.graph.from(node);
             if component.len() > 1 || edges.iter().any(|edge| edge.to as usize == node) {
@@ -99,6 +105,25 @@ impl<'a, N: Scalar> Solver<'a, N> {
         }
         self.failed_at = None;
         Ok(values)
+    }
+
+    /// Fractions seldom cancel, so each node still to be solved will be as long as the longest that it leads to.
+    fn least_work_from(&self, first_unsolved: usize, values: &Values<N>) -> u64 {
+        let mut costs: Vec<u64> = values.of.iter().map(N::cost).collect();
+        let mut work = 0u64;
+        for &node in self.components.iter().skip(first_unsolved).flatten() {
+            let edges = self.graph.from(node as usize);
+            let beyond = edges
+                .iter()
+                .map(|edge| edge.node().map_or(0, |to| costs[to]));
+            let cost = match self.is_choice(node as usize) {
+                true => beyond.min(),
+                false => beyond.max(),
+            };
+            costs[node as usize] = cost.unwrap_or(0);
+            work = work.saturating_add(costs[node as usize] * edges.len() as u64);
+        }
+        work
     }
 
     /// Any option might be the best in truth, so the error is the largest of theirs.
@@ -319,7 +344,6 @@ impl<'a, N: Scalar> Solver<'a, N> {
         values: &Values<N>,
         subgame: &mut Subgame<N>,
     ) -> f64 {
-        let mut exit_chance = None::<N>;
         let (mut inherited_error, mut passed_on, mut chance_error) = (0f64, 0.0, 0.0);
         for &edge in edges {
             let chance = &self.chances[edge.label as usize];
@@ -335,12 +359,14 @@ impl<'a, N: Scalar> Solver<'a, N> {
                 let beyond = edge.node().map_or(0.0, |to| values.errors[to]);
                 inherited_error = inherited_error.max(beyond);
                 passed_on += chance.value.size() * beyond;
-                exit_chance = Some(
-                    exit_chance.map_or_else(|| chance.value.clone(), |sum| sum.plus(&chance.value)),
-                );
             }
         }
-        if let Some(exit_chance) = exit_chance {
+        let leaving = edges
+            .iter()
+            .filter(|&&edge| !self.components.holds_both(from.node, edge));
+        if let Some(exit_chance) =
+            N::sum(leaving.map(|edge| &self.chances[edge.label as usize].value))
+        {
             subgame.graph.edges.push(Edge { to: EXIT, label: 0 });
             subgame.chances.push(exit_chance);
         }

@@ -33,6 +33,13 @@ impl<T: Eq + std::hash::Hash> Numbered<T> {
             .copied()
     }
 
+    /// Growing a table hashes every item again, which is slow for long ones.
+    pub fn reserve(&mut self, more: usize) {
+        let Self { items, index } = self;
+        index.reserve(more, |&at| FxBuildHasher.hash_one(&items[at as usize]));
+        items.reserve(more);
+    }
+
     #[inline]
     pub fn number(&mut self, item: T) -> u32 {
         let Self { items, index } = self;

@@ -152,6 +152,14 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// Refuses at once if this much more work is sure to come, and cannot be afforded.
+    pub fn expect(&mut self, work: u64) -> Result<()> {
+        match self.spent.saturating_add(work) > self.budget {
+            true => self.spend(work),
+            false => Ok(()),
+        }
+    }
+
     /// Refuses early if a job that has had a fair trial promises to need more than the whole budget.
     pub fn foresee(&mut self, done: u64, to_come: u64) -> Result<()> {
         const FAIR_TRIALS: u64 = 5;
@@ -185,5 +193,15 @@ mod tests {
         assert!(foresee(100, u64::MAX).is_ok());
         assert!(foresee(300, 900).is_ok());
         assert!(foresee(300, 1_001).is_err());
+    }
+
+    #[test]
+    fn work_that_is_only_expected_is_not_spent() {
+        let watch = Watch::default();
+        let mut meter = Meter::new("Solving", 1_000, &watch);
+        assert!(meter.expect(900).is_ok());
+        assert!(meter.spend(900).is_ok());
+        assert!(meter.expect(100).is_ok());
+        assert!(meter.expect(101).is_err());
     }
 }
