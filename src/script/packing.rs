@@ -75,6 +75,7 @@ impl Packed {
         }
     }
 
+    #[inline]
     pub fn is_a_position(&self) -> bool {
         self.0.first() == Some(&POSITION)
     }
@@ -206,8 +207,9 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(packed: &'a Packed, state_keys: &'a Keys) -> Self {
+        let bytes = &packed.0[..];
         Self {
-            bytes: &packed.0[usize::from(packed.is_a_position())..],
+            bytes: bytes.strip_prefix(&[POSITION]).unwrap_or(bytes),
             state_keys,
         }
     }

@@ -92,8 +92,9 @@ impl Shape {
             ));
         }
         let mut size = 0;
-        for ((key, shape), value) in self.fields.iter().zip(map.values.iter()) {
+        for (place, value) in map.values.iter().enumerate() {
             if value.int().is_none() {
+                let (key, shape) = &self.fields[place];
                 check(value, Some(shape), key, 0, &mut size)?;
             }
         }

@@ -51,7 +51,7 @@ impl Machine {
         Ok(value)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn store(
         &mut self,
         target: &Target,
@@ -66,21 +66,6 @@ impl Machine {
                 Ok(())
             }
             ([], _) => assign(self.memory.at(slot), operator, value, &mut self.spending),
-            (
-                &[
-                    Turn {
-                        index: Operand::Constant(key),
-                        ..
-                    },
-                ],
-                Slot::Register(register),
-            ) if self
-                .store_integer(register, key, operator, &value)
-                .is_some() =>
-            {
-                value.discard();
-                Ok(())
-            }
             ([path @ .., last], _) => self.store_deeply(slot, path, last, operator, value),
         }
     }

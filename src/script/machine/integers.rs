@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::core::Machine;
 use crate::script::arrays;
 use crate::script::builtins::Reading;
-use crate::script::code::{Constant, Operand};
+use crate::script::code::{Constant, Operand, Root, Target};
 use crate::script::halt::Fallible;
 use crate::script::operators::Operator;
 use crate::script::value::Val;
@@ -24,28 +24,30 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn integer_field(&self, key: Constant) -> Fallible<Option<i64>> {
-        Ok(
-            match (self.memory.this()?, self.state_places[key as usize]) {
-                (Val::Map(map), Some(place)) if Rc::ptr_eq(&map.keys, &self.state_keys) => {
-                    map.values[place as usize].int()
-                }
-                _ => None,
-            },
-        )
+    pub(super) fn integer_field(&self, key: Constant) -> Option<i64> {
+        match &self.memory.registers[self.memory.frame.this?] {
+            Val::Map(map) if Rc::ptr_eq(&map.keys, &self.state_keys) => {
+                map.values[self.state_places[key as usize]? as usize].int()
+            }
+            _ => None,
+        }
     }
 
     /// `this.key = 1` or `this.key += 1`, where `this` is like the state and is not shared.
     #[inline(always)]
     pub(super) fn store_integer(
         &mut self,
-        register: usize,
-        key: Constant,
+        target: &Target,
         operator: Option<Operator>,
-        value: &Val,
+        value: Operand,
     ) -> Option<()> {
-        let (Val::Map(map), &Val::Int(value)) = (&mut self.memory.registers[register], value)
-        else {
+        let (Root::This, [turn]) = (target.root, &*target.path) else {
+            return None;
+        };
+        let (Operand::Constant(key), value) = (turn.index, self.memory.get(value).int()?) else {
+            return None;
+        };
+        let Val::Map(map) = &mut self.memory.registers[self.memory.frame.this?] else {
             return None;
         };
         let map = Rc::get_mut(map).filter(|map| Rc::ptr_eq(&map.keys, &self.state_keys))?;

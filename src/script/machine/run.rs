@@ -153,7 +153,12 @@ impl Machine {
                 target,
                 operator,
                 value,
-            } => return self.store(target, *operator, *value).map(|()| Then::Next),
+            } => {
+                if self.store_integer(target, *operator, *value).is_none() {
+                    self.store(target, *operator, *value)?;
+                }
+                return Ok(Then::Next);
+            }
             Move { to, from } => match self.memory.get(*from).int() {
                 Some(number) => return self.give_integer(*to, number),
                 None => (to, self.memory.take(*from)),
@@ -167,7 +172,7 @@ impl Machine {
                 Some(number) => return self.give_integer(*to, number),
                 None => (to, self.binary(*operator, *left, *right)?),
             },
-            Field { to, key } => match self.integer_field(*key)? {
+            Field { to, key } => match self.integer_field(*key) {
                 Some(number) => return self.give_integer(*to, number),
                 None => (to, self.field(*key)?),
             },

@@ -15,6 +15,15 @@ use crate::script::syntax::{At, Literal};
 use crate::script::value::{List, Map, Val};
 use crate::support::error::{Error, Result};
 
+/// Which registers are emptied for a new run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Clearing {
+    All,
+    /// An integer is quickest written over another. Code writes a register before reading it, so only a position,
+    /// which may keep more than is read, could tell.
+    AllButIntegers,
+}
+
 impl Machine {
     /// Runs the code outside the functions, which makes the constants.
     pub fn new(loaded: &Loaded, shape: &Shape) -> Result<Self> {
@@ -27,7 +36,7 @@ impl Machine {
     /// Calls a function that takes nothing, away from the table. The result has been weighed.
     pub fn call(&mut self, loaded: &Loaded, code: usize) -> Result<Val> {
         self.clear();
-        self.begin(&loaded.program, code, None);
+        self.begin(&loaded.program, code, None, Clearing::All);
         let result = self.run(
             &mut Context {
                 loaded,
@@ -61,12 +70,14 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn begin(&mut self, program: &Program, code: usize, this: Option<usize>) {
+    fn begin(&mut self, program: &Program, code: usize, this: Option<usize>, clearing: Clearing) {
         let base = STATE + 1;
         self.memory.resize(base + program.functions[code].registers);
-        self.memory.registers[base..]
-            .iter_mut()
-            .for_each(|register| register.replace(Val::Unit));
+        for register in &mut self.memory.registers[base..] {
+            if clearing == Clearing::All || register.int().is_none() {
+                register.replace(Val::Unit);
+            }
+        }
         self.memory.frame = Frame {
             code,
             address: 0,
@@ -77,7 +88,13 @@ impl Machine {
 
     /// Returns any ending that a position has called for already.
     #[inline(always)]
-    fn load(&mut self, state: &Packed, loaded: &Loaded, step: usize) -> Result<Option<Ending>> {
+    fn load(
+        &mut self,
+        state: &Packed,
+        loaded: &Loaded,
+        step: usize,
+        clearing: Clearing,
+    ) -> Result<Option<Ending>> {
         self.clear();
         if state.is_a_position() {
             if *state == Packed::beyond_listing() {
@@ -87,7 +104,7 @@ impl Machine {
 
             return self.resume(state, loaded);
         }
-        self.begin(&loaded.program, step, Some(STATE));
+        self.begin(&loaded.program, step, Some(STATE), clearing);
         let (keys, mut reader) = (&self.state_keys, Reader::new(state, &self.state_keys));
         let this = &mut self.memory.registers[STATE];
         let last = if let Val::Map(map) = this {
@@ -128,8 +145,12 @@ impl Machine {
             table.go_back_to(&snapshot.mark);
         } else {
             table.is_from_a_position = state.is_a_position();
+            let clearing = match table.is_merging() {
+                true => Clearing::All,
+                false => Clearing::AllButIntegers,
+            };
             let ending = self
-                .load(state, loaded, step)
+                .load(state, loaded, step, clearing)
                 .map_err(|error| table.stop(error))?;
             if ending.is_some() {
                 table.ledger.ending = ending;
@@ -273,7 +294,7 @@ impl Machine {
         loaded: &Loaded,
         step: usize,
     ) -> Result<Vec<(String, Value)>> {
-        self.load(state, loaded, step)?;
+        self.load(state, loaded, step, Clearing::All)?;
         let mut fields = if let Value::Map(fields) = to_value(&self.memory.registers[STATE]) {
             fields
         } else {
@@ -297,7 +318,7 @@ impl Machine {
         step: usize,
         change: &mut dyn FnMut(&mut i64),
     ) -> Result<Packed> {
-        let ending = self.load(state, loaded, step)?;
+        let ending = self.load(state, loaded, step, Clearing::All)?;
         let memory = &mut self.memory;
         memory
             .registers
