@@ -61,7 +61,13 @@ pub fn candidates(
             .filter_map(|source| plausible(source, sentences, theory, form));
         let mut found: Vec<Candidate> = plausible.collect();
         if theory.profile.is_staked() {
-            keep_sensible(&mut found, &shapes.all[sentences[0].shape], sentences.len());
+            let shape = &shapes.all[sentences[0].shape];
+            let opens_alike = |&other: &ShapeId| {
+                let [own, others] = [shape, &shapes.all[other]].map(|shape| shape.context(0, 0));
+                other != sentences[0].shape && own.len() > 1 && own == others
+            };
+            let may_be_constant = sentences.len() < 3 || by_shape.keys().any(opens_alike);
+            keep_sensible(&mut found, shape, may_be_constant);
         }
         found.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
         let (single, several): (Vec<_>, Vec<_>) = found
@@ -76,8 +82,9 @@ pub fn candidates(
         if form == Form::Faces
             && theory.profile.is_staked()
             && !restates_a_total(sentences[0].shape, sample)
+            && !sums_up_faces(sentences[0].shape, sample, shapes, theory)
         {
-            all.extend(as_a_point(
+            all.extend(as_a_total(
                 sentences,
                 &shapes.all[sentences[0].shape],
                 theory,
@@ -104,11 +111,11 @@ fn is_a_heading(sentences: &[&Sentence], shapes: &Shapes) -> bool {
 }
 
 /// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.
-fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, sightings: usize) {
+fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, may_be_constant: bool) {
     let has_a_pair = found.iter().any(|found| {
         !found.source.piecemeal && shape.calls_dice(found.source.first) && !found.is_constant
     });
-    let may_be_constant = sightings < 3 || shape.claim.is_some() || shape.slot_of_dice.is_some();
+    let may_be_constant = may_be_constant || shape.claim.is_some() || shape.slot_of_dice.is_some();
     found.retain(|found| {
         !(has_a_pair && found.source.piecemeal) && (may_be_constant || !found.is_constant)
     });
@@ -135,19 +142,27 @@ fn sums_up_faces(shape: ShapeId, sample: &[Sentence], shapes: &Shapes, theory: &
             .all(|pair| is_a_roll(&pair[0]))
 }
 
-/// Some programs show the first roll of craps only as the point that it makes, and later rolls by their faces.
-fn as_a_point(sentences: &[&Sentence], shape: &Shape, theory: &Theory) -> Option<Candidate> {
-    let is_a_point = |sentence: &&Sentence| matches!(&sentence.slots[..], [only] if matches!(only[..], [Cell::Number(4..=6 | 8..=10)]));
-    let is_labelled_otherwise = shape
-        .hints
-        .iter()
-        .flatten()
-        .any(|hint| !matches!(hint.topic, Topic::Target | Topic::SomeScore));
-    if shape.is_bare()
-        || shape.claim.is_some()
-        || is_labelled_otherwise
-        || !sentences.iter().all(is_a_point)
-    {
+/// Some programs show one kind of roll by its faces, and another only by its total, or as the point that it makes.
+fn as_a_total(sentences: &[&Sentence], shape: &Shape, theory: &Theory) -> Option<Candidate> {
+    let is_always = |test: fn(i64) -> bool| {
+        let only_number = |sentence: &Sentence| match &sentence.slots[..] {
+            [slot] if slot.len() == 1 => slot[0].number(),
+            _ => None,
+        };
+        let mut numbers = sentences.iter().map(|sentence| only_number(sentence));
+        numbers.all(|number| number.is_some_and(test))
+    };
+    let has_only_hints_of = |topics: &[Topic]| {
+        let mut hints = shape.hints.iter().flatten();
+        hints.all(|hint| topics.contains(&hint.topic))
+    };
+    let is_a_point = is_always(|total| matches!(total, 4..=6 | 8..=10))
+        && has_only_hints_of(&[Topic::Target, Topic::SomeScore]);
+    let is_called_a_roll = shape.calls_dice(0)
+        || !shape.hints.concat().is_empty() && has_only_hints_of(&[Topic::DiceTotal]);
+    let is_a_total =
+        is_called_a_roll && is_always(|total| total > 1) && !is_always(|total| total < 7);
+    if shape.is_bare() || shape.claim.is_some() || !(is_a_point || is_a_total) {
         return None;
     }
     let mut found = plausible(Source::PATTERN, sentences, theory, Form::Totals)?;
@@ -156,7 +171,7 @@ fn as_a_point(sentences: &[&Sentence], shape: &Shape, theory: &Theory) -> Option
     Some(found)
 }
 
-/// Whether the shape's number is mostly one that the sentence before has shown, or the sum of its two.
+/// Whether the shape's number is mostly one that the sentence before has shown, or the sum of the last two dice.
 fn restates_a_total(shape: ShapeId, sample: &[Sentence]) -> bool {
     let numbers = |sentence: &Sentence| -> Vec<i64> {
         sentence
@@ -170,19 +185,20 @@ fn restates_a_total(shape: ShapeId, sample: &[Sentence]) -> bool {
         .iter()
         .filter(|sentence| !sentence.slots.is_empty())
         .collect();
-    let restates = |pair: &&[&Sentence]| {
-        let (before, own) = (numbers(pair[0]), numbers(pair[1]));
+    let restates = |&at: &usize| {
+        let (before, own) = (numbers(with_numbers[at - 1]), numbers(with_numbers[at]));
+        let one_by_one = with_numbers[at.saturating_sub(2)..at].iter();
+        let one_by_one: Vec<i64> = one_by_one
+            .filter_map(|sentence| numbers(sentence).pop())
+            .collect();
+        let adds_up =
+            |dice: &[i64], number| matches!(dice, [a, b] if a.saturating_add(*b) == number);
         own.iter().any(|&number| {
-            before.contains(&number)
-                || matches!(before[..], [a, b] if a.saturating_add(b) == number)
+            before.contains(&number) || adds_up(&before, number) || adds_up(&one_by_one, number)
         })
     };
-    let pairs = || {
-        with_numbers
-            .windows(2)
-            .filter(|pair| pair[1].shape == shape)
-    };
-    2 * pairs().filter(restates).count() > pairs().count()
+    let places = || (1..with_numbers.len()).filter(|&at| with_numbers[at].shape == shape);
+    2 * places().filter(restates).count() > places().count()
 }
 
 /// Whether a label says that the numbers are something other than dice.
@@ -259,7 +275,12 @@ fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) -> b
         && sentences[dice - 1].place.line - sentences[0].place.line < dice as u64;
     let numbers_the_dice =
         dice > 1 && counts_in(dice) && (rolls.len() > 3 || is_one_block && rolls[0].len() > 1);
-    numbers_the_dice || rolls.len() > 2 && dice > 1 && counts_in(usize::MAX)
+    // Several shapes may share one count.
+    let only_rises = rolls.len() > 4
+        && rolls.is_sorted_by(|a, b| {
+            a.first().and_then(|cell| cell.number()) < b.first().and_then(|cell| cell.number())
+        });
+    numbers_the_dice || dice > 1 && (only_rises || rolls.len() > 2 && counts_in(usize::MAX))
 }
 
 /// A few bad dice are allowed, since they may be the program's fault.
@@ -306,11 +327,17 @@ fn plausible(
     let is_near =
         |number: i64| is_good(&number) || is_good(&(number - 1)) || is_good(&(number + 1));
     let (count, good) = (numbers().count(), numbers().filter(is_good).count());
-    let are_faces =
-        3 * good >= 2 * count && numbers().filter(|&number| !is_near(number)).count() <= count / 10;
     let longest = rolls.iter().map(Vec::len).max().unwrap_or(0);
+    // A lone number that is far from any face is more likely a total.
+    let most_far_out = if longest > 1 { count + 4 } else { count } / 10;
+    let are_faces = 3 * good >= 2 * count
+        && numbers().filter(|&number| !is_near(number)).count() <= most_far_out;
     let fits = match theory.profile.kind {
-        _ if form == Form::Totals => longest == 1,
+        // A whole game may be one list of totals.
+        _ if form == Form::Totals => {
+            longest == 1
+                || source.is_one_whole_slot() && rolls.iter().any(|roll| roll.len() + 1 < longest)
+        }
         Kind::Staked { .. } => {
             longest == 1
                 || 4 * rolls.iter().filter(|roll| roll.len() == dice).count() >= 3 * rolls.len()
@@ -322,8 +349,9 @@ fn plausible(
     };
     let is_run_together =
         form != Form::Totals && numbers().any(|number| number > highest.saturating_add(1));
-    let piecemeal =
-        longest == 1 && !is_run_together || dice == 1 && theory.profile.kind != Kind::Sticking;
+    let piecemeal = form == Form::Totals
+        || longest == 1 && !is_run_together
+        || dice == 1 && theory.profile.kind != Kind::Sticking;
     let is_constant = rolls.len() > 1 && rolls.iter().all(|roll| *roll == rolls[0]);
     let source = Source {
         is_total: form == Form::Totals,
@@ -346,7 +374,16 @@ fn plausible(
         .dice(sentence);
         rises(&all.into_iter().step_by(2).collect::<Vec<_>>())
     };
+    let numbers_the_next_slot = |(roll, sentence): (&Vec<Cell>, &&Sentence)| {
+        let next = sentence.slots.get(source.last + 1);
+        next.is_some_and(|next| next.len() == roll.len() && roll.len() > 1)
+            && roll
+                .iter()
+                .zip(1..)
+                .all(|(cell, place)| cell.number() == Some(place))
+    };
     let is_numbering = is_numbering
+        || rolls.iter().zip(sentences).all(numbers_the_next_slot)
         || are_places
         || has_a_counter(&rolls, sentences, dice)
         || source.numbered && !sentences.iter().all(has_its_numbers);

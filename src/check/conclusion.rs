@@ -4,6 +4,7 @@ use super::audit::Rival;
 use super::evidence::Findings;
 use super::fault::Fault;
 use super::layout::Form;
+use super::learn::explains_much;
 use super::profile::Kind;
 use super::reader::{BETTER_RULES, Reader, Stranger};
 use super::report::{Finding, Report, Verdict, unreadable};
@@ -146,7 +147,8 @@ impl Reader<'_> {
             return self.not_understood(report, place.line, Some(place.text.to_string()));
         }
         if let Some(first) = faults.first() {
-            let is_the_assignment = findings.is_prescribed && trial.layout.form == Form::Faces;
+            let is_the_assignment = findings.is_prescribed
+                && matches!(trial.layout.form, Form::Faces | Form::StuckShownAgain);
             let is_weak = findings.bits + trial.evidence.word_bits < CONVINCING
                 && !is_the_assignment
                 && self.audit.options.dice_pattern.is_none();
@@ -195,6 +197,12 @@ impl Reader<'_> {
             .iter()
             .map(|(rival, trial)| (rival, trial.findings(&self.scanner.shapes)));
         let clean: Vec<_> = rivals
+            .filter(|(rival, _)| {
+                // A mistake in sticking shows in the number of dice, if at all.
+                let is_in_sticking =
+                    rival.mistake.is_some() && trial.theory.profile.kind == Kind::Sticking;
+                !is_in_sticking || trial.evidence.misfits > 0
+            })
             .filter(|(_, found)| {
                 found.faults.is_empty() && found.bits > findings.bits - BETTER_RULES
             })
@@ -211,13 +219,14 @@ impl Reader<'_> {
             faults.extend(trial.evidence.faults_by(findings, better));
         }
         faults.sort_by_key(|fault| fault.line);
-        if let Some((rival, _)) =
+        if let Some((rival, better)) =
             best.filter(|best| best.1.bits > findings.bits && !faults.is_empty())
         {
             // Other rules account for them all.
-            faults
-                .iter_mut()
-                .for_each(|fault| fault.cause = Some(rival.cause()));
+            for fault in &mut faults {
+                fault.cause = Some(rival.cause());
+                fault.is_doubtful &= !explains_much(better.bits, trial);
+            }
         }
         let built_in = clean.iter().filter(|(rival, found)| {
             rival.mistake.is_none() && found.tests_a_result() >= findings.tests_a_result()
@@ -253,6 +262,7 @@ impl Reader<'_> {
         let has_ended = is_over || trial.evidence.has_quit() || self.dice.streams.compared > 0;
         let has_pattern = self.audit.options.dice_pattern.is_some();
         let is_tested = report.tests_a_result
+            && trial.evidence.strays(findings, &trial.theory) <= 2 * report.rolls
             && (findings.is_prescribed
                 || findings.bits + trial.evidence.word_bits > CONVINCING / 2.0);
         // A file that stops in its first game may not have come to any result yet.

@@ -1,7 +1,8 @@
 //! Where a program prints its dice, and in what form.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::profile::BUST_FACE;
 use super::text::shapes::{Sentence, ShapeId, Shapes};
 use super::text::tokens::Cell;
 
@@ -9,6 +10,8 @@ use super::text::tokens::Cell;
 pub struct Layout {
     pub sources: BTreeMap<ShapeId, Source>,
     pub form: Form,
+    /// Shapes after which the next dice begin a new game, whatever the rules say. One bug then spoils only one game.
+    pub closers: BTreeSet<ShapeId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,6 +46,8 @@ pub struct Source {
     pub shows_busts: bool,
     /// Whether it has a roll's total, and not its faces.
     pub is_total: bool,
+    /// Whether it has no numbers, and tells in words of the face that loses a turn.
+    pub is_a_worded_bust: bool,
 }
 
 impl Source {
@@ -57,13 +62,25 @@ impl Source {
         has_blanks: false,
         shows_busts: true,
         is_total: false,
+        is_a_worded_bust: false,
     };
+    pub const WORDED_BUST: Self = Self {
+        is_a_worded_bust: true,
+        ..Self::PATTERN
+    };
+
+    pub fn is_one_whole_slot(&self) -> bool {
+        self.first == self.last && self.skip_first + self.skip_last == 0
+    }
 
     pub fn has_slot(&self, slot: usize) -> bool {
         (self.first..=self.last).contains(&slot) && (slot - self.first).is_multiple_of(self.stride)
     }
 
     pub fn dice(&self, sentence: &Sentence) -> Vec<Cell> {
+        if self.is_a_worded_bust {
+            return vec![Cell::Number(BUST_FACE)];
+        }
         let slots = sentence.slots[self.first..=self.last]
             .iter()
             .step_by(self.stride);

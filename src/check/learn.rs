@@ -1,14 +1,16 @@
 //! Finds the layout under which the rules explain most of a transcript's opening, by hill climbing.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, candidates};
-use super::layout::{Form, Layout};
+use super::layout::{Form, Layout, Source};
 use super::profile::Kind;
+use super::quantity::POT_KEPT;
 use super::replay::Theory;
-use super::text::shapes::{Sentence, Shapes};
+use super::text::shapes::{Sentence, ShapeId, Shapes};
 use super::trial::Trial;
 use crate::support::error::Result;
 
@@ -26,6 +28,9 @@ const A_SOURCE: f64 = 0.5;
 const A_WORDING: f64 = 3.5;
 /// Doubt goes to the student: a layout that finds fault must explain this much more.
 const FINDING_FAULT: f64 = 2.0;
+/// A number that is left unread, though it varies as dice do; and one that is called a roll, just as the dice are.
+const A_STRAY: f64 = 1.0;
+const A_ROLL_LEFT_OUT: f64 = 25.0;
 const A_RARER_FORM: f64 = 4.0;
 
 pub struct Learnt {
@@ -62,6 +67,9 @@ pub fn learn(
         if long.len() > short.len() {
             found = climb_in(long).best(form, found.map(|found| found.0))?;
         }
+        let found = found
+            .map(|found| climb_in(long).with_closers(found))
+            .transpose()?;
         // These forms can be bent to fit almost anything, so the dice must fit them without fault.
         let found = found.filter(|(layout, _)| {
             form != Form::BadFaceHidden
@@ -79,6 +87,10 @@ pub fn learn(
             0.0
         } else {
             A_RARER_FORM.min(score.bits / 4.0)
+        };
+        let (layout, score) = match form {
+            Form::BadFaceHidden => climb_in(long).with_worded_busts((layout, score))?,
+            _ => (layout, score),
         };
         best = best
             .filter(|best| best.1.bits >= score.bits)
@@ -116,9 +128,12 @@ struct Score {
     bits: f64,
     /// The part of those that is owed to words.
     word_bits: f64,
+    /// Whether it compares results, and finds no fault.
+    is_clean: bool,
     /// Whether it explains so much, and so cleanly, that no other form need be tried.
     is_complete: bool,
     has_dice_faults: bool,
+    has_kept_pots: bool,
 }
 
 struct Climb<'a> {
@@ -180,6 +195,77 @@ impl Climb<'_> {
             }
         }
         Ok(best.filter(|(layout, score)| !layout.sources.is_empty() && score.bits > 0.0))
+    }
+
+    /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
+    fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
+        if self.theory.profile.kind != (Kind::Staked { even_money: true }) {
+            return Ok((layout, score));
+        }
+        let tells_of_a_result = |&shape: &ShapeId| {
+            let claim = self.shapes.all[shape].claim;
+            claim.is_some_and(|claim| !claim.may_remind && !claim.names_a_dollar)
+        };
+        let seen = self.sample.iter().map(|sentence| sentence.shape);
+        let closed = Layout {
+            closers: seen.filter(tells_of_a_result).collect(),
+            ..layout.clone()
+        };
+        let tried = self.score(&closed)?;
+        let margin = if score.is_clean { A_RARER_FORM } else { 0.0 };
+        let is_better = tried.bits > score.bits + margin && !tried.is_clean;
+        Ok(if is_better {
+            (closed, tried)
+        } else {
+            (layout, score)
+        })
+    }
+
+    /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
+    fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
+        let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
+        if self.theory.profile.goal().is_none() || shows_busts {
+            return Ok(hidden);
+        }
+        let mut counts: BTreeMap<ShapeId, usize> = BTreeMap::new();
+        let is_told = |sentence: &&Sentence| sentence.slots.is_empty() && sentence.answer.is_none();
+        for sentence in self.sample.iter().filter(is_told) {
+            *counts.entry(sentence.shape).or_default() += 1;
+        }
+        let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.shape);
+        let rolls = self.sample.iter().filter(has_dice).count();
+        let groups: Vec<Vec<Candidate>> = (counts.into_iter())
+            .filter(|&(_, busts)| busts > 1 && 2 * busts < rolls)
+            .map(|(shape, dice)| {
+                vec![Candidate {
+                    shape,
+                    source: Source::WORDED_BUST,
+                    dice,
+                    is_constant: true,
+                }]
+            })
+            .collect();
+        let shown = Layout {
+            form: Form::Faces,
+            ..hidden.0.clone()
+        };
+        let (mut layout, mut score) = (shown.clone(), self.score(&shown)?);
+        for _player in 0..2 {
+            let so_far = layout.clone();
+            for group in groups.iter().take(MOST_CANDIDATES) {
+                let changed = with(&so_far, group);
+                let tried = self.score(&changed)?;
+                // A hold looks just like a bust whose pot is kept.
+                if tried.bits > score.bits && !tried.has_kept_pots {
+                    (layout, score) = (changed, tried);
+                }
+            }
+        }
+        Ok(if score.bits > hidden.1.bits {
+            (layout, score)
+        } else {
+            hidden
+        })
     }
 
     /// Each candidate alone, and with those of other shapes that have the same words before them.
@@ -248,16 +334,38 @@ impl Climb<'_> {
             && with_dice.all(|sentence| Some(sentence.shape) != first)
     }
 
+    /// How many sentences bring in new dice with the same words as the layout's do, and are not in it.
+    fn rolls_left_out(&self, layout: &Layout) -> usize {
+        let mut adopted = layout.clone();
+        adopted.adopt(self.shapes, 0);
+        let (mut last, mut count) = (Vec::new(), 0);
+        // Dice that settle who starts are no part of the game.
+        let is_before_play = |sentence: &&Sentence| !layout.sources.contains_key(&sentence.shape);
+        for sentence in self.sample.iter().skip_while(is_before_play) {
+            let (shape, id) = (&self.shapes.all[sentence.shape], &sentence.shape);
+            if let Some(source) = layout.sources.get(id) {
+                last = source.dice(sentence);
+            } else if let Some(source) = adopted.sources.get(id) {
+                let is_called = self.theory.dice == 1 && shape.calls_dice(source.first);
+                count += usize::from(is_called && source.dice(sentence) != last);
+            }
+        }
+        count
+    }
+
     fn score(&mut self, layout: &Layout) -> Result<Score> {
         if let Some(&score) = self.scores.get(layout) {
             return Ok(score);
         }
-        if self.work > MOST_WORK || layout.sources.is_empty() {
+        let is_in_form = |source: &Source| source.is_total == (layout.form == Form::Totals);
+        if self.work > MOST_WORK || !layout.sources.values().any(is_in_form) {
             return Ok(Score {
                 bits: f64::NEG_INFINITY,
                 word_bits: 0.0,
+                is_clean: false,
                 is_complete: false,
                 has_dice_faults: true,
+                has_kept_pots: false,
             });
         }
         let mut trial = Trial::new(self.theory, layout);
@@ -290,8 +398,11 @@ impl Climb<'_> {
                 0.0
             };
         let word_bits = trial.evidence.word_bits;
+        let left_out = A_STRAY * trial.evidence.strays(&findings, self.theory) as f64
+            + A_ROLL_LEFT_OUT * self.rolls_left_out(layout) as f64;
         let bits = findings.bits + word_bits
             - costs
+            - left_out
             - if findings.faults.is_empty() {
                 0.0
             } else {
@@ -302,7 +413,10 @@ impl Climb<'_> {
         let score = Score {
             bits,
             has_dice_faults: trial.evidence.misfits > 0,
+            has_kept_pots: (findings.faults.iter())
+                .any(|fault| fault.cause.as_deref() == Some(POT_KEPT)),
             word_bits,
+            is_clean,
             is_complete: is_clean && explains_much(bits - word_bits, &trial),
         };
         self.scores.insert(layout.clone(), score);

@@ -198,9 +198,7 @@ impl Profile {
             }
             Topic::Score | Topic::DiceTotal => quantity == DiceTotal,
             Topic::FinalScore => false,
-            Topic::TurnScore if self.goal().is_some() => {
-                matches!(quantity, Pot | PotAsItWas | PotWithBust | PotLost | Banked)
-            }
+            Topic::TurnScore if self.goal().is_some() => quantity.is_of_the_pot(),
             Topic::TurnScore => is_score && !self.is_staked(),
             Topic::SomeScore => is_score && !self.is_staked(),
             Topic::Target => matches!(quantity, Target | DiceTotal) && self.is_staked(),
@@ -243,9 +241,28 @@ impl Profile {
     }
 
     pub fn mistakes(&self, game: &Game) -> Vec<Mistake> {
-        if !self.is_staked() {
-            return Vec::new();
+        match self.kind {
+            Kind::Sticking => Self::mistakes_in_sticking(game),
+            Kind::Staked { .. } => Self::mistakes_in_craps(game),
+            _ => Vec::new(),
         }
+    }
+
+    fn mistakes_in_sticking(game: &Game) -> Vec<Mistake> {
+        let faces = game.options.set_of("stuck").unwrap_or_default();
+        let without = |&face: &i64| Mistake {
+            option: "stuck",
+            value: joined(faces.iter().filter(|&&other| other != face), ","),
+            cause: format!("a {face} does not stick"),
+        };
+        faces
+            .iter()
+            .filter(|_| faces.len() > 1)
+            .map(without)
+            .collect()
+    }
+
+    fn mistakes_in_craps(game: &Game) -> Vec<Mistake> {
         let cause = "a 7 went unpaid: no 7 in the file pays anything".to_owned();
         let mut mistakes = vec![Mistake {
             option: "seven",

@@ -111,6 +111,15 @@ impl Quantity {
         ) || self.is_seat()
     }
 
+    /// Whether it is all that a player has made, in one game or in several.
+    pub fn is_total(self) -> bool {
+        matches!(self, Score | Takings) || self.is_seat()
+    }
+
+    pub fn is_of_the_pot(self) -> bool {
+        matches!(self, Pot | PotAsItWas | PotWithBust | PotLost | Banked)
+    }
+
     pub fn is_seat(self) -> bool {
         matches!(
             self,

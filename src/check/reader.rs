@@ -208,7 +208,11 @@ impl<'a> Reader<'a> {
             .audit
             .rivals
             .iter()
-            .filter(|rival| rival.mistake.is_none() && asked.profile.goal().is_none());
+            .filter(|rival| match asked.profile.kind {
+                Kind::Race { .. } => false,
+                // A mistake in sticking changes how many dice there are.
+                kind => rival.mistake.is_none() || kind == Kind::Sticking,
+            });
         let mut theories: Vec<Arc<Theory>> = others.map(|rival| rival.theory.clone()).collect();
         if asked.profile.kind == Kind::Sticking {
             let longest = sentences

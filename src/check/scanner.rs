@@ -29,6 +29,8 @@ pub struct Scanner {
     /// The first line where the pattern for the score matched, but caught no number.
     pub garbled: Option<Place>,
     line: u64,
+    /// In lower case. It may be the prompt that the next line answers.
+    last_line: String,
     listing: Listing,
     histogram: Histogram,
     picture: Picture,
@@ -68,6 +70,9 @@ impl Scanner {
         if !faces.is_empty() {
             self.add(&place, DICE_PATTERN, vec![faces], None);
         }
+        let line_before = std::mem::replace(&mut self.last_line, lower.clone());
+        let is_a_letter = lower.trim_start_matches(['>', ' ']).len() == 1;
+        let prompt = if is_a_letter { &line_before } else { &lower };
         let mut all_tokens = Vec::new();
         for text in tokens::sentences(&lower) {
             let tokens = tokens::tokens(text, &audit.face_words);
@@ -75,7 +80,7 @@ impl Scanner {
                 self.watch_for_seed(&tokens);
                 let (shape, slots) = self.shapes.sort(&tokens, text.ends_with(['?', '？']));
                 if !self.restates_a_bust(&place, shape, &slots, audit) {
-                    self.add(&place, shape, slots, wording::answer(text, &lower));
+                    self.add(&place, shape, slots, wording::answer(text, prompt));
                 }
                 all_tokens.extend(tokens);
             }
@@ -107,12 +112,22 @@ impl Scanner {
         slots: &[Vec<Cell>],
         audit: &Audit,
     ) -> bool {
+        let with_numbers = |sentence: &&Sentence| !sentence.slots.is_empty();
         let is_the_same = |last: &Sentence| {
-            last.shape == shape && last.slots == slots && last.place.text.len() < place.text.len()
+            last.shape == shape
+                && last.slots == slots
+                && last.place.line + 2 >= place.line
+                && last.place.text.len() < place.text.len()
         };
         audit.asked.profile.goal().is_some()
             && slots == [[Cell::Number(BUST_FACE)]]
-            && self.sentences.last().is_some_and(is_the_same)
+            && self
+                .sentences
+                .iter()
+                .rev()
+                .take(3)
+                .find(with_numbers)
+                .is_some_and(is_the_same)
     }
 
     fn add_picture(&mut self) {

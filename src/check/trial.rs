@@ -107,7 +107,7 @@ impl Trial {
         let mut ahead = steps.iter().peekable();
         for (index, sentence) in sentences[..count].iter().enumerate() {
             let source = layout.sources.get(&sentence.shape);
-            if let Some(source) = source {
+            if let Some(source) = source.filter(|_| !self.standing.is_lost) {
                 self.evidence.see_dice(
                     sentence,
                     &shapes.all[sentence.shape],

@@ -9,6 +9,7 @@ mod comparing;
 mod every_game;
 #[cfg(unix)]
 mod grade;
+mod habits;
 mod manual;
 mod random_games;
 mod reports;

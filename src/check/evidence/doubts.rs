@@ -4,6 +4,7 @@ use super::figures::{Key, Position};
 use super::findings::Findings;
 use super::slots::Slot;
 use super::whole::Evidence;
+use crate::check::quantity::Quantity;
 use crate::check::replay::Theory;
 use crate::check::text::shapes::{Place, Shape, Shapes};
 use crate::check::text::wording::Topic;
@@ -11,6 +12,12 @@ use crate::check::text::wording::Topic;
 /// How many lines back one stray number casts doubt. A race's totals are shown only when a turn is over.
 const NEARBY: u64 = 6;
 const NEARBY_IN_A_RACE: u64 = 12;
+
+/// The largest number that could stand for a roll: a face, or in craps a total.
+fn highest_roll(theory: &Theory) -> i64 {
+    let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
+    highest_face.saturating_mul(if theory.profile.is_staked() { 2 } else { 1 })
+}
 
 impl Evidence {
     /// A line before this one whose numbers could be dice, but were not read as anything.
@@ -22,7 +29,7 @@ impl Evidence {
         line: u64,
     ) -> Option<u64> {
         let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
-        let highest = highest_face.saturating_mul(if theory.profile.is_staked() { 2 } else { 1 });
+        let highest = highest_roll(theory);
         let nearby = theory.profile.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
         let stray_line = |(key, slot): (&Key, &Slot)| {
             let mut read_here = findings
@@ -30,8 +37,12 @@ impl Evidence {
                 .iter()
                 .filter(|(read, _)| read.shape == key.shape);
             let is_all_unread = read_here.clone().next().is_none() && !self.has_dice(key.shape);
-            let is_accounted_for = read_here
-                .any(|(read, reading)| read.slot == key.slot || reading.quantity.is_result());
+            // A 7 beside the target is a reminder of the rules.
+            let is_accounted_for = read_here.any(|(read, reading)| {
+                read.slot == key.slot
+                    || reading.quantity.is_result()
+                    || reading.quantity == Quantity::Target && (slot.lowest, slot.highest) == (7, 7)
+            });
             // Answers to a race's menu are small, and a larger number there is more likely to be a die.
             let may_be_an_answer = theory.profile.goal().is_none() || slot.highest <= 4;
             let is_typed = shapes.all[key.shape].is_bare()
@@ -60,13 +71,29 @@ impl Evidence {
                 return None;
             }
             // A whole shape of them casts doubt from any distance.
-            let is_regular = is_all_unread && slot.sightings > 2 && slot.highest - slot.lowest > 3;
+            let is_regular = is_all_unread && slot.varies_like_dice();
             slot.lines
                 .iter()
                 .copied()
                 .find(|&stray| stray < line && (is_regular || stray + nearby >= line))
         };
         self.slots.iter().filter_map(stray_line).min()
+    }
+
+    /// How many numbers are left unread that vary as dice do, in a shape of their own.
+    pub fn strays(&self, findings: &Findings, theory: &Theory) -> u64 {
+        let is_a_stray = |(key, slot): &(&Key, &Slot)| {
+            key.position != Position::Whole
+                && slot.varies_like_dice()
+                && slot.could_be_dice(highest_roll(theory))
+                && !self.has_dice(key.shape)
+                && findings.slots.keys().all(|read| read.shape != key.shape)
+        };
+        self.slots
+            .iter()
+            .filter(is_a_stray)
+            .map(|(_, slot)| slot.sightings)
+            .sum()
     }
 
     /// Whether the number is always one that its own sentence offers, as in "1 to roll, 2 to hold: 1".
@@ -86,10 +113,8 @@ impl Evidence {
         let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
         let is_a_handful = |(key, slot): &(&Key, &Slot)| {
             let is_here = |other: &&Key| (other.shape, other.slot) == (key.shape, key.slot);
-            let shows_faces = slot.sightings > 2
-                && slot.highest - slot.lowest > 3
-                && slot.lowest > 0
-                && slot.highest <= highest_face;
+            let shows_faces =
+                slot.varies_like_dice() && slot.lowest > 0 && slot.highest <= highest_face;
             key.position == Position::Whole
                 && shows_faces
                 && !self.has_dice(key.shape)
@@ -138,12 +163,15 @@ impl Evidence {
 }
 
 impl Slot {
+    fn varies_like_dice(&self) -> bool {
+        self.sightings > 2 && self.highest - self.lowest > 3
+    }
+
     fn could_be_dice(&self, highest: i64) -> bool {
         let is_fixed = self.lowest == self.highest && self.sightings > 1;
-        let mut meanings = self
-            .tallies
-            .iter()
-            .filter(|tally| !tally.quantity.is_loose());
+        let mut meanings = self.tallies.iter().filter(|tally| {
+            !tally.quantity.is_loose() || tally.quantity == Quantity::GameNumber && tally.hits > 1
+        });
         let may_mean_something = meanings.any(|tally| tally.hits > 0 && tally.misses == 0);
         (1..=highest).contains(&self.lowest)
             && self.highest <= highest

@@ -43,6 +43,8 @@ struct Claims {
     right: u64,
     early: u64,
     opposite: u64,
+    /// How often it came in the course of a game, in words that may only say how to win or lose.
+    reminded: u64,
     faults: Vec<Fault>,
 }
 
@@ -55,6 +57,8 @@ pub struct Endings {
     /// Each set of shapes that has followed the end of a game, and the fault that it is if none of them marks an end.
     sequels: BTreeMap<Vec<ShapeId>, Recurring>,
     early_final_score: Option<Fault>,
+    /// Whether the answer that elsewhere quits has been seen only to hold.
+    quits_a_turn: bool,
     /// In a race, a winner who is named before the points of all the players together reach the goal.
     pub early_winner: Option<EarlyWinner>,
 }
@@ -73,6 +77,7 @@ impl Endings {
     /// Closes the gap after the last roll, as new dice come at `place`.
     pub fn next_roll(&mut self, last: &Standing, place: &Place) {
         let gap = std::mem::take(&mut self.gap);
+        self.quits_a_turn |= gap.has_quit && last.roll.banked > 0;
         if !matches!(last.roll.ending, Some(Ending::Win | Ending::Lose))
             || self.sequels.len() == MOST_SEQUELS
         {
@@ -110,7 +115,7 @@ impl Endings {
                 has_score,
             });
         }
-        self.gap.has_quit |= sentence.answer == Some(Answer::Quit)
+        self.gap.has_quit |= sentence.answer == Some(Answer::Quit) && !self.quits_a_turn
             || sentence.answer == Some(Answer::No) && standing.roll.banked == 0;
         if has_hint(shape, Topic::FinalScore) && !standing.table.is_over && !self.gap.has_quit {
             self.early_final_score
@@ -124,14 +129,14 @@ impl Endings {
         };
         let is_of_a_bonus =
             standing.roll.bonus != 0 && (claim.names_a_dollar || has_figure(standing.roll.bonus));
-        if claim.result == Outcome::Tie
-            || is_of_a_bonus
-            || claim.may_remind && !standing.table.is_over
-        {
+        if claim.result == Outcome::Tie || is_of_a_bonus {
             return;
         }
-        self.gap.has_claim = true;
         let claims = self.claims.entry(sentence.shape).or_default();
+        if claim.may_remind && !standing.table.is_over {
+            return claims.reminded += 1;
+        }
+        self.gap.has_claim = !claims.is_a_reminder();
         let (said, agrees) = match claim.result {
             Outcome::Win => ("a win", Event::Win.holds(standing)),
             _ => ("a loss", Event::Loss.holds(standing)),
@@ -216,7 +221,12 @@ impl Endings {
     }
 
     /// Faults in a game that is won or lost.
-    pub fn result_faults(&self, shapes: &Shapes, occasions: &[Occasions]) -> Vec<Fault> {
+    pub fn result_faults(
+        &self,
+        shapes: &Shapes,
+        occasions: &[Occasions],
+        has_dice: impl Fn(ShapeId) -> bool,
+    ) -> Vec<Fault> {
         let told = self
             .claims
             .values()
@@ -224,10 +234,16 @@ impl Endings {
         let mut faults: Vec<Fault> = told
             .flat_map(|claims| claims.faults.iter().cloned())
             .collect();
+        let rolls_differ_in_shape = (0..occasions.len())
+            .filter(|&shape| has_dice(shape))
+            .count()
+            > 1;
         let marks_an_end = |shape: ShapeId| {
             let is_only_at_ends = occasions[shape].is_always(Event::RoundEnds);
+            // In a short file, every roll may happen to end a game.
+            let is_any_roll = has_dice(shape) && !rolls_differ_in_shape;
             self.has_claims(shape)
-                || is_only_at_ends && !has_hint(&shapes.all[shape], Topic::Target)
+                || !is_any_roll && is_only_at_ends && !has_hint(&shapes.all[shape], Topic::Target)
         };
         let marks_its_ends = self.results() != (0, 0)
             || (0..occasions.len()).any(|at| marks_an_end(at) && occasions[at].count > 2);
@@ -273,7 +289,8 @@ impl Endings {
 
 impl Claims {
     fn is_a_reminder(&self) -> bool {
-        self.right + self.opposite == 0 && self.early > 1
+        let at_ends = self.right + self.opposite;
+        at_ends == 0 && self.early > 1 || self.reminded >= at_ends.max(1)
     }
 }
 

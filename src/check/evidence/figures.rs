@@ -4,7 +4,7 @@ use crate::check::layout::Source;
 use crate::check::replay::Theory;
 use crate::check::text::shapes::{Sentence, Shape, ShapeId};
 use crate::check::text::tokens::Cell;
-use crate::check::text::wording::{Hint, Topic};
+use crate::check::text::wording::{Hint, Topic, names_a_result};
 
 /// Numbers further along a list than this are not read one by one.
 const MOST_PLACES: usize = 6;
@@ -93,18 +93,19 @@ pub fn hint_for(
             .first()
             .copied()
             .filter(|hint| hint.is_prescribed && hint.topic == Topic::Score),
-        Position::Nth(at) if hints.len() == sentence.slots[key.slot].len() => {
-            hints.get(at).copied()
-        }
         Position::Nth(0)
             if follows_the_dice
+                && hints.iter().all(|hint| hint.topic == Topic::SomeScore)
                 && theory.profile.is_staked()
-                && shape.is_after_a_mark(key.slot) =>
+                && (shape.is_after_a_mark(key.slot) || names_a_result(&shape.label(key.slot))) =>
         {
             Some(Hint {
                 topic: Topic::DiceTotal,
                 is_prescribed: false,
             })
+        }
+        Position::Nth(at) if hints.len() == sentence.slots[key.slot].len() => {
+            hints.get(at).copied()
         }
         _ => None,
     }

@@ -11,6 +11,7 @@ use super::reading::{MARGIN, Reading, Setting, Trust};
 use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::fault::Fault;
+use crate::check::profile::Kind;
 use crate::check::quantity::Quantity;
 use crate::check::replay::{Standing, Theory};
 use crate::check::text::shapes::{ShapeId, Shapes};
@@ -42,12 +43,20 @@ impl Evidence {
                 slot.hint
                     .is_some_and(|hint| hint.is_prescribed && hint.topic != Topic::RollNumber)
             });
-        let slots = self.slot_readings(Setting {
-            profile: &theory.profile,
-            is_prescribed,
-            counts_results: self.slots.values().any(Slot::counts_results),
-            rounds: last.rounds_begun,
-        });
+        let mut slots = self.slot_readings(
+            shapes,
+            Setting {
+                profile: &theory.profile,
+                is_prescribed,
+                counts_results: self.slots.values().any(Slot::counts_results)
+                    || self.counts_every_game(last),
+                rounds: last.rounds_begun,
+            },
+        );
+        let knows_the_turns = theory.profile.goal().is_some() && self.knows_the_turns(&slots);
+        if knows_the_turns || theory.profile.kind == Kind::Sticking && self.misfits == 0 {
+            self.insist_on_totals(&mut slots, shapes);
+        }
         let by_shape = self.occasions.iter().enumerate();
         let events: BTreeMap<_, _> = by_shape
             .filter_map(|(id, when)| Some((id, when.reading(&self.happenings)?)))
@@ -56,7 +65,10 @@ impl Evidence {
         let vouches = |reading: &Reading| {
             reading.trust == Trust::Holds
                 && reading.bits > VOUCHES_FOR_THE_DICE
-                && matches!(reading.quantity, Quantity::Score | Quantity::Takings)
+                && matches!(
+                    reading.quantity,
+                    Quantity::Score | Quantity::Takings | Quantity::DiceTotal
+                )
         };
         let is_chaotic =
             self.misfits > 1 + self.rolls / 4 && !is_prescribed && !slots.values().any(vouches);
@@ -75,7 +87,9 @@ impl Evidence {
                 Some(_) => self.has_lost_track() && reading.quantity.is_seat(),
                 None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
             };
-            let found = self.slots[key].faults(reading.quantity).into_iter();
+            let found = self.slots[key]
+                .faults(reading.quantity, knows_the_turns)
+                .into_iter();
             faults.extend(found.map(|fault| Fault {
                 is_doubtful: fault.is_doubtful
                     || is_doubtful && fault.cause.is_none()
@@ -116,7 +130,7 @@ impl Evidence {
                     .sum::<u64>();
             let found = self
                 .endings
-                .result_faults(shapes, &self.occasions)
+                .result_faults(shapes, &self.occasions, |shape| self.has_dice(shape))
                 .into_iter();
             faults.extend(found.map(|fault| Fault {
                 is_doubtful: self.has_choices,
@@ -147,6 +161,18 @@ impl Evidence {
             results,
             is_prescribed,
         }
+    }
+
+    /// Whether the figures that are called wins and losses add up to the number of games.
+    fn counts_every_game(&self, last: &Standing) -> bool {
+        let count_of = |topic| {
+            let mut slots = self.slots.values();
+            slots
+                .rfind(|slot| slot.hint.is_some_and(|hint| hint.topic == topic))?
+                .last()
+        };
+        let counts = count_of(Topic::Wins).zip(count_of(Topic::Losses));
+        counts.is_some_and(|(wins, losses)| wins + losses == last.totals.wins + last.totals.losses)
     }
 
     /// A race that fits only with turns skipped has been misread somewhere.
@@ -195,25 +221,16 @@ impl Evidence {
     }
 
     /// A slot is read as one list or as separate numbers, whichever explains more.
-    fn slot_readings(&self, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
+    fn slot_readings(&self, shapes: &Shapes, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
         let mut all: Vec<(Key, Reading)> = self
             .slots
             .iter()
             .filter_map(|(key, slot)| Some((*key, slot.reading(setting)?)))
             .collect();
         let mut readings = BTreeMap::new();
-        // Beside a player's own bank, one that moves the other way is the house's.
-        // One that is always smaller is a bet or a gain.
-        let purses = all
-            .iter()
-            .filter(|found| found.1.quantity == Quantity::Purse && found.1.trust == Trust::Holds);
-        if let Some(lowest) = purses.map(|found| self.slots[&found.0].lowest).min() {
-            all.retain(|(key, reading)| match reading.quantity {
-                Quantity::PurseBackwards => false,
-                Quantity::Purse => self.slots[key].highest >= lowest,
-                _ => true,
-            });
-        }
+        self.keep_true_banks(&mut all);
+        self.add_other_half_of_bank(&mut all, shapes);
+        all.sort_by_key(|found| found.0);
         for slot in all.chunk_by(|a, b| (a.0.shape, a.0.slot) == (b.0.shape, b.0.slot)) {
             let (whole, apart) = slot.split_at(usize::from(slot[0].0.position == Position::Whole));
             let bits = |part: &[(Key, Reading)]| part.iter().map(|found| found.1.bits).sum::<f64>();
@@ -248,7 +265,7 @@ impl Evidence {
                 faults.extend(
                     self.slots
                         .get(key)
-                        .map_or_else(Vec::new, |slot| slot.faults(reading.quantity)),
+                        .map_or_else(Vec::new, |slot| slot.faults(reading.quantity, false)),
                 );
             }
         }

@@ -1,6 +1,4 @@
-//! Two players: their names, their scoreboard and the winner.
-//!
-//! A name is the one word that tells two shapes apart, when each of those belongs to one seat.
+//! Two players: their scoreboard and the winner.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -10,14 +8,12 @@ use super::events::{Event, Occasions};
 use super::figures::Key;
 use super::reading::{MARGIN, Reading, Trust};
 use super::slots::Slot;
+use super::tally::Tally;
 use crate::check::fault::Fault;
 use crate::check::quantity::Quantity;
 use crate::check::replay::Standing;
-use crate::check::text::shapes::{Part, Shape, Shapes};
+use crate::check::text::shapes::Shapes;
 use crate::check::text::wording::Outcome;
-
-/// Twins are looked for among the first so many shapes.
-const MOST_SHAPES: usize = 200;
 
 pub struct Players<'a> {
     pub shapes: &'a Shapes,
@@ -51,7 +47,7 @@ pub fn seats_disagree(readings: &BTreeMap<Key, Reading>) -> bool {
 }
 
 impl<'a> Players<'a> {
-    fn seat_of(reading: &Reading) -> Option<usize> {
+    pub(super) fn seat_of(reading: &Reading) -> Option<usize> {
         match reading.quantity {
             Quantity::Seat { of: 2, seat }
                 if reading.bits >= MARGIN && reading.trust != Trust::Doubtful =>
@@ -76,68 +72,6 @@ impl<'a> Players<'a> {
         !is_one_sided(0) && !is_one_sided(1) && counts.iter().all(|&of| of == 2)
     }
 
-    /// Pairs of names, each with the first player's first.
-    fn names(&self) -> &[[&'a str; 2]] {
-        self.names.get_or_init(|| self.find_names())
-    }
-
-    fn find_names(&self) -> Vec<[&'a str; 2]> {
-        let seen: Vec<(&Shape, &Occasions)> = self
-            .shapes
-            .all
-            .iter()
-            .zip(self.occasions)
-            .take(MOST_SHAPES)
-            .collect();
-        let mut names = Vec::new();
-        for (first, (a, when_a)) in seen.iter().enumerate() {
-            for (second, (b, when_b)) in seen.iter().enumerate() {
-                // The line that names the winner cannot vouch for itself.
-                let names_a_winner = a.claim.is_some_and(|claim| claim.result == Outcome::Win)
-                    && when_a.count <= self.runs;
-                let Some(words) = a.twin_words(b).filter(|_| !names_a_winner) else {
-                    continue;
-                };
-                let is_in_turn = |when: &Occasions, seat| {
-                    when.is_always(Event::RolledBy(seat)) && !when.is_always(Event::RoundEnds)
-                };
-                let announces = when_a.is_in_banner
-                    && !when_b.is_in_banner
-                    && when_b.is_always(Event::NextUp(1))
-                    && (when_a.count == 0 || when_a.is_always(Event::NextUp(0)));
-                let total_in = |shape| {
-                    let mut own = self.readings.iter().filter(|(key, _)| key.shape == shape);
-                    own.find_map(|(_, reading)| Self::seat_of(reading))
-                };
-                let keeps_totals = (total_in(first), total_in(second)) == (Some(0), Some(1));
-                if announces || keeps_totals || is_in_turn(when_a, 0) && is_in_turn(when_b, 1) {
-                    names.push(words);
-                }
-            }
-        }
-        let comes_in_turn_of = |seat: usize, word: &str, other: &str| {
-            seen.iter().any(|(shape, when)| {
-                let is_mid_turn = when.count > 2
-                    && when.is_always(Event::NextUp(seat))
-                    && !when.is_always(Event::RoundEnds);
-                let says = |wanted| shape.words().any(|word| word == wanted);
-                is_mid_turn && !shape.parts.contains(&Part::Slot) && says(word) && !says(other)
-            })
-        };
-        // A word that goes with both seats is no name.
-        let is_ambiguous = |pair: &[&str; 2]| {
-            names
-                .iter()
-                .any(|other| other[0] == pair[1] || other[1] == pair[0])
-                || (0..2).any(|seat| comes_in_turn_of(1 - seat, pair[seat], pair[1 - seat]))
-        };
-        names
-            .iter()
-            .copied()
-            .filter(|pair| !is_ambiguous(pair))
-            .collect()
-    }
-
     /// A figure that is no total, by one player's name, where the same figure by the other's is that player's total.
     pub fn scoreboard_faults(&self, slots: &BTreeMap<Key, Slot>) -> Vec<Fault> {
         let totals = self
@@ -147,9 +81,11 @@ impl<'a> Players<'a> {
         let mut faults = Vec::new();
         for (known, seat) in totals {
             let is_no_total = |key: &Key| {
-                self.readings
-                    .get(key)
-                    .is_none_or(|reading| !reading.quantity.is_seat())
+                let is_a_sound_total =
+                    |tally: &Tally| tally.quantity.is_seat() && tally.hits > 0 && tally.misses == 0;
+                let reading = self.readings.get(key);
+                reading.is_none_or(|reading| !reading.quantity.is_seat())
+                    && !slots[key].tallies.iter().any(is_a_sound_total)
             };
             let may_be_a_twin = |key: &Key| {
                 (key.slot, key.position) == (known.slot, known.position) && is_no_total(key)
@@ -169,10 +105,13 @@ impl<'a> Players<'a> {
                 words.rotate_left(seat);
                 let is_named = !self.readings.contains_key(key) && self.names().contains(&words);
                 if is_named || closes_turns_of(known, seat) && closes_turns_of(key, 1 - seat) {
-                    faults.extend(slot.faults(Quantity::Seat {
-                        of: 2,
-                        seat: 1 - seat,
-                    }));
+                    faults.extend(slot.faults(
+                        Quantity::Seat {
+                            of: 2,
+                            seat: 1 - seat,
+                        },
+                        false,
+                    ));
                 }
             }
         }
@@ -200,28 +139,28 @@ impl<'a> Players<'a> {
             let is_final = !when.is_in_banner
                 && when.count <= self.runs
                 && !shape.words().any(|word| word == "round");
-            let Some(claim) = shape
-                .claim
-                .filter(|claim| is_final && claim.result != Outcome::Loss)
-            else {
+            let Some(claim) = shape.claim.filter(|_| is_final) else {
                 continue;
             };
-            let names = self.names();
-            let is_named = |seat: usize| {
-                shape
-                    .words()
-                    .any(|word| names.iter().any(|pair| pair[seat] == word))
-            };
-            let winner = match (is_named(0), is_named(1)) {
-                (true, false) => Some(0),
-                (false, true) => Some(1),
-                _ => None,
+            let named = self.seat_named_by(shape);
+            // A player who is said to lose makes the other the winner.
+            let (result, winner) = match (claim.result, named) {
+                (Outcome::Loss, Some(seat)) if !shape.words().any(|word| word == "turn") => {
+                    (Outcome::Win, Some(1 - seat))
+                }
+                (Outcome::Loss, _) => continue,
+                other => other,
             };
             let [first, second] = totals;
-            let is_known =
-                self.are_two() || goal.is_none() && last.rounds_begun == 2 && !names.is_empty();
-            let message = match (claim.result, winner, goal) {
+            let is_known = self.are_two()
+                || goal.is_none() && last.rounds_begun == 2 && !self.names().is_empty();
+            let message = match (result, winner, goal) {
                 _ if !is_known => continue,
+                _ if claim.result == Outcome::Loss
+                    && goal.is_none_or(|goal| first.max(second) < goal) =>
+                {
+                    continue;
+                }
                 (Outcome::Win, _, Some(goal)) if first.max(second) < goal => {
                     format!("a winner is named, but nobody has {goal}")
                 }

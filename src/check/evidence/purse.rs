@@ -6,7 +6,7 @@ use crate::rules::Ending;
 /// Only so many of the latest amounts are kept.
 const MOST_AMOUNTS: usize = 12;
 /// Smaller numbers may as well be rolls, or the items of a menu.
-const SURELY_MONEY: i64 = 13;
+pub const SURELY_MONEY: i64 = 13;
 
 #[derive(Default)]
 pub struct Purse {
@@ -15,17 +15,27 @@ pub struct Purse {
     since: Vec<i64>,
     /// A bet may be asked for only once.
     last_bet: Option<i64>,
-    /// The bank since this game ended, once it has been shown.
+    /// The bank since this game ended, once it has been shown, and the amounts that have come after it.
     pub settled: Option<i64>,
+    after_settling: Vec<i64>,
+    /// The bank when the game before this one ended.
+    last_settled: Option<i64>,
+    /// The bank with this game's stake taken out, if it has been shown so.
+    staked: Option<i64>,
+    /// For how many more games a sum with cents, which is not read, may play a part.
+    cents_for: u8,
     /// How many new sums have been shown in the course of this game.
     new_in_play: usize,
-    /// Whether more has been staked after a first roll, which every house pays in its own way.
-    pub has_side_bets: bool,
+    /// Whether more has been staked after a first roll.
+    has_side_bets: bool,
 }
 
 impl Purse {
     pub fn begin_game(&mut self) {
-        (self.settled, self.new_in_play) = (None, 0);
+        (self.last_settled, self.new_in_play) = (self.settled.take(), 0);
+        self.cents_for = self.cents_for.saturating_sub(1);
+        self.after_settling.clear();
+        self.staked = None;
         // A program may show the bank only now and then.
         if !self.since.is_empty() {
             self.before = std::mem::take(&mut self.since);
@@ -33,6 +43,9 @@ impl Purse {
     }
 
     pub fn see(&mut self, amount: i64, standing: &Standing) {
+        if self.settled.is_some() && self.after_settling.len() < MOST_AMOUNTS {
+            self.after_settling.push(amount);
+        }
         let amounts = if standing.table.is_over {
             &mut self.since
         } else {
@@ -46,12 +59,32 @@ impl Purse {
         }
     }
 
+    pub fn see_cents(&mut self) {
+        self.cents_for = 2;
+    }
+
+    /// Whether the bank may have moved by a sum that was not read, or that every house pays in its own way.
+    pub fn is_unknowable(&self) -> bool {
+        self.has_side_bets || self.cents_for > 0
+    }
+
     pub fn was_shown(&self, amount: i64) -> bool {
         self.before.contains(&amount)
     }
 
+    /// Whether a bank that is shown in the course of a game is an earlier one, less the bet.
+    pub fn takes_the_stake(&mut self, stated: i64) -> bool {
+        let is_staked = self
+            .bets()
+            .any(|bet| self.was_shown(stated.saturating_add(bet)));
+        if is_staked {
+            self.staked = Some(stated);
+        }
+        is_staked
+    }
+
     pub fn is_a_new_bet(&self, amount: i64) -> bool {
-        self.since.contains(&amount)
+        self.after_settling.contains(&amount)
     }
 
     fn bets(&self) -> impl Iterator<Item = i64> {
@@ -75,8 +108,15 @@ impl Purse {
         };
         // A standing bet may have come to be more than the bank.
         let is_affordable = |bet| stated - sign * bet >= bet || self.last_bet == Some(bet);
-        self.bets()
-            .find(|&bet| is_affordable(bet) && self.was_shown(stated - sign * bet))
+        // A bet is no bank to add itself to, unless it is all that there was.
+        let is_its_own_bank =
+            |bet| stated - sign * bet == bet && self.last_settled.is_some_and(|bank| bank != bet);
+        self.bets().find(|&bet| {
+            is_affordable(bet)
+                && !is_its_own_bank(bet)
+                && self.staked != Some(stated - sign * bet)
+                && self.was_shown(stated - sign * bet)
+        })
     }
 
     pub fn remember(&mut self, bet: i64) {

@@ -101,11 +101,11 @@ impl Slot {
             | OwnOrNextSeat { of: 3.. } => self.hint.is_some_and(|hint| hint.is_prescribed),
             _ => matches!(quantity, Purse | PurseBackwards | Bet),
         };
-        let possible = || {
-            self.tallies
-                .iter()
-                .filter(|tally| !(setting.is_prescribed && is_own_idea(tally.quantity)))
+        let is_possible = |tally: &&Tally| {
+            let is_a_menu_answer = tally.quantity.is_seat() && tally.misses > 0 && self.is_small();
+            !(setting.is_prescribed && is_own_idea(tally.quantity) || is_a_menu_answer)
         };
+        let possible = || self.tallies.iter().filter(is_possible);
         let tried = || possible().filter(|tally| tally.hits + tally.misses > 0);
         let clean = best(tried().filter(|tally| tally.is_clean()));
         let clean_bits = clean.map_or(0.0, Tally::score).max(0.0);
@@ -174,7 +174,50 @@ impl Slot {
         let is_attested = tally.score() >= clean_bits + margin && mostly_holds;
         // Small numbers match a player's total by chance.
         let is_small = tally.quantity.is_seat() && self.highest <= 6 && tally.telling == 0;
-        is_attested && !is_small && !tally.quantity.is_loose()
+        let is_another_total = tally.telling == 0 && self.is_always_a_total(tally.hits);
+        is_attested && !is_small && !is_another_total && !tally.quantity.is_loose()
+    }
+
+    /// As this quantity, if it has ever missed it.
+    pub fn as_broken(&self, quantity: Quantity) -> Option<Reading> {
+        let mut missed = self.tallies.iter().filter(|tally| tally.misses > 0);
+        Some(
+            missed
+                .find(|tally| tally.quantity == quantity)?
+                .reading(Trust::Broken),
+        )
+    }
+
+    /// The total of one of these players that it keeps to the longest, if its label allows one and it is none of them.
+    pub fn as_a_broken_total(&self, seats: &[usize]) -> Option<Reading> {
+        let totals = || {
+            self.tallies.iter().filter(|tally| {
+                tally.is_labelled
+                    && match tally.quantity {
+                        Seat { of: 2, seat } => seats.contains(&seat),
+                        Takings | OwnSeat { of: 2 } | NextSeat { of: 2 } => seats.len() == 2,
+                        other => other == Score,
+                    }
+            })
+        };
+        let held_longest =
+            |tally: &&Tally| Reverse(tally.missed.first().map(|miss| miss.place.line));
+        let closest = totals().min_by_key(|tally| (held_longest(tally), tally.misses))?;
+        (closest.misses > 0 && !self.is_always_a_total(0)).then(|| closest.reading(Trust::Broken))
+    }
+
+    /// Whether it has been some player's total without a miss, more than so many times.
+    fn is_always_a_total(&self, times: u64) -> bool {
+        let mut totals = self
+            .tallies
+            .iter()
+            .filter(|tally| tally.quantity.is_total());
+        totals.any(|tally| tally.is_clean() && tally.hits > times)
+    }
+
+    /// Whether it has no label, and is never more than an answer to a menu could be.
+    fn is_small(&self) -> bool {
+        self.hint.is_none() && self.highest <= 6
     }
 
     pub fn counts_results(&self) -> bool {
@@ -186,8 +229,9 @@ impl Slot {
     }
 
     /// The usual mistakes with a turn's score make it another honest figure: the last die, or the player's total.
+    /// Between turns the words may mean something else, as in "Ann's turn, score 20".
     pub fn has_binding_label(&self) -> bool {
-        self.hint.is_some_and(|hint| hint.topic == Topic::TurnScore)
+        self.hint.is_some_and(|hint| hint.topic == Topic::TurnScore) && self.comes_roll_after_roll()
     }
 
     /// Whether the label alone is enough to accuse.
@@ -199,7 +243,10 @@ impl Slot {
                 .any(|tally| tally.is_labelled && tally.hits > tally.misses)
         };
         match (hint.topic, setting.profile.kind) {
-            (Topic::Captured, _) | (Topic::TurnScore, Kind::Race { .. }) => true,
+            (Topic::Captured, _) => true,
+            (Topic::TurnScore, Kind::Race { .. }) => {
+                self.has_binding_label() || !self.is_always_a_total(0)
+            }
             (Topic::RollNumber, kind) => {
                 hint.is_prescribed && kind == Kind::Sticking && mostly_holds()
             }
@@ -218,7 +265,7 @@ impl Slot {
     }
 
     /// Each time that the slot was not this quantity.
-    pub fn faults(&self, quantity: Quantity) -> Vec<Fault> {
+    pub fn faults(&self, quantity: Quantity, knows_the_turns: bool) -> Vec<Fault> {
         let (honest, cause) = quantity
             .slip()
             .map_or((quantity, None), |(honest, cause)| (honest, Some(cause)));
@@ -247,6 +294,7 @@ impl Slot {
             let is_slight =
                 cause.is_some() || off_by.is_some_and(|off_by| off_by.unsigned_abs() == 1);
             let is_misguessed = miss.is_untried
+                && !knows_the_turns
                 && !follows_the_total
                 && honest.is_seat()
                 && miss.standing.roll.has_choice

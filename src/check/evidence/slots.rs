@@ -26,6 +26,7 @@ pub struct Slot {
     pub lines: Vec<u64>,
     pub lowest: i64,
     pub highest: i64,
+    sum: f64,
     /// Its value before the first roll.
     pub opening: Option<i64>,
     last: Vec<i64>,
@@ -59,6 +60,7 @@ impl Slot {
             lines: Vec::new(),
             lowest: i64::MAX,
             highest: i64::MIN,
+            sum: 0.0,
             opening: None,
             last: Vec::new(),
             last_roll: -1,
@@ -67,6 +69,25 @@ impl Slot {
             is_list,
             is_spent: false,
         }
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum / self.sightings.max(1) as f64
+    }
+
+    /// How often it has been this quantity, and how often not.
+    pub fn record(&self, quantity: Quantity) -> (u64, u64) {
+        let tally = self.tallies.iter().find(|tally| tally.quantity == quantity);
+        tally.map_or((0, 0), |tally| (tally.hits, tally.misses))
+    }
+
+    pub fn comes_roll_after_roll(&self) -> bool {
+        3 * self.rolls_in_a_row > self.sightings
+    }
+
+    /// Its latest number.
+    pub fn last(&self) -> Option<i64> {
+        self.last.first().copied()
     }
 
     pub fn observe(&mut self, cells: &[Cell], at: &Sighting<'_>, purse: &mut Purse) {
@@ -90,6 +111,7 @@ impl Slot {
         };
         if has_begun {
             self.sightings += 1;
+            self.sum += stated[0] as f64;
             self.lines
                 .extend((self.lines.len() < LINES_KEPT).then_some(at.place.line));
             self.lowest = self.lowest.min(stated[0]);

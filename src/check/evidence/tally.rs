@@ -230,7 +230,7 @@ pub fn purse_agreement(
         };
     }
     if !standing.table.is_over {
-        return if purse.was_shown(stated) {
+        return if purse.was_shown(stated) || purse.takes_the_stake(stated) {
             Agreement::Excused
         } else {
             Agreement::Miss(None)
@@ -252,11 +252,13 @@ pub fn purse_agreement(
         Some(bet) => {
             if quantity == Purse {
                 purse.remember(bet);
-                purse.settled = Some(stated).filter(|_| tally.misses == 0);
+                // A bet that is told again may be the sum of two other amounts by chance.
+                let is_news = !purse.was_shown(stated);
+                purse.settled = Some(stated).filter(|_| tally.misses == 0 && is_news);
             }
             Agreement::Hit(1.0)
         }
-        None if purse.has_side_bets => Agreement::Excused,
+        None if purse.is_unknowable() => Agreement::Excused,
         None if standing.round == 0 && !purse.knows_a_bank_like(stated) => Agreement::Excused,
         None => Agreement::Miss(purse.likely(standing).filter(|&likely| likely != stated)),
     }

@@ -14,7 +14,8 @@ use crate::check::layout::{Form, Source};
 use crate::check::profile::{BUST_FACE, Kind};
 use crate::check::replay::{Standing, Step, Theory, surprise_of};
 use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::{Cell, FRACTION};
+use crate::check::text::wording::Topic;
 
 /// Memory stays flat, since slots and faults past these many are let go.
 const MOST_SLOTS: usize = 1500;
@@ -132,7 +133,9 @@ impl Evidence {
         let before = self.last_shown.replace((sentence.shape, total));
         let may_restate =
             before.is_some_and(|before| before.0 != sentence.shape && before.1 == total);
-        if shape.calls_dice(source.first) && !may_restate && !is_repeat {
+        let is_called_a_total =
+            source.is_total && shape.is_labelled(source.first, Topic::DiceTotal);
+        if (shape.calls_dice(source.first) || is_called_a_total) && !may_restate && !is_repeat {
             self.word_bits += CALLED_A_DIE * dice.len() as f64;
         }
         self.last_dice.insert(sentence.shape, dice);
@@ -168,13 +171,13 @@ impl Evidence {
         }
         self.games += u64::from(standing.table.is_over);
         self.happenings.add(standing);
+        if let Some(goal) = theory.profile.goal() {
+            self.watch_the_goal(goal, standing, place);
+        }
         self.endings.next_roll(before, place);
         if standing.table.rolls == 1 {
             self.turns += 1;
             self.purse.begin_game();
-        }
-        if let Some(goal) = theory.profile.goal() {
-            self.watch_the_goal(goal, standing, place);
         }
     }
 
@@ -198,7 +201,7 @@ impl Evidence {
         }
     }
 
-    /// The other player may be given a last turn, but the winner is not given another.
+    /// The other player may be given a last turn, to even the turns or with a word to say so. The winner gets no more.
     fn watch_the_goal(&mut self, goal: i64, standing: &Standing, place: &Place) {
         let is_banked = standing.totals.seats[1].iter().any(|&total| total >= goal);
         self.round_of_goal = self
@@ -208,8 +211,12 @@ impl Evidence {
         self.has_turn_after_goal |= self
             .round_of_goal
             .is_some_and(|round| standing.round > round);
-        let is_a_turn_too_many =
-            |round: &u64| standing.round == round + 2 && standing.table.rolls == 1;
+        let mut said = self.endings.gap.said.iter();
+        let is_announced = said.any(|said| self.occasions[said.shape].count == 1);
+        let is_a_turn_too_many = |round: &u64| {
+            let is_uneven = standing.round == round + 1 && standing.seat(2) == 0 && !is_announced;
+            (is_uneven || standing.round == round + 2) && standing.table.rolls == 1
+        };
         if let Some(round) = self.round_of_goal.filter(is_a_turn_too_many) {
             let message = format!("play goes on, but a player has already reached {goal}");
             let is_exact = standing.totals.seats[1].contains(&goal);
@@ -290,6 +297,9 @@ impl Evidence {
                 .observe(cells, &at, &mut self.purse);
         }
         if source.is_none() && theory.profile.is_staked() {
+            if shape.words().any(|word| word == FRACTION) && !sentence.place.text.contains('%') {
+                self.purse.see_cents();
+            }
             let amounts = sentence
                 .slots
                 .iter()

@@ -13,7 +13,9 @@ use crate::check::text::tokens::Cell;
 pub const AN_UNMARKED_PASS: f64 = 8.0;
 /// Nor does a player who asks for another roll hold.
 const AGAINST_AN_ANSWER: f64 = 30.0;
+const UNLIKE_ANY_BUST: f64 = 20.0;
 const A_CHANGE_OF_VOICE: f64 = 12.0;
+const AN_END_OF_TURN: f64 = 7.0;
 
 /// What it costs to suppose, just before a sentence's dice, that the turn was held or that it goes on.
 #[derive(Clone, Copy, Default)]
@@ -28,38 +30,96 @@ pub fn turn_cues(sentences: &[Sentence], layout: &Layout, theory: &Theory) -> Ve
     if theory.profile.goal().is_some() {
         let has_dice = |&at: &usize| layout.sources.contains_key(&sentences[at].shape);
         let with_dice: Vec<usize> = (0..sentences.len()).filter(has_dice).collect();
-        mark_usual_lead_ups(sentences, &with_dice, &mut cues);
+        mark_usual_lead_ups(sentences, &with_dice, layout, &mut cues);
+        mark_ends_of_turns(sentences, &with_dice, layout, &mut cues);
         mark_changes_of_voice(sentences, &with_dice, layout, &mut cues);
     }
     cues
 }
 
-/// Dice that are led up to as most are do not follow a hold.
-fn mark_usual_lead_ups(sentences: &[Sentence], with_dice: &[usize], cues: &mut [Cue]) {
+/// Dice that are led up to as they are roll after roll do not follow a hold, least of all if a bust looks different.
+fn mark_usual_lead_ups(
+    sentences: &[Sentence],
+    with_dice: &[usize],
+    layout: &Layout,
+    cues: &mut [Cue],
+) {
     let mut lead_ups: FxHashMap<Vec<ShapeId>, Vec<usize>> = FxHashMap::default();
-    for pair in with_dice
-        .windows(2)
-        .filter(|pair| sentences[pair[0]].shape == sentences[pair[1]].shape)
-    {
-        let shapes = sentences[pair[0]..pair[1]]
-            .iter()
-            .map(|sentence| sentence.shape);
-        lead_ups.entry(shapes.collect()).or_default().push(pair[1]);
+    for (roll, pair) in (1..).zip(with_dice.windows(2)) {
+        if sentences[pair[0]].shape == sentences[pair[1]].shape {
+            let shapes = sentences[pair[0]..pair[1]]
+                .iter()
+                .map(|sentence| sentence.shape);
+            lead_ups.entry(shapes.collect()).or_default().push(roll);
+        }
     }
-    for (shapes, places) in &lead_ups {
+    let follows_a_bust = |roll: usize| is_a_bust(&sentences[with_dice[roll - 1]], layout);
+    let busts = (1..with_dice.len())
+        .filter(|&roll| follows_a_bust(roll))
+        .count();
+    for (shapes, rolls) in &lead_ups {
         let of_its_shape = with_dice
             .iter()
             .filter(|&&at| sentences[at].shape == shapes[0])
             .count();
-        if places.len() > 2 && 5 * places.len() > 2 * of_its_shape {
-            let lead_up = &sentences[places[0] - shapes.len()..places[0]];
-            let is_answered = lead_up.iter().any(|sentence| sentence.answer.is_some());
-            let cost = if is_answered {
-                AGAINST_AN_ANSWER
-            } else {
-                AN_UNMARKED_PASS
-            };
-            places.iter().for_each(|&at| cues[at].against_a_hold = cost);
+        let is_most = 5 * rolls.len() > 2 * of_its_shape;
+        let in_a_row = rolls
+            .windows(2)
+            .filter(|pair| pair[0] + 1 == pair[1])
+            .count();
+        if rolls.len() < 3 || !is_most && 3 * in_a_row < rolls.len() {
+            continue;
+        }
+        let lead_up = &sentences[with_dice[rolls[0] - 1]..with_dice[rolls[0]]];
+        let cost = if lead_up.iter().any(|sentence| sentence.answer.is_some()) {
+            AGAINST_AN_ANSWER
+        } else if busts > 1 && !rolls.iter().any(|&roll| follows_a_bust(roll)) {
+            UNLIKE_ANY_BUST
+        } else {
+            AN_UNMARKED_PASS
+        };
+        rolls
+            .iter()
+            .for_each(|&roll| cues[with_dice[roll]].against_a_hold = cost);
+    }
+}
+
+fn is_a_bust(sentence: &Sentence, layout: &Layout) -> bool {
+    layout.sources[&sentence.shape].dice(sentence).last() == Some(&Cell::Number(BUST_FACE))
+}
+
+/// Where a shape has come between two rolls.
+#[derive(Default)]
+struct Gaps {
+    follows_a_bust: bool,
+    /// The rolls that it has led up to without one, by their number.
+    others: Vec<usize>,
+}
+
+/// A bust surely ends a turn. So does whatever follows one, unless it comes roll after roll, as a prompt does.
+fn mark_ends_of_turns(
+    sentences: &[Sentence],
+    with_dice: &[usize],
+    layout: &Layout,
+    cues: &mut [Cue],
+) {
+    let mut by_shape: FxHashMap<ShapeId, Gaps> = FxHashMap::default();
+    for (roll, pair) in (1..).zip(with_dice.windows(2)) {
+        let is_after_a_bust = is_a_bust(&sentences[pair[0]], layout);
+        for sentence in &sentences[pair[0] + 1..pair[1]] {
+            let gaps = by_shape.entry(sentence.shape).or_default();
+            gaps.follows_a_bust |= is_after_a_bust;
+            if !is_after_a_bust && gaps.others.last() != Some(&roll) {
+                gaps.others.push(roll);
+            }
+        }
+    }
+    for gaps in by_shape.values().filter(|gaps| gaps.follows_a_bust) {
+        let in_a_row = gaps.others.windows(2).filter(|pair| pair[0] + 1 == pair[1]);
+        if 5 * in_a_row.count() < gaps.others.len() {
+            for &roll in &gaps.others {
+                cues[with_dice[roll]].against_going_on = AN_END_OF_TURN;
+            }
         }
     }
 }
@@ -72,9 +132,7 @@ fn mark_changes_of_voice(
     cues: &mut [Cue],
 ) {
     let shape = |at: usize| sentences[at].shape;
-    let is_no_bust = |pair: &&[usize]| {
-        layout.sources[&shape(pair[0])].dice(&sentences[pair[0]]) != [Cell::Number(BUST_FACE)]
-    };
+    let is_no_bust = |pair: &&[usize]| !is_a_bust(&sentences[pair[0]], layout);
     let pairs: Vec<&[usize]> = with_dice.windows(2).filter(is_no_bust).collect();
     let mut leads: FxHashMap<ShapeId, i64> = FxHashMap::default();
     for pair in &pairs {

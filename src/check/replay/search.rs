@@ -49,6 +49,14 @@ struct Course {
     slips: [i64; 2],
 }
 
+impl Course {
+    fn close_the_game(&mut self) {
+        if !self.standing.table.is_over && self.standing.spare.is_empty() {
+            Rc::make_mut(&mut self.standing).table.is_over = true;
+        }
+    }
+}
+
 pub struct Replay<'a> {
     pub theory: &'a Theory,
     pub layout: &'a Layout,
@@ -72,6 +80,7 @@ impl Replay<'_> {
             form: self.layout.form,
         };
         let cues = turn_cues(sentences, self.layout, self.theory);
+        let mut is_closed = false;
         for (index, sentence) in sentences.iter().enumerate() {
             if sentence.starts_a_run {
                 keep_best(&mut courses, 1);
@@ -88,6 +97,9 @@ impl Replay<'_> {
                 });
             }
             if let Some(source) = self.layout.sources.get(&sentence.shape) {
+                if std::mem::take(&mut is_closed) {
+                    courses.iter_mut().for_each(Course::close_the_game);
+                }
                 let dice = source.dice(sentence);
                 for (helping, cells) in roller.helpings(&dice, source).enumerate() {
                     // Within one sentence nothing has yet told the courses apart.
@@ -136,6 +148,7 @@ impl Replay<'_> {
                     }
                 }
             }
+            is_closed |= self.layout.closers.contains(&sentence.shape);
             if courses.len() > 1 {
                 for course in &mut courses {
                     course.bits +=

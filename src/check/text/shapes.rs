@@ -62,12 +62,28 @@ pub struct Shape {
     pub slot_of_dice: Option<usize>,
 }
 
+fn words_of(parts: &[Part]) -> impl Iterator<Item = &str> {
+    parts.iter().filter_map(|part| match part {
+        Part::Word(word) => Some(word.as_str()),
+        _ => None,
+    })
+}
+
 impl Shape {
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.parts.iter().filter_map(|part| match part {
-            Part::Word(word) => Some(word.as_str()),
-            _ => None,
-        })
+        words_of(&self.parts)
+    }
+
+    /// The words between this slot and the one before it.
+    pub fn label(&self, slot: usize) -> Vec<&str> {
+        let mut labels = self.parts.split(|part| *part == Part::Slot);
+        words_of(labels.nth(slot).unwrap_or_default()).collect()
+    }
+
+    pub fn is_labelled(&self, slot: usize, topic: Topic) -> bool {
+        self.hints
+            .get(slot)
+            .is_some_and(|hints| hints.iter().any(|hint| hint.topic == topic))
     }
 
     pub fn is_bare(&self) -> bool {

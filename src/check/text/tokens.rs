@@ -36,6 +36,8 @@ impl Cell {
     }
 }
 
+/// The word that stands for a fraction or a percentage.
+pub const FRACTION: &str = "%";
 /// Larger numbers are cut to this, which keeps sums of them clear of overflow.
 const LARGEST: i64 = 1 << 56;
 const FACES: [&str; 6] = ["one", "two", "three", "four", "five", "six"];
@@ -104,6 +106,16 @@ pub fn tokens<'a>(sentence: &'a str, faces: &[(String, i64)]) -> Vec<Token<'a>> 
             None if rest.starts_with(char::is_alphabetic) => read_word(rest, tokens.last(), faces),
             None => read_number(before, rest),
         };
+        let is_digit = |c: char| c.is_ascii_digit();
+        // As in "3x4", where the cross only parts two dice.
+        if before.ends_with(is_digit)
+            && rest
+                .strip_prefix('x')
+                .is_some_and(|after| after.starts_with(is_digit))
+        {
+            at += skipped + length;
+            continue;
+        }
         let joins_a_list = matches!(
             (tokens.last(), token),
             (Some(Token::Cell { .. }), Token::Cell { .. })
@@ -144,6 +156,7 @@ fn read_word<'a>(
         .unwrap_or(rest.len());
     if PLAYER.contains(&&rest[..length]) {
         let after = rest[length..].trim_start_matches([' ', '#', '_']);
+        let after = after.strip_prefix("number ").unwrap_or(after);
         if after.bytes().take_while(u8::is_ascii_digit).count() == 1 {
             length = rest.len() - after.len() + 1;
         }
@@ -225,7 +238,7 @@ fn read_number(before: &str, rest: &str) -> (Token<'static>, usize) {
     if !is_whole || after.starts_with('%') {
         return (
             Token::Word {
-                text: "%",
+                text: FRACTION,
                 labels: false,
             },
             length,

@@ -2,7 +2,7 @@
 //!
 //! A label counts only if every word of it is known, so "Longest streak: 2 losses" says nothing.
 
-use super::tokens::Token;
+use super::tokens::{FRACTION, Token};
 
 /// What a label says that a number is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,8 +65,10 @@ const PRESCRIBED: [(&str, Topic); 9] = [
     ("number of stuck dice", Topic::StuckCount),
     ("die sum", Topic::Score),
 ];
-const FILLERS: &str = "a the you your have has now is are was of and so far to at with for current currently new \
-    number game games total score final set be s it that which giving still";
+const FILLERS: &str = "a the you your have has had now is are was of and so far to at with for current currently new \
+    number game games total score final set be s it that which giving still el es tu su o é seu sua e de la le est votre ist der dein";
+const TARGET: &str = "point target goal ponto punto";
+const SUM: &str = "sum value suma soma summe somme somma toplam сумма";
 const MONEY: &str =
     "money balance bank bankroll cash amount net purse funds winnings bonus pays profit chips";
 
@@ -87,8 +89,7 @@ const REMINDER: &str = "and$ with$ again$ to$ before$ on$ para$ um$ 则 才";
 /// Words that come just before dice.
 const ROLLED: &str = "rolled$ rolls$ roll$ threw$ thrown$ tossed$ die$ dice$ dado dé$ dés$ würf gewürf tirada sacó sacaste tirou 骰 주사위";
 
-const NO_SCORE_OF_PLAY: &str =
-    "high best low max min record average mean target goal need beat roll throw turns game";
+const NO_SCORE_OF_PLAY: &str = "high best low max min record average mean target goal need beat lead ahead behind left remain roll throw turns game";
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
@@ -121,7 +122,12 @@ pub fn claim(tokens: &[Token<'_>]) -> Option<Claim> {
         }
         _ => false,
     });
-    let result = match (mentions(WIN), mentions(LOSS), mentions(TIE)) {
+    let is_a_seven_out = mentions("seven") && mentions("out$") && !mentions("come");
+    let result = match (
+        mentions(WIN),
+        mentions(LOSS) || is_a_seven_out,
+        mentions(TIE),
+    ) {
         _ if is_a_count || mentions(NO_RESULT) => return None,
         (true, false, false) => Outcome::Win,
         (false, true, false) => Outcome::Loss,
@@ -136,6 +142,20 @@ pub fn claim(tokens: &[Token<'_>]) -> Option<Claim> {
     })
 }
 
+/// Who wins or loses: the word before the verb, as in "Ann has won", or after the noun, as in "the winner is Ann".
+pub fn subject_of_result<'a>(words: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    const SLIGHT: &str = "the is are was has have s a ha hat es e é est ist el la le l o der die";
+    const WINNER: &str = "winner$ ganador vencedor gewinner gagnant vincitore";
+    let words: Vec<&str> = words.filter(|word| !is_in(SLIGHT, word)).collect();
+    let at = words
+        .iter()
+        .position(|word| has_stem(WIN, word) || has_stem(LOSS, word))?;
+    match (at.checked_sub(1), words.get(at + 1)) {
+        (None, Some(after)) if has_stem(WINNER, words[at]) => Some(after),
+        (before, _) => Some(words[before?]),
+    }
+}
+
 /// The slot that the words bring in as dice, unless they state a rule or ask for a roll.
 pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
     const MOST_WORDS_BETWEEN: usize = 2;
@@ -147,8 +167,12 @@ pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
         let Some(word) = nearby.find(|word| has_stem(ROLLED, word.text)) else {
             continue;
         };
-        let is_a_rule = |word: &&str| has_stem(NO_RESULT, word) || has_stem(REMINDER, word);
-        let is_an_order = word.text == "roll" && !slot.before.iter().any(|word| word.labels);
+        let is_past = is_in("rolled threw tossed", word.text);
+        let is_a_rule =
+            |word: &&str| has_stem(NO_RESULT, word) || !is_past && has_stem(REMINDER, word);
+        let is_a_noun = |word: &Word<'_>| word.labels || is_in("is was", word.text);
+        let is_numbered = slots[at + 1].before.is_empty() && slots[at + 1].numbers > 0;
+        let is_an_order = word.text == "roll" && !is_numbered && !slot.before.iter().any(is_a_noun);
         return (!is_an_order && !words_so_far.iter().any(is_a_rule)).then_some(at);
     }
     None
@@ -163,18 +187,25 @@ pub enum Answer {
     Quit,
 }
 
-/// The answer that a sentence ends with, as opposed to one that a prompt offers.
-pub fn answer(sentence: &str, line: &str) -> Option<Answer> {
+/// The answer that a sentence ends with, as opposed to one that its prompt offers.
+pub fn answer(sentence: &str, prompt: &str) -> Option<Answer> {
+    const HOLD: [&str; 6] = ["hold", "stop", "bank", "pass", "stay", "end "];
     let typed = sentence.rsplit([':', '>', ')', ']']).next()?;
-    let asks_to_stop = ["hold", "stop", "bank", "pass", "end "]
-        .iter()
-        .any(|word| line.contains(word));
-    match typed.trim_matches([' ', '\t', '_']) {
-        "y" | "yes" | "n" | "no" if asks_to_stop => None,
+    let typed = typed.trim_matches([' ', '\t', '_']);
+    if typed.is_empty() || typed.len() > "hold".len() {
+        return None;
+    }
+    let prompt = prompt.replace(['(', ')', '[', ']'], "");
+    let mut ways_to_hold = HOLD.iter().filter(|word| prompt.contains(*word));
+    match typed {
+        "y" | "yes" | "n" | "no" if ways_to_hold.clone().next().is_some() => None,
         "y" | "yes" | "r" | "roll" => Some(Answer::GoOn),
         "n" | "no" | "nein" | "non" => Some(Answer::No),
         "h" | "hold" => Some(Answer::Hold),
         "q" | "quit" | "exit" => Some(Answer::Quit),
+        _ if prompt.contains("roll") && ways_to_hold.any(|word| word.starts_with(typed)) => {
+            Some(Answer::Hold)
+        }
         _ => None,
     }
 }
@@ -201,7 +232,7 @@ fn labelled<'a>(tokens: &[Token<'a>]) -> Vec<Labelled<'a>> {
             slots.push(std::mem::take(&mut slot));
         }
         match *token {
-            Token::Word { text: "%", .. } => slot.before.clear(),
+            Token::Word { text: FRACTION, .. } => slot.before.clear(),
             Token::Word { text, labels } => slot.before.push(Word { text, labels }),
             Token::Cell { money, .. } => {
                 (slot.numbers, slot.money) = (slot.numbers + 1, slot.money || money)
@@ -243,8 +274,17 @@ fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
             .map(|word| word.text);
         let is_open = hints.is_empty() && slot.before.iter().all(|word| is_in(FILLERS, word.text));
         let topic = match follows {
+            // As in "Game 5: 7 (win)".
+            Some("win" | "loss") if at > 0 && slot.before.is_empty() => None,
             Some("win" | "wins") if is_open && !slot.money => Some(Topic::Wins),
             Some("loss" | "losses") if is_open && !slot.money => Some(Topic::Losses),
+            // It is of this number, and so no label for the next.
+            Some("wins" | "losses")
+                if next.before.get(1).is_some_and(|word| word.text == "and") =>
+            {
+                next.before.remove(0);
+                None
+            }
             Some("pays") if is_open => Some(Topic::DiceTotal),
             _ => None,
         };
@@ -271,22 +311,41 @@ fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
 
 fn loose_hint(words: &[&str]) -> Vec<Hint> {
     let has = |list: &str| words.iter().any(|word| has_stem(list, word));
-    let is_a_score = has("total score punt pont punkt") && !has(NO_SCORE_OF_PLAY);
+    let is_a_score = has("total score points$ punt pont punkt") && !has(NO_SCORE_OF_PLAY);
     Vec::from_iter(is_a_score.then_some(Hint {
         topic: Topic::SomeScore,
         is_prescribed: false,
     }))
 }
 
-/// "Turn total is", but not "at the end of the turn, total".
+/// Whether a number just after the dice is called their total.
+pub fn names_a_result(label: &[&str]) -> bool {
+    label
+        .last()
+        .is_some_and(|word| has_stem("result total", word) || is_in(SUM, word))
+}
+
+/// "Total score" or "overall", with nothing said of a turn.
+pub fn names_a_grand_total(words: &[&str]) -> bool {
+    let has = |list: &str| words.iter().any(|word| is_in(list, word));
+    (has("overall grand game") || has("total") && has("score points")) && !has("turn round")
+}
+
+/// "Turn total is" or "score for this turn", but not "at the end of the turn, total".
 fn is_a_turn_score(words: &[&str]) -> bool {
+    let plain: Vec<&str> = (words.iter().copied())
+        .filter(|word| !is_in("for in of the this current is now", word))
+        .collect();
+    if matches!(plain[..], [.., noun, "turn"] if is_in("total score points sum", noun)) {
+        return true;
+    }
     let is_the_label =
         |pair: &[&str]| pair[0] == "turn" && is_in("total score points sum", pair[1]);
     let Some(at) = words.windows(2).rposition(is_the_label) else {
         return false;
     };
     let may_end_a_clause = at > 0 && is_in("s your their his her my next of this", words[at - 1]);
-    let is_plain = |word: &&str| is_in("is now", word);
+    let is_plain = |word: &&str| is_in("is are now", word);
     let rest = &words[at + 2..];
     rest.iter().all(is_plain) && (!may_end_a_clause || !rest.is_empty())
 }
@@ -324,8 +383,8 @@ fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
             {
                 Topic::Payment
             }
-            "point" | "target" | "goal" => Topic::Target,
-            "sum" | "value" => Topic::DiceTotal,
+            text if is_in(TARGET, text) => Topic::Target,
+            text if is_in(SUM, text) => Topic::DiceTotal,
             text if is_in(MONEY, text) => Topic::Money,
             text if is_in(FILLERS, text) || text == "points" => continue,
             _ => return loose_hint(&words),

@@ -1,0 +1,104 @@
+//! A race whose totals are wrong every time.
+//!
+//! No figure then agrees with the rules often enough to show what it means. But a race is not played without totals, so if
+//! none is right, and it is clear where the turns end, the figure that is labelled as one is at fault.
+
+use std::collections::BTreeMap;
+
+use super::events::Event;
+use super::figures::Key;
+use super::reading::{MARGIN, Reading, Trust};
+use super::whole::Evidence;
+use crate::check::quantity::Quantity;
+use crate::check::text::shapes::{ShapeId, Shapes};
+use crate::check::text::wording;
+
+/// Fewer turns than this do not show where turns end.
+const ENOUGH_TURNS: u64 = 3;
+
+type Readings = BTreeMap<Key, Reading>;
+
+fn is_a_sound_total(reading: &Reading) -> bool {
+    let quantity = reading.quantity;
+    let is_a_total = quantity.is_total() || quantity.slip().is_some();
+    is_a_total && reading.trust != Trust::Doubtful && reading.bits >= MARGIN
+}
+
+impl Evidence {
+    /// Whether the holds are shown by more than the totals: by the turn's score, or by a line that closes each turn.
+    pub(super) fn knows_the_turns(&self, readings: &Readings) -> bool {
+        let of_the_pot = readings.values().filter(|reading| {
+            reading.quantity.is_of_the_pot()
+                && reading.trust == Trust::Holds
+                && reading.bits > MARGIN
+        });
+        let pots: u64 = of_the_pot.map(|reading| reading.compared).sum();
+        let closes_each_turn = self
+            .occasions
+            .iter()
+            .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns);
+        self.skipped_turns == 0
+            && self.turns >= ENOUGH_TURNS
+            && (2 * pots >= self.turns || closes_each_turn)
+    }
+
+    /// Reads the figures that are called totals as such, where their player's total has not been found.
+    pub(super) fn insist_on_totals(&self, readings: &mut Readings, shapes: &Shapes) {
+        let lacks_a_total = |seat: usize| {
+            let mut found = readings
+                .iter()
+                .filter(|(_, reading)| is_a_sound_total(reading));
+            found.all(|(key, reading)| self.seat_of_total(key, reading) == Some(1 - seat))
+        };
+        let mut broken = Vec::new();
+        for (key, slot) in &self.slots {
+            let may_be_of =
+                |seat: &usize| self.seat_of_shape(key.shape).is_none_or(|own| own == *seat);
+            let seats: Vec<usize> = (0..2)
+                .filter(may_be_of)
+                .filter(|&seat| lacks_a_total(seat))
+                .collect();
+            if !seats.is_empty() && self.could_be_a_total(key, readings, shapes) {
+                broken.extend(
+                    slot.as_a_broken_total(&seats)
+                        .map(|reading| (*key, reading)),
+                );
+            }
+        }
+        readings.extend(broken);
+    }
+
+    /// It must be nothing else that matters. A grand total may be no more than a turn's score, if another figure is that.
+    fn could_be_a_total(&self, key: &Key, readings: &Readings, shapes: &Shapes) -> bool {
+        let is_read =
+            |reading: &&Reading| reading.trust == Trust::Holds && reading.quantity.is_result();
+        let words: Vec<&str> = shapes.all[key.shape].words().collect();
+        let is_grand = wording::names_a_grand_total(&words)
+            && self.occasions[key.shape].is_always(Event::RoundEnds);
+        let slot = &self.slots[key];
+        match readings.get(key).filter(is_read) {
+            Some(reading) => {
+                let pots = readings
+                    .values()
+                    .filter(is_read)
+                    .filter(|reading| reading.quantity.is_of_the_pot());
+                is_grand && reading.quantity.is_of_the_pot() && pots.count() > 1
+            }
+            None => is_grand || slot.highest > slot.lowest,
+        }
+    }
+
+    /// The one of two players whose rolls the shape always follows.
+    fn seat_of_shape(&self, shape: ShapeId) -> Option<usize> {
+        let when = &self.occasions[shape];
+        (0..2).find(|&seat| when.count > 1 && when.is_always(Event::RolledBy(seat)))
+    }
+
+    fn seat_of_total(&self, key: &Key, reading: &Reading) -> Option<usize> {
+        match reading.quantity {
+            Quantity::Seat { of: 2, seat } => Some(seat),
+            Quantity::OwnSeat { of: 2 } | Quantity::Score => self.seat_of_shape(key.shape),
+            _ => None,
+        }
+    }
+}
