@@ -6,9 +6,9 @@ use super::layout::{Form, Source};
 use super::profile::{BUST_FACE, Kind};
 use super::replay::Theory;
 use super::sources::sources;
+use super::text::labels::Topic;
 use super::text::shapes::{Part, Sentence, Shape, ShapeId, Shapes};
 use super::text::tokens::Cell;
-use super::text::wording::Topic;
 
 /// How many sources of one shape are tried, most dice first; and as many again that have a die a sentence.
 const MOST_OF_A_SHAPE: usize = 4;
@@ -37,7 +37,7 @@ pub fn candidates(
     for sentences in by_shape
         .values()
         .filter(|sentences| !shapes.all[sentences[0].shape].states_a_rule())
-        .filter(|sentences| !is_a_heading(sentences, shapes))
+        .filter(|sentences| !is_a_heading(sentences, shapes) && !counts_rounds(sentences, shapes))
         .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, shapes))
     {
         // Dice that are shown are not passed over for their total.
@@ -110,6 +110,17 @@ fn is_a_heading(sentences: &[&Sentence], shapes: &Shapes) -> bool {
     shape.labels_others && shape.is_folded && sentences.iter().all(counts_up)
 }
 
+/// `Round 1`, and then `Round 2`.
+fn counts_rounds(sentences: &[&Sentence], shapes: &Shapes) -> bool {
+    let shape = &shapes.all[sentences[0].shape];
+    let is_its_place =
+        |(sentence, place): (&&Sentence, i64)| sentence.slots == [[Cell::Number(place)]];
+    sentences.len() > 1
+        && !shape.is_bare()
+        && shape.slot_of_dice.is_none()
+        && sentences.iter().zip(1..).all(is_its_place)
+}
+
 /// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.
 fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, may_be_constant: bool) {
     let has_a_pair = found.iter().any(|found| {
@@ -121,7 +132,7 @@ fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, may_be_constant: boo
     });
 }
 
-/// Whether each sentence of the shape comes straight after a whole roll that is called one.
+/// Whether each sentence of the shape comes straight after a whole roll that is called one, or is a sum after a die.
 fn sums_up_faces(shape: ShapeId, sample: &[Sentence], shapes: &Shapes, theory: &Theory) -> bool {
     let is_a_roll = |sentence: &Sentence| {
         let cells: Vec<&Cell> = sentence.slots.iter().flatten().collect();
@@ -130,9 +141,10 @@ fn sums_up_faces(shape: ShapeId, sample: &[Sentence], shapes: &Shapes, theory: &
                 .is_some_and(|face| theory.die.rank_of_side(face).is_some())
         };
         let is_joined = !shapes.all[sentence.shape].is_after_a_mark(1);
+        let is_whole = is_joined && cells.len() == theory.dice;
+        let is_called_a_sum = shapes.all[shape].is_labelled(0, Topic::DiceTotal);
         shapes.all[sentence.shape].calls_dice(0)
-            && is_joined
-            && cells.len() == theory.dice
+            && (is_whole || is_called_a_sum)
             && cells.iter().all(is_a_face)
     };
     sample[0].shape != shape
@@ -273,8 +285,9 @@ fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) -> b
     };
     let is_one_block = sentences.len() == dice
         && sentences[dice - 1].place.line - sentences[0].place.line < dice as u64;
-    let numbers_the_dice =
-        dice > 1 && counts_in(dice) && (rolls.len() > 3 || is_one_block && rolls[0].len() > 1);
+    let numbers_the_dice = dice > 1
+        && counts_in(dice)
+        && (rolls.len() > 3 || (rolls.len() > 2 || is_one_block) && rolls[0].len() > 1);
     // Several shapes may share one count.
     let only_rises = rolls.len() > 4
         && rolls.is_sorted_by(|a, b| {

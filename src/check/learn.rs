@@ -1,6 +1,5 @@
 //! Finds the layout under which the rules explain most of a transcript's opening, by hill climbing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +9,9 @@ use super::layout::{Form, Layout, Source};
 use super::profile::Kind;
 use super::quantity::POT_KEPT;
 use super::replay::Theory;
-use super::text::shapes::{Sentence, ShapeId, Shapes};
+use super::text::labels::Topic;
+use super::text::shapes::{Sentence, Shapes};
+use super::text::tokens::Cell;
 use super::trial::Trial;
 use crate::support::error::Result;
 
@@ -19,7 +20,7 @@ use crate::support::error::Result;
 const OPENINGS: [usize; 2] = [80, 500];
 /// A climb stops after this many sentences and steps, so that no file is slow.
 const MOST_WORK: usize = 150_000;
-const MOST_CANDIDATES: usize = 60;
+pub(super) const MOST_CANDIDATES: usize = 60;
 /// How many different layouts the climb starts from.
 const STARTS: usize = 2;
 const GROUPS_TRIED_ALONE: usize = 12;
@@ -31,7 +32,7 @@ const FINDING_FAULT: f64 = 2.0;
 /// A number that is left unread, though it varies as dice do; and one that is called a roll, just as the dice are.
 const A_STRAY: f64 = 1.0;
 const A_ROLL_LEFT_OUT: f64 = 25.0;
-const A_RARER_FORM: f64 = 4.0;
+pub(super) const A_RARER_FORM: f64 = 4.0;
 
 pub struct Learnt {
     pub layout: Layout,
@@ -124,22 +125,22 @@ fn forms(theory: &Theory) -> &'static [Form] {
 }
 
 #[derive(Clone, Copy)]
-struct Score {
-    bits: f64,
+pub(super) struct Score {
+    pub bits: f64,
     /// The part of those that is owed to words.
     word_bits: f64,
     /// Whether it compares results, and finds no fault.
-    is_clean: bool,
+    pub is_clean: bool,
     /// Whether it explains so much, and so cleanly, that no other form need be tried.
     is_complete: bool,
     has_dice_faults: bool,
-    has_kept_pots: bool,
+    pub has_kept_pots: bool,
 }
 
-struct Climb<'a> {
-    theory: &'a Arc<Theory>,
-    sample: &'a [Sentence],
-    shapes: &'a Shapes,
+pub(super) struct Climb<'a> {
+    pub theory: &'a Arc<Theory>,
+    pub sample: &'a [Sentence],
+    pub shapes: &'a Shapes,
     scores: FxHashMap<Layout, Score>,
     work: usize,
 }
@@ -195,77 +196,6 @@ impl Climb<'_> {
             }
         }
         Ok(best.filter(|(layout, score)| !layout.sources.is_empty() && score.bits > 0.0))
-    }
-
-    /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
-    fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
-        if self.theory.profile.kind != (Kind::Staked { even_money: true }) {
-            return Ok((layout, score));
-        }
-        let tells_of_a_result = |&shape: &ShapeId| {
-            let claim = self.shapes.all[shape].claim;
-            claim.is_some_and(|claim| !claim.may_remind && !claim.names_a_dollar)
-        };
-        let seen = self.sample.iter().map(|sentence| sentence.shape);
-        let closed = Layout {
-            closers: seen.filter(tells_of_a_result).collect(),
-            ..layout.clone()
-        };
-        let tried = self.score(&closed)?;
-        let margin = if score.is_clean { A_RARER_FORM } else { 0.0 };
-        let is_better = tried.bits > score.bits + margin && !tried.is_clean;
-        Ok(if is_better {
-            (closed, tried)
-        } else {
-            (layout, score)
-        })
-    }
-
-    /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
-    fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
-        let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
-        if self.theory.profile.goal().is_none() || shows_busts {
-            return Ok(hidden);
-        }
-        let mut counts: BTreeMap<ShapeId, usize> = BTreeMap::new();
-        let is_told = |sentence: &&Sentence| sentence.slots.is_empty() && sentence.answer.is_none();
-        for sentence in self.sample.iter().filter(is_told) {
-            *counts.entry(sentence.shape).or_default() += 1;
-        }
-        let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.shape);
-        let rolls = self.sample.iter().filter(has_dice).count();
-        let groups: Vec<Vec<Candidate>> = (counts.into_iter())
-            .filter(|&(_, busts)| busts > 1 && 2 * busts < rolls)
-            .map(|(shape, dice)| {
-                vec![Candidate {
-                    shape,
-                    source: Source::WORDED_BUST,
-                    dice,
-                    is_constant: true,
-                }]
-            })
-            .collect();
-        let shown = Layout {
-            form: Form::Faces,
-            ..hidden.0.clone()
-        };
-        let (mut layout, mut score) = (shown.clone(), self.score(&shown)?);
-        for _player in 0..2 {
-            let so_far = layout.clone();
-            for group in groups.iter().take(MOST_CANDIDATES) {
-                let changed = with(&so_far, group);
-                let tried = self.score(&changed)?;
-                // A hold looks just like a bust whose pot is kept.
-                if tried.bits > score.bits && !tried.has_kept_pots {
-                    (layout, score) = (changed, tried);
-                }
-            }
-        }
-        Ok(if score.bits > hidden.1.bits {
-            (layout, score)
-        } else {
-            hidden
-        })
     }
 
     /// Each candidate alone, and with those of other shapes that have the same words before them.
@@ -341,6 +271,17 @@ impl Climb<'_> {
         let (mut last, mut count) = (Vec::new(), 0);
         // Dice that settle who starts are no part of the game.
         let is_before_play = |sentence: &&Sentence| !layout.sources.contains_key(&sentence.shape);
+        for sentence in self.sample.iter().take_while(is_before_play) {
+            // A target comes from a roll.
+            let shape = &self.shapes.all[sentence.shape];
+            let is_a_target =
+                shape.is_labelled(0, Topic::Target) && sentence.slots.concat().len() == 1;
+            count += usize::from(
+                is_a_target
+                    && self.theory.profile.is_staked()
+                    && matches!(sentence.slots[0][0], Cell::Number(4..=10)),
+            );
+        }
         for sentence in self.sample.iter().skip_while(is_before_play) {
             let (shape, id) = (&self.shapes.all[sentence.shape], &sentence.shape);
             if let Some(source) = layout.sources.get(id) {
@@ -353,7 +294,7 @@ impl Climb<'_> {
         count
     }
 
-    fn score(&mut self, layout: &Layout) -> Result<Score> {
+    pub fn score(&mut self, layout: &Layout) -> Result<Score> {
         if let Some(&score) = self.scores.get(layout) {
             return Ok(score);
         }
@@ -424,7 +365,7 @@ impl Climb<'_> {
     }
 }
 
-fn with(layout: &Layout, more: &[Candidate]) -> Layout {
+pub(super) fn with(layout: &Layout, more: &[Candidate]) -> Layout {
     let mut layout = layout.clone();
     layout
         .sources

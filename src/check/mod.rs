@@ -20,6 +20,7 @@ mod learn;
 mod profile;
 mod quantity;
 mod reader;
+mod refine;
 mod replay;
 mod report;
 mod scanner;

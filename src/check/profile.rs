@@ -1,7 +1,7 @@
 //! All that the checker knows of a game beyond its rules: the figures worth looking for, and the usual mistakes.
 
 use super::quantity::{MOST_SEATS, Quantity, Quantity::*};
-use super::text::wording::{Hint, Topic};
+use super::text::labels::{Hint, Topic};
 use crate::rules::{Family, Game};
 use crate::support::words::joined;
 

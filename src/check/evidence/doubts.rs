@@ -6,8 +6,8 @@ use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::quantity::Quantity;
 use crate::check::replay::Theory;
+use crate::check::text::labels::Topic;
 use crate::check::text::shapes::{Place, Shape, Shapes};
-use crate::check::text::wording::Topic;
 
 /// How many lines back one stray number casts doubt. A race's totals are shown only when a turn is over.
 const NEARBY: u64 = 6;

@@ -6,9 +6,10 @@ use super::events::{Event, Occasions};
 use crate::check::fault::{Fault, Recurring};
 use crate::check::profile::Kind;
 use crate::check::replay::{Standing, Theory};
+use crate::check::text::labels::Topic;
 use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
 use crate::check::text::tokens::Cell;
-use crate::check::text::wording::{Answer, Outcome, Topic};
+use crate::check::text::wording::{Answer, Outcome};
 use crate::rules::Ending;
 
 /// So many sentences after a roll are kept, and so many different sets of them.

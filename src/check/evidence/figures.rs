@@ -2,9 +2,9 @@
 
 use crate::check::layout::Source;
 use crate::check::replay::Theory;
+use crate::check::text::labels::{Hint, Topic, names_a_result};
 use crate::check::text::shapes::{Sentence, Shape, ShapeId};
 use crate::check::text::tokens::Cell;
-use crate::check::text::wording::{Hint, Topic, names_a_result};
 
 /// Numbers further along a list than this are not read one by one.
 const MOST_PLACES: usize = 6;

@@ -14,13 +14,16 @@ use crate::check::fault::Fault;
 use crate::check::profile::Kind;
 use crate::check::quantity::Quantity;
 use crate::check::replay::{Standing, Theory};
+use crate::check::text::labels::Topic;
 use crate::check::text::shapes::{ShapeId, Shapes};
-use crate::check::text::wording::Topic;
 
 // In bits.
 const A_RESULT_TOLD: f64 = 3.0;
 /// A score that holds this well shows that the dice are dice, however badly their number fits.
 const VOUCHES_FOR_THE_DICE: f64 = 15.0;
+
+/// How many turns it may take for a wrong guess to call for a skipped one.
+const ROUNDS_TO_SHOW: u64 = 4;
 
 pub struct Findings {
     pub slots: BTreeMap<Key, Reading>,
@@ -83,8 +86,8 @@ impl Evidence {
             .filter(|(_, reading)| reading.trust == Trust::Broken)
         {
             // Choices other than a race's holds are easily misguessed.
-            let is_doubtful = match theory.profile.goal() {
-                Some(_) => self.has_lost_track() && reading.quantity.is_seat(),
+            let is_doubtful = |round| match theory.profile.goal() {
+                Some(_) => self.has_lost_track_by(round) && reading.quantity.is_seat(),
                 None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
             };
             let found = self.slots[key]
@@ -92,7 +95,7 @@ impl Evidence {
                 .into_iter();
             faults.extend(found.map(|fault| Fault {
                 is_doubtful: fault.is_doubtful
-                    || is_doubtful && fault.cause.is_none()
+                    || is_doubtful(fault.round) && fault.cause.is_none()
                     || reading.quantity.is_seat() && has_unknown_seats,
                 ..fault
             }));
@@ -163,21 +166,24 @@ impl Evidence {
         }
     }
 
-    /// Whether the figures that are called wins and losses add up to the number of games.
+    /// Whether there are figures called wins and losses that add up to the number of games, or at the end to fewer.
     fn counts_every_game(&self, last: &Standing) -> bool {
         let count_of = |topic| {
             let mut slots = self.slots.values();
-            slots
-                .rfind(|slot| slot.hint.is_some_and(|hint| hint.topic == topic))?
-                .last()
+            let slot = slots.rfind(|slot| slot.hint.is_some_and(|hint| hint.topic == topic))?;
+            Some((slot.last()?, slot.sightings))
         };
+        let games = last.totals.wins + last.totals.losses;
         let counts = count_of(Topic::Wins).zip(count_of(Topic::Losses));
-        counts.is_some_and(|(wins, losses)| wins + losses == last.totals.wins + last.totals.losses)
+        counts.is_some_and(|((wins, times), (losses, _))| {
+            wins + losses == games || times == 1 && wins + losses < games
+        })
     }
 
-    /// A race that fits only with turns skipped has been misread somewhere.
-    fn has_lost_track(&self) -> bool {
-        self.skipped_turns > 0 && !self.hides_busts
+    /// A race that fits only with turns skipped has been misread, though hardly long before the first of them.
+    fn has_lost_track_by(&self, round: u64) -> bool {
+        let is_near = |skip: u64| skip <= round.saturating_add(ROUNDS_TO_SHOW);
+        self.first_skip.is_some_and(is_near) && !self.hides_busts
     }
 
     /// Adds the faults in a scoreboard and in who wins, and returns how many winners were judged.
@@ -193,7 +199,9 @@ impl Evidence {
             .endings
             .early_winner
             .as_ref()
-            .filter(|winner| !winner.may_be_unseen || players.are_two())
+            .filter(|winner| {
+                !winner.may_be_unseen || players.are_two() || self.has_dice_of_both_players()
+            })
             .filter(|_| !self.shows_the_goal_reached(theory));
         found.extend(early_winner.map(|winner| winner.fault.clone()));
         let is_sound =
@@ -212,7 +220,8 @@ impl Evidence {
                 && reading.trust == Trust::Holds
                 && 4 * reading.compared > self.turns
         };
-        let is_unsure = self.has_lost_track() && !players.readings.values().any(is_vouched_for);
+        let is_unsure =
+            self.has_lost_track_by(u64::MAX) && !players.readings.values().any(is_vouched_for);
         faults.extend(found.into_iter().map(|fault| Fault {
             is_doubtful: fault.is_doubtful || is_unsure,
             ..fault

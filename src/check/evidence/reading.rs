@@ -7,7 +7,7 @@ use super::tally::{Miss, Tally};
 use crate::check::fault::Fault;
 use crate::check::profile::{Kind, Profile};
 use crate::check::quantity::{POT_KEPT, Quantity, Quantity::*};
-use crate::check::text::wording::Topic;
+use crate::check::text::labels::Topic;
 use crate::support::words::joined;
 
 // In bits. With these, an unlabelled slot needs three or four good figures before a bad one counts against it.

@@ -6,8 +6,8 @@ use super::tally::{
 };
 use crate::check::quantity::{Quantity, Quantity::*};
 use crate::check::replay::{Standing, Theory, surprise_of};
+use crate::check::text::labels::Hint;
 use crate::check::text::tokens::Cell;
-use crate::check::text::wording::Hint;
 use crate::rules::Ending;
 
 /// How many misses of one meaning are kept to be told, and how many lines of one slot.

@@ -147,7 +147,19 @@ impl Tally {
             && quantity.is_seat()
             && self.hits > self.misses
             && standing.totals.seats[1][..2].contains(&stated);
-        if opens_next_round || opens_next_race || has_no_target || is_a_final_total {
+        // The roll that wins a race is not always shown.
+        let is_one_roll_on = |goal| {
+            let from = standing.lead(2);
+            stated >= goal
+                && from < goal
+                && expected.allows(from)
+                && at.theory.die.rank_of_side(stated - from).is_some()
+        };
+        let has_just_won = quantity.is_seat()
+            && !standing.is_bust()
+            && at.theory.profile.goal().is_some_and(is_one_roll_on);
+        if opens_next_round || opens_next_race || has_no_target || is_a_final_total || has_just_won
+        {
             return Agreement::Excused;
         }
         if pots.contains(&quantity) && pots.into_iter().any(is_a_pot) {

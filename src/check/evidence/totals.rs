@@ -10,8 +10,8 @@ use super::figures::Key;
 use super::reading::{MARGIN, Reading, Trust};
 use super::whole::Evidence;
 use crate::check::quantity::Quantity;
+use crate::check::text::labels::names_a_grand_total;
 use crate::check::text::shapes::{ShapeId, Shapes};
-use crate::check::text::wording;
 
 /// Fewer turns than this do not show where turns end.
 const ENOUGH_TURNS: u64 = 3;
@@ -37,7 +37,7 @@ impl Evidence {
             .occasions
             .iter()
             .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns);
-        self.skipped_turns == 0
+        self.first_skip.is_none()
             && self.turns >= ENOUGH_TURNS
             && (2 * pots >= self.turns || closes_each_turn)
     }
@@ -73,8 +73,8 @@ impl Evidence {
         let is_read =
             |reading: &&Reading| reading.trust == Trust::Holds && reading.quantity.is_result();
         let words: Vec<&str> = shapes.all[key.shape].words().collect();
-        let is_grand = wording::names_a_grand_total(&words)
-            && self.occasions[key.shape].is_always(Event::RoundEnds);
+        let is_grand =
+            names_a_grand_total(&words) && self.occasions[key.shape].is_always(Event::RoundEnds);
         let slot = &self.slots[key];
         match readings.get(key).filter(is_read) {
             Some(reading) => {
@@ -86,6 +86,12 @@ impl Evidence {
             }
             None => is_grand || slot.highest > slot.lowest,
         }
+    }
+
+    /// Whether each of two players has words of their own for a roll.
+    pub(super) fn has_dice_of_both_players(&self) -> bool {
+        let with_dice = || (0..self.occasions.len()).filter(|&shape| self.has_dice(shape));
+        (0..2).all(|seat| with_dice().any(|shape| self.seat_of_shape(shape) == Some(seat)))
     }
 
     /// The one of two players whose rolls the shape always follows.

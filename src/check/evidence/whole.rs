@@ -13,9 +13,9 @@ use crate::check::fault::{Fault, Recurring};
 use crate::check::layout::{Form, Source};
 use crate::check::profile::{BUST_FACE, Kind};
 use crate::check::replay::{Standing, Step, Theory, surprise_of};
+use crate::check::text::labels::Topic;
 use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
 use crate::check::text::tokens::{Cell, FRACTION};
-use crate::check::text::wording::Topic;
 
 /// Memory stays flat, since slots and faults past these many are let go.
 const MOST_SLOTS: usize = 1500;
@@ -47,7 +47,9 @@ pub struct Evidence {
     pub(super) dice_faults: Vec<Fault>,
     pub misfits: u64,
     pub(super) turns: u64,
-    pub(super) skipped_turns: u64,
+    /// How many turns have had to be supposed, of which no dice are shown, and the round before the first.
+    skipped_turns: u64,
+    pub(super) first_skip: Option<u64>,
     pub(super) hides_busts: bool,
     pub(super) has_choices: bool,
     /// The file's first shape, and the round that it last came before.
@@ -184,6 +186,7 @@ impl Evidence {
     /// A player who passes without rolling is at least asked. Where no line comes between, nobody has had a turn.
     fn see_a_skipped_turn(&mut self, before: &Standing, place: &Place) {
         self.skipped_turns += 1;
+        self.first_skip.get_or_insert(before.round);
         let said = &self.endings.gap.said;
         let follows_at_once = said
             .iter()

@@ -112,14 +112,19 @@ impl Roller<'_> {
             ));
         }
         if from.lead(2) >= goal || from.lead(1) >= goal && from.ends_round() {
-            starts.push((
-                self.theory.start(),
-                if from.lead(2) >= goal {
-                    LATER_OPTION
-                } else {
-                    SKIPPED_TURN
-                },
-            ));
+            let cost = if from.lead(2) >= goal {
+                LATER_OPTION
+            } else {
+                SKIPPED_TURN
+            };
+            let second_goes_first = Standing {
+                rounds_begun: 1,
+                ..self.theory.start()
+            };
+            starts.extend([
+                (self.theory.start(), cost),
+                (second_goes_first, cost + LATER_OPTION),
+            ]);
         }
         starts
     }

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::labels::{self, Hint, Topic};
 use super::tokens::{Cell, Token};
-use super::wording::{self, Answer, Claim, Hint, Topic};
+use super::wording::{self, Answer, Claim};
 
 /// Memory stays flat, since shapes past this many are not told apart.
 const MOST_SHAPES: usize = 2000;
@@ -196,8 +197,8 @@ impl Shapes {
                 let heading = heading.map(|label| label.words().collect::<Vec<_>>());
                 let hints = match heading {
                     _ if is_folded => Vec::new(),
-                    Some(heading) => wording::hints_under(&heading, tokens),
-                    None => wording::hints(tokens),
+                    Some(heading) => labels::hints_under(&heading, tokens),
+                    None => labels::hints(tokens),
                 };
                 let claim = wording::claim(tokens).filter(|_| !is_question);
                 let parts = parts.iter().map(Part::owned).collect();

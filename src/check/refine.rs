@@ -1,0 +1,83 @@
+//! Once the dice are found, lines without any may say where games and turns end.
+
+use std::collections::BTreeMap;
+
+use super::candidates::Candidate;
+use super::layout::{Form, Layout, Source};
+use super::learn::{A_RARER_FORM, Climb, MOST_CANDIDATES, Score, with};
+use super::profile::Kind;
+use super::text::shapes::{Sentence, ShapeId};
+use crate::support::error::Result;
+
+impl Climb<'_> {
+    /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
+    pub fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
+        if self.theory.profile.kind != (Kind::Staked { even_money: true }) {
+            return Ok((layout, score));
+        }
+        let tells_of_a_result = |&shape: &ShapeId| {
+            let claim = self.shapes.all[shape].claim;
+            claim.is_some_and(|claim| !claim.may_remind && !claim.names_a_dollar)
+        };
+        let seen = self.sample.iter().map(|sentence| sentence.shape);
+        let closed = Layout {
+            closers: seen.filter(tells_of_a_result).collect(),
+            ..layout.clone()
+        };
+        let tried = self.score(&closed)?;
+        let margin = if score.is_clean { A_RARER_FORM } else { 0.0 };
+        let is_better = tried.bits > score.bits + margin && !tried.is_clean;
+        Ok(if is_better {
+            (closed, tried)
+        } else {
+            (layout, score)
+        })
+    }
+
+    /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
+    pub fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
+        let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
+        if self.theory.profile.goal().is_none() || shows_busts {
+            return Ok(hidden);
+        }
+        let mut counts: BTreeMap<ShapeId, usize> = BTreeMap::new();
+        let is_told = |sentence: &&Sentence| sentence.slots.is_empty() && sentence.answer.is_none();
+        for sentence in self.sample.iter().filter(is_told) {
+            *counts.entry(sentence.shape).or_default() += 1;
+        }
+        let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.shape);
+        let rolls = self.sample.iter().filter(has_dice).count();
+        let groups: Vec<Vec<Candidate>> = (counts.into_iter())
+            .filter(|&(_, busts)| busts > 1 && 2 * busts < rolls)
+            .map(|(shape, dice)| {
+                vec![Candidate {
+                    shape,
+                    source: Source::WORDED_BUST,
+                    dice,
+                    is_constant: true,
+                }]
+            })
+            .collect();
+        let shown = Layout {
+            form: Form::Faces,
+            ..hidden.0.clone()
+        };
+        let (mut layout, mut score) = (shown.clone(), self.score(&shown)?);
+        for _player in 0..2 {
+            let so_far = layout.clone();
+            for group in groups.iter().take(MOST_CANDIDATES) {
+                let changed = with(&so_far, group);
+                let tried = self.score(&changed)?;
+                // A hold looks just like a bust whose pot is kept.
+                if tried.bits > score.bits && !tried.has_kept_pots {
+                    (layout, score) = (changed, tried);
+                }
+            }
+        }
+        Ok(if score.bits > hidden.1.bits {
+            (layout, score)
+        } else {
+            hidden
+        })
+    }
+}
