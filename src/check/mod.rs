@@ -17,6 +17,7 @@ pub mod grading;
 mod histogram;
 mod layout;
 mod learn;
+mod lookalikes;
 mod profile;
 mod quantity;
 mod reader;

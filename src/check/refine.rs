@@ -47,8 +47,21 @@ impl Climb<'_> {
         }
         let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.shape);
         let rolls = self.sample.iter().filter(has_dice).count();
+        let opening = self
+            .sample
+            .iter()
+            .take_while(|sentence| !has_dice(sentence));
+        let opens_a_turn = |id: ShapeId| {
+            let is_alike = |other: ShapeId| {
+                other == id
+                    || self.shapes.all[id]
+                        .twin_words(&self.shapes.all[other])
+                        .is_some()
+            };
+            opening.clone().any(|sentence| is_alike(sentence.shape))
+        };
         let groups: Vec<Vec<Candidate>> = (counts.into_iter())
-            .filter(|&(_, busts)| busts > 1 && 2 * busts < rolls)
+            .filter(|&(shape, busts)| busts > 1 && 2 * busts < rolls && !opens_a_turn(shape))
             .map(|(shape, dice)| {
                 vec![Candidate {
                     shape,

@@ -36,6 +36,15 @@ fn one_roll_may_show_its_faces_and_the_next_only_its_total() {
 }
 
 #[test]
+fn a_sum_is_checked_however_its_dice_are_parted() {
+    let crossed =
+        "Roll: 9 | 4x5\nRoll: 5 | 2x3\nRoll: 10 | 6x4\nRoll: 8 | 2x6\nRoll: 7 | 3x4\nYou lose\n";
+    catches("casino-craps", crossed, "8 |", "9 |");
+    let by_line = "Dado 1: 4\nDado 2: 4\nSuma: 8\nDado 1: 2\nDado 2: 3\nSuma: 5\nDado 1: 5\nDado 2: 3\nSuma: 8\nGanaste\n";
+    catches("casino-craps", by_line, "Suma: 5", "Suma: 4");
+}
+
+#[test]
 fn to_seven_out_is_to_lose() {
     let game = "You rolled 2 and 4\nYou rolled 5 and 5\nYou rolled 6 and 1\nSeven out\n";
     passes("casino-craps", game);
@@ -130,6 +139,42 @@ fn a_numbered_player_or_a_person_against_a_computer_is_known_as_the_winner() {
     catches(PIG, &format!("{numbered}Player number 2 wins\n"), "2", "1");
     let against = game(["Ann", "Computer"]);
     catches(PIG, &format!("{against}PC wins\n"), "PC wins", "You win");
+}
+
+#[test]
+fn a_race_is_not_lost_before_the_goal() {
+    let game = pig_with_a_scoreboard(&TURNS[..6]);
+    is_wrong_at(
+        PIG,
+        &format!("{game}Sorry, you lose\n"),
+        game.lines().count() + 1,
+    );
+}
+
+#[test]
+fn the_roll_that_wins_a_race_need_not_be_shown() {
+    let game = pig_with_a_scoreboard(&TURNS);
+    let unshown = game.replace("The die shows 6, which makes 18\n", "");
+    assert_ne!(unshown, game);
+    passes(PIG, &format!("{unshown}Ben wins\n"));
+}
+
+#[test]
+fn either_player_may_start_the_next_race() {
+    let first = pig_with_a_scoreboard(&TURNS);
+    let second = pig(
+        &[
+            &[6, 6, 3],
+            &[2, 1],
+            &[5, 6, 6, 4],
+            &[4, 2, 5],
+            &[3, 6, 5, 4],
+        ],
+        |_, face, pot| format!("The die shows {face}, which makes {pot}\n"),
+        |_, [ben, ann]| format!("Ann: {ann}, Ben: {ben}\n"),
+    );
+    let both = format!("Game 1\n{first}Ben wins\nGame 2\n{second}Ben wins\n");
+    catches(PIG, &both, "Ann: 11", "Ann: 14");
 }
 
 #[test]

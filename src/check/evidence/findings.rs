@@ -145,6 +145,7 @@ impl Evidence {
                 occasions: &self.occasions,
                 readings: &slots,
                 runs: self.endings.closings.len() as u64 + 1,
+                shows_the_goal: self.shows_the_goal_reached(theory),
                 names: OnceCell::new(),
             };
             results += self.judge_players(&players, theory, last, &mut faults);
@@ -202,7 +203,7 @@ impl Evidence {
             .filter(|winner| {
                 !winner.may_be_unseen || players.are_two() || self.has_dice_of_both_players()
             })
-            .filter(|_| !self.shows_the_goal_reached(theory));
+            .filter(|_| !players.shows_the_goal);
         found.extend(early_winner.map(|winner| winner.fault.clone()));
         let is_sound =
             |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;

@@ -15,12 +15,17 @@ use crate::check::replay::Standing;
 use crate::check::text::shapes::Shapes;
 use crate::check::text::wording::Outcome;
 
+/// The most that one roll of a race adds.
+const ONE_ROLL: i64 = 6;
+
 pub struct Players<'a> {
     pub shapes: &'a Shapes,
     pub occasions: &'a [Occasions],
     pub readings: &'a BTreeMap<Key, Reading>,
     /// How many times the program was run.
     pub runs: u64,
+    /// Whether some figure has reached the goal, perhaps by a last roll that is not shown.
+    pub shows_the_goal: bool,
     pub names: OnceCell<Vec<[&'a str; 2]>>,
 }
 
@@ -143,12 +148,13 @@ impl<'a> Players<'a> {
                 continue;
             };
             let named = self.seat_named_by(shape);
-            // A player who is said to lose makes the other the winner.
+            // A player who is said to lose makes the other the winner, unless it is only the turn that is lost.
+            let is_of_a_turn = |goal| {
+                last.is_bust() && last.lead(2) < goal || shape.words().any(|word| word == "turn")
+            };
             let (result, winner) = match (claim.result, named) {
-                (Outcome::Loss, Some(seat)) if !shape.words().any(|word| word == "turn") => {
-                    (Outcome::Win, Some(1 - seat))
-                }
-                (Outcome::Loss, _) => continue,
+                (Outcome::Loss, _) if goal.is_none_or(is_of_a_turn) => continue,
+                (Outcome::Loss, loser) => (Outcome::Win, loser.map(|seat| 1 - seat)),
                 other => other,
             };
             let [first, second] = totals;
@@ -156,8 +162,9 @@ impl<'a> Players<'a> {
                 || goal.is_none() && last.rounds_begun == 2 && !self.names().is_empty();
             let message = match (result, winner, goal) {
                 _ if !is_known => continue,
-                _ if claim.result == Outcome::Loss
-                    && goal.is_none_or(|goal| first.max(second) < goal) =>
+                (_, _, Some(goal))
+                    if self.shows_the_goal
+                        && (goal - ONE_ROLL..goal).contains(&first.max(second)) =>
                 {
                     continue;
                 }
