@@ -52,6 +52,19 @@ fn to_seven_out_is_to_lose() {
 }
 
 #[test]
+fn a_last_roll_that_is_told_only_in_words_is_no_fault() {
+    let won = "Throw: 9\nThe point is 9\nThrow: 4\nThrow: 6\nYou threw the point! You win\n";
+    let lost = "Throw: 3\nYou lose\nThrow: 5\nThe point is 5\nThrow: 7\nYou lose\n";
+    for transcript in [won.to_owned(), [won, lost].concat().repeat(2)] {
+        let row = &fed("check casino-craps - --json", transcript).json()[0];
+        assert!(row["verdict"] == "unreadable" && row["line"] == 5, "{row}");
+    }
+    let shown = [won, lost].concat().replace("Throw: 6", "Throw: 9");
+    passes("casino-craps", &shown.repeat(2));
+    is_wrong_at("casino-craps", &[&shown, &shown, won].concat(), 27);
+}
+
+#[test]
 fn a_game_that_ends_too_soon_spoils_no_other() {
     let games = "Throw: 5\nThrow: 8\nThrow: 5\nYou win\nThrow: 6\nThrow: 7\nYou lose\nThrow: 9\nThrow: 4\nThrow: 9\nYou win\n\
                  Throw: 7\nYou win\nThrow: 10\nThrow: 3\nThrow: 7\nYou lose\nThrow: 2\nYou lose\n";

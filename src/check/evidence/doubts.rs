@@ -132,8 +132,13 @@ impl Evidence {
             .min()
     }
 
-    /// A line with the words of one that states the score, but without its number.
+    /// A line that is part of the game, but lacks the number that the replay needs.
     pub fn garbled(&self, findings: &Findings, shapes: &Shapes) -> Option<Place> {
+        self.score_without_a_number(findings, shapes)
+            .or_else(|| self.endings.unshown_roll())
+    }
+
+    fn score_without_a_number(&self, findings: &Findings, shapes: &Shapes) -> Option<Place> {
         let is_prescribed = |key: &&Key| {
             self.slots[key]
                 .hint

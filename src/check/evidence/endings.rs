@@ -9,7 +9,7 @@ use crate::check::replay::{Standing, Theory};
 use crate::check::text::labels::Topic;
 use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
 use crate::check::text::tokens::Cell;
-use crate::check::text::wording::{Answer, Outcome};
+use crate::check::text::wording::{Answer, HAS_ROLLED, Outcome, is_in};
 use crate::rules::Ending;
 
 /// So many sentences after a roll are kept, and so many different sets of them.
@@ -23,6 +23,8 @@ pub struct Gap {
     pub said: Vec<Said>,
     pub has_quit: bool,
     has_claim: bool,
+    /// Where a game that goes on is said to have had a roll, with no number given.
+    roll_in_words: Option<Place>,
 }
 
 pub struct Said {
@@ -46,6 +48,8 @@ struct Claims {
     opposite: u64,
     /// How often it came in the course of a game, in words that may only say how to win or lose.
     reminded: u64,
+    /// The first roll in words that it followed.
+    unshown_roll: Option<Place>,
     faults: Vec<Fault>,
 }
 
@@ -122,6 +126,13 @@ impl Endings {
             self.early_final_score
                 .get_or_insert_with(|| ends_early(&sentence.place, standing));
         }
+        if !standing.table.is_over
+            && standing.table.target.is_some()
+            && sentence.slots.is_empty()
+            && shape.words().any(|word| is_in(HAS_ROLLED, word))
+        {
+            self.gap.roll_in_words = Some(sentence.place.clone());
+        }
         let Some(claim) = shape
             .claim
             .filter(|_| !is_in_banner && !self.gap.has_claim && !self.gap.has_quit)
@@ -134,6 +145,9 @@ impl Endings {
             return;
         }
         let claims = self.claims.entry(sentence.shape).or_default();
+        if claims.unshown_roll.is_none() {
+            claims.unshown_roll = self.gap.roll_in_words.take();
+        }
         if claim.may_remind && !standing.table.is_over {
             return claims.reminded += 1;
         }
@@ -213,6 +227,15 @@ impl Endings {
         told.fold((0, 0), |(right, wrong), claims| {
             (right + claims.right, wrong + claims.early + claims.opposite)
         })
+    }
+
+    /// A line that may be all that is shown of a game's last roll: the result after it is usually one roll early.
+    pub fn unshown_roll(&self) -> Option<Place> {
+        self.claims
+            .values()
+            .filter(|claims| claims.early + claims.reminded > claims.right + claims.opposite)
+            .filter_map(|claims| claims.unshown_roll.clone())
+            .min_by_key(|place| place.line)
     }
 
     pub fn has_claims(&self, shape: ShapeId) -> bool {

@@ -38,6 +38,7 @@ const REMINDER: &str = "and$ with$ again$ to$ before$ on$ para$ um$ 则 才";
 
 /// Words that come just before dice.
 const ROLLED: &str = "rolled$ rolls$ roll$ threw$ thrown$ tossed$ die$ dice$ dado dé$ dés$ würf gewürf tirada sacó sacaste tirou 骰 주사위";
+pub const HAS_ROLLED: &str = "rolled threw tossed";
 
 pub fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
@@ -115,7 +116,7 @@ pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
         let Some(word) = nearby.find(|word| has_stem(ROLLED, word.text)) else {
             continue;
         };
-        let is_past = is_in("rolled threw tossed", word.text);
+        let is_past = is_in(HAS_ROLLED, word.text);
         let is_a_rule =
             |word: &&str| has_stem(NO_RESULT, word) || !is_past && has_stem(REMINDER, word);
         let is_a_noun = |word: &Word<'_>| word.labels || is_in("is was", word.text);
