@@ -255,6 +255,7 @@ def page() -> None:
     subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
     questions = {
         "odds mud-strict --set dice=100": "#odds/mud-strict?set=dice=100",
+        "odds mud-strict --set dice=130": "#odds/mud-strict?set=dice=130",
         "odds mud-strict --set dice=200": "#odds/mud-strict?set=dice=200",
         "odds craps --until losses=400": "#odds/craps?until=losses=400",
         "odds craps --until losses=1500": "#odds/craps?until=losses=1500",
