@@ -254,22 +254,29 @@ def grade() -> None:
 def page() -> None:
     subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
     questions = {
-        "odds mud-strict --set dice=100": "#odds/mud-strict?set=dice=100",
         "odds mud-strict --set dice=130": "#odds/mud-strict?set=dice=130",
+        "odds mud-strict --set dice=150": "#odds/mud-strict?set=dice=150",
         "odds mud-strict --set dice=200": "#odds/mud-strict?set=dice=200",
-        "odds craps --until losses=400": "#odds/craps?until=losses=400",
-        "odds craps --until losses=1500": "#odds/craps?until=losses=1500",
+        "odds mud --set dice=140": "#odds/mud?set=dice=140",
+        "odds craps --until losses=700": "#odds/craps?until=losses=700",
+        "odds casino-craps --until down=15": "#odds/casino-craps?until=down=15",
+        "odds 60d10!!kh30": "#odds/60d10!!kh30",
         "odds 200d100kh100": "#odds/200d100kh100",
+        "odds shut-the-box --set tiles=12": "#odds/shut-the-box?set=tiles=12",
         "odds farkle": "#odds/farkle",
         "best pig": "#odds/pig?show=best",
     }
-    times = run(["node", "web/measure.js", *questions.values()]).output
+    measure, turns = ["node", "web/measure.js"], range(5)
+    ready = min(run(measure).output["ready"] for _ in turns)
     size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
-    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(times["ready"])])
+    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
     rows = [["Question", "Native, one core", "Open page ÷ that", "From a link ÷ that"]]
-    for question, seconds in zip(questions, times["answers"], strict=True):
-        native = run(["taskset", "-c", "0", MUDLARK, *question.split(), "--json"], 5).seconds
-        ratios = [f"{seconds[when] / native:.2f}" for when in ["open", "opening"]]
+    for question, address in questions.items():
+        command = ["taskset", "-c", "0", MUDLARK, *question.split(), "--json"]
+        # They take turns, as a shared machine's speed drifts.
+        natives, pages = zip(*[(run(command), run([*measure, address])) for _ in turns], strict=True)
+        native = min(each.seconds for each in natives)
+        ratios = [f"{min(each.output[when] for each in pages) / native:.2f}" for when in ["open", "opening"]]
         rows.append([f"`{question}`", duration(native), *ratios])
     table(*rows)
 

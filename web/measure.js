@@ -1,22 +1,24 @@
-// Times the built page in Chromium for benches/run.py: prints how long it takes to open, and to answer each question
-// both as it opens and once it is open.
+// Times the built page in Chromium for benches/run.py: prints how long it takes to open or, given a question's address,
+// to answer that both as it opens and once it is open.
 
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
 const PAGE = new URL("dist/mudlark.html", import.meta.url).href;
-const RUNS = 5;
 const SMALL_QUESTION = "#odds/mud";
-const SETTLING_MS = 1000;
+/** The pause between the small question's answer and the next question. */
+const READING_MS = 2000;
 
 /** Runs in the page, and notes when the table is ready and how long the worker takes over the odds. */
 function watch() {
   new MutationObserver(() => {
     if (document.querySelector(".big[aria-disabled=false]")) performance.mark("ready");
   }).observe(document, { childList: true, subtree: true });
+  /** @type {Worker | undefined} The first that is asked for odds. A later one is only warming up. */
+  let timed;
   Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
     apply(post, /** @type {Worker} */ worker, [message]) {
-      if (["odds", "best"].includes(message.request?.ask)) {
+      if (["odds", "best"].includes(message.request?.ask) && worker === (timed ??= worker)) {
         const start = performance.now();
         worker.addEventListener("message", function note({ data }) {
           if (!data.result?.value) return;
@@ -49,35 +51,34 @@ async function secondsToVisit(page, address, name) {
   return (entry.duration || entry.startTime) / 1000;
 }
 
+/** @returns {Promise<import("playwright-core").Page>} A page in a new browser profile. */
+async function newPage() {
+  await Promise.all(browser.contexts().map((context) => context.close()));
+  const page = await browser.newPage();
+  await page.addInitScript(watch);
+  return page;
+}
+
 /**
- * The quickest of some runs, each in a new browser profile.
- * @param {(page: import("playwright-core").Page) => Promise<number>} time
- * @returns {Promise<number>}
+ * @param {string} address
+ * @returns {Promise<{ opening: number, open: number }>}
  */
-async function quickest(time) {
-  const times = [];
-  for (let run = 0; run < RUNS; run++) {
-    const page = await browser.newPage();
-    await page.addInitScript(watch);
-    times.push(await time(page));
-    await page.close();
-  }
-  return Math.min(...times);
+async function secondsToAnswer(address) {
+  const opening = await secondsToVisit(await newPage(), address, "answer");
+  const page = await newPage();
+  await secondsToVisit(page, SMALL_QUESTION, "answer");
+  await page.waitForTimeout(READING_MS);
+  return { opening, open: await secondsToVisit(page, address, "answer") };
 }
 
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
-const ready = await quickest((page) => secondsToVisit(page, "", "ready"));
-const answers = [];
-for (const address of process.argv.slice(2)) {
-  const opening = await quickest((page) => secondsToVisit(page, address, "answer"));
-  const open = await quickest(async (page) => {
-    await secondsToVisit(page, SMALL_QUESTION, "answer");
-    await page.waitForTimeout(SETTLING_MS);
-    return secondsToVisit(page, address, "answer");
-  });
-  answers.push({ opening, open });
-}
+// The first page also pays for starting the browser.
+await secondsToVisit(await newPage(), "", "ready");
+const address = process.argv[2];
+const times = address
+  ? await secondsToAnswer(address)
+  : { ready: await secondsToVisit(await newPage(), "", "ready") };
 await browser.close();
-console.log(JSON.stringify({ ready, answers }));
+console.log(JSON.stringify(times));

@@ -64,7 +64,7 @@ fn opening_option(strategy: &Strategy, state: u32) -> Result<Option<Value>> {
 }
 
 impl ThresholdMap {
-    pub fn of(strategy: &Strategy) -> Result<Option<Self>> {
+    pub(super) fn of(strategy: &Strategy) -> Result<Option<Self>> {
         let states = states_that_open_with_a_choice(strategy);
         let Some(key) = most_telling_key(strategy, &states[..states.len().min(SEARCHED)]) else {
             return Ok(None);

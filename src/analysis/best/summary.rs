@@ -18,11 +18,11 @@ const MOST_DECISIONS: usize = 14;
 const MOST_THRESHOLDS: usize = 8;
 const MOST_STRETCHES: usize = 4;
 
-pub struct Summary {
+pub struct Summary<'a> {
     /// How many there are in the whole game.
     pub decisions: usize,
     /// In place of the thresholds, where they depend on just two other numbers.
-    pub map: Option<ThresholdMap>,
+    pub map: Option<&'a ThresholdMap>,
     pub thresholds: Vec<Threshold>,
     pub common: Vec<CommonDecision>,
 }
@@ -48,8 +48,8 @@ pub struct CommonDecision {
     pub advice: Advice,
 }
 
-impl Summary {
-    pub fn of(strategy: &Strategy) -> Result<Self> {
+impl<'a> Summary<'a> {
+    pub fn of(strategy: &'a Strategy) -> Result<Self> {
         let explored = &strategy.explored;
         let decisions = explored
             .chain
@@ -57,7 +57,7 @@ impl Summary {
             .iter()
             .filter(|&&kind| kind == NodeKind::Choice)
             .count();
-        let map = ThresholdMap::of(strategy)?;
+        let map = strategy.threshold_map()?;
         let thresholds = if map.is_some() {
             Vec::new()
         } else {

@@ -23,8 +23,8 @@ pub fn chart(strategy: &Strategy) -> Result<impl serde::Serialize + use<>> {
 }
 
 fn picture(strategy: &Strategy) -> Result<Chart> {
-    let chart = match ThresholdMap::of(strategy)? {
-        Some(map) => of_thresholds(&map),
+    let chart = match strategy.threshold_map()? {
+        Some(map) => of_thresholds(map),
         None => OptionMap::of(strategy)?.and_then(|map| of_options(&map)),
     };
     let no_picture = || {

@@ -91,7 +91,7 @@ fn summary(strategy: &Strategy, tips: Tips, document: &mut Document) -> Result<(
         document.line("The game has no choices to make.");
         return Ok(());
     }
-    if let Some(map) = &summary.map {
+    if let Some(map) = summary.map {
         add_thresholds(map, document);
     }
     if !summary.thresholds.is_empty() {

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { lanes } from "../engine/lane";
-import type { GameChoice, Problem } from "../engine/protocol";
+import { ONE_GAME, type GameChoice, type Problem } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { ReportView } from "../odds/answer";
 import { Segments } from "../parts/fields";
@@ -17,7 +17,6 @@ import { Editor } from "./editor";
 import { FileBar, linkTo, STARTER } from "./files";
 
 const TYPING_MS = 400;
-const ONE_GAME = { kind: "rounds", number: "1" } as const;
 
 type Tab = "odds" | "best" | "play";
 

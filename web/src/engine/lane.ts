@@ -79,7 +79,8 @@ export class Lane {
     this.takeNext();
   }
 
-  private endWorker(): void {
+  /** Frees the worker's memory. The next request starts another. */
+  endWorker(): void {
     this.worker?.terminate();
     this.worker = undefined;
   }

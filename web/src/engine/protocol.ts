@@ -75,6 +75,7 @@ export interface MatchEnd {
   kind: "rounds" | "first-to" | "equal-turns";
   number: string;
 }
+export const ONE_GAME: MatchEnd = { kind: "rounds", number: "1" };
 export interface Player {
   name: string;
   is_computer: boolean;
