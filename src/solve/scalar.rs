@@ -83,7 +83,7 @@ pub trait Scalar: Clone + PartialOrd {
     }
 }
 
-macro_rules! ring {
+macro_rules! sums {
     () => {
         #[inline]
         fn plus(&self, other: &Self) -> Self {
@@ -93,11 +93,6 @@ macro_rules! ring {
         #[inline]
         fn minus(&self, other: &Self) -> Self {
             self - other
-        }
-
-        #[inline]
-        fn times(&self, other: &Self) -> Self {
-            self * other
         }
     };
 }
@@ -113,7 +108,12 @@ impl From<&Number> for Bounded<f64> {
 
 impl Scalar for f64 {
     const ROUNDING: f64 = ROUNDING;
-    ring!();
+    sums!();
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
 
     fn whole(number: i64) -> Self {
         number as f64
@@ -145,9 +145,17 @@ impl Scalar for f64 {
 }
 
 impl Scalar for TwoFloat {
-    // Joldes, Muller and Popescu (2017) bound these sums and products by 3 and 5 units of 2⁻¹⁰⁶.
+    // Joldes, Muller and Popescu (2017) bound these sums and products by 3 and 7 units of 2⁻¹⁰⁶.
     const ROUNDING: f64 = 2.0 * ROUNDING * ROUNDING;
-    ring!();
+    sums!();
+
+    /// Their Algorithm 10. The crate's own product needs a fused multiply-add, which a browser must imitate slowly.
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        let high = self.hi() * other.hi();
+        let crossed = self.hi() * other.lo() + self.lo() * other.hi();
+        TwoFloat::new_add(high, lost_in_product(self.hi(), other.hi()) + crossed)
+    }
 
     fn whole(number: i64) -> Self {
         number.into()
@@ -179,7 +187,7 @@ impl Scalar for TwoFloat {
     /// One step of Newton's method, from the quotient by the high half.
     fn over(&self, other: &Self) -> Self {
         let rough = self / other.hi();
-        rough + (self - rough * other) / other.hi()
+        rough + (self - rough.times(other)) / other.hi()
     }
 
     fn size(&self) -> f64 {
@@ -191,9 +199,26 @@ impl Scalar for TwoFloat {
     }
 }
 
+/// Exactly what rounding takes from `a * b`, by Dekker's method: halves of 26 bits multiply without rounding.
+#[inline]
+fn lost_in_product(a: f64, b: f64) -> f64 {
+    const LOW_BITS: u32 = 27;
+    let halves = |whole: f64| {
+        let rounded = whole.to_bits().wrapping_add(1 << (LOW_BITS - 1));
+        let high = f64::from_bits(rounded >> LOW_BITS << LOW_BITS);
+        (high, whole - high)
+    };
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
+}
+
 impl Scalar for RBig {
     const ROUNDING: f64 = 0.0;
-    ring!();
+    sums!();
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
 
     fn whole(number: i64) -> Self {
         number.into()

@@ -156,6 +156,22 @@ fn floats_and_pairs_round_within_their_unit() {
 }
 
 #[test]
+fn a_pair_holds_the_product_of_two_floats_exactly() {
+    for mut luck in Luck::cases(2000) {
+        let [a, b] = [(); 2].map(|()| {
+            let digits = luck.from(1 << 25, 1 << 26) << 27 | luck.from(0, (1 << 27) - 1);
+            let sign = [1.0, -1.0][luck.below(2)];
+            sign * digits as f64 * 2f64.powi(luck.from(-400, 400) as i32)
+        });
+        let product = TwoFloat::from(a).times(&b.into());
+        assert_eq!(
+            exactly(product.hi()) + exactly(product.lo()),
+            exactly(a) * exactly(b)
+        );
+    }
+}
+
+#[test]
 fn a_spread_does_what_a_map_would() {
     for mut luck in Luck::cases(150) {
         let width = [5, 60, 400][luck.below(3)];
