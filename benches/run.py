@@ -59,6 +59,11 @@ def mudlark(arguments: str, repeats: int) -> Run:
     return result
 
 
+def quickest_of(turns: Sequence[Sequence[Run]]) -> list[Run]:
+    """Each command's quickest run. They take turns, so that a slow minute on a shared machine falls on all."""
+    return [min(runs, key=lambda each: each.seconds) for runs in zip(*turns, strict=True)]
+
+
 def peer(script: str, game: str, size: int, expected: float, within: float = 1e-3) -> float | None:
     """The peer's compute time, or None if it takes too long. It must get the same answer."""
     result = run(["timeout", PATIENCE_S, PYTHON, PEERS / script, game, size])
@@ -134,8 +139,8 @@ def pig() -> None:
     theirs = run([PYTHON, PEERS / "numba_pig.py", 100], 3)
     rows = [["Pig to 100, whole process", "Time", "÷ numba", "Memory"]]
     rows.append(["numba, written by hand", duration(theirs.seconds), "1", f"{theirs.megabytes:.0f} MB"])
-    for name, game in [("`best pig`", "pig"), ("`best pig.rhai`", "tests/data/pig.rhai")]:
-        ours = mudlark(f"best {game}", 3)
+    turns = [[mudlark(f"best {game}", 1) for game in ["pig", "tests/data/pig.rhai"]] for _ in range(7)]
+    for name, ours in zip(["`best pig`", "`best pig.rhai`"], quickest_of(turns), strict=True):
         if abs(ours.output["value"]["value"] - theirs.output["answer"]) > 1e-9:
             sys.exit(f"{name} and numba disagree")
         rows.append([name, duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}", f"{ours.megabytes:.0f} MB"])
@@ -152,10 +157,9 @@ def rules() -> None:
         )
 
     direct = "--direct --threads=1 --seed=1 --trials=5e6"
-    # They take turns, so that a slow minute on a shared machine falls on both.
     games = ["tests/data/drop-dead.rhai", "mud-strict"]
     turns = [[mudlark(f"sim {game} {direct}", 1) for game in games] for _ in range(7)]
-    ours, built_in = (min(runs, key=lambda each: each.seconds) for runs in zip(*turns, strict=True))
+    ours, built_in = quickest_of(turns)
     compare("`sim drop-dead.rhai --direct`", ours, "`mud-strict`", built_in)
     small = ["double-tens", "volley", "ten-again", "widest-set", "three-saves", "keep-then-explode", "best-of-six"]
     for name, library in [("hog", "NumPy"), *((name, "icepool") for name in small)]:
@@ -259,7 +263,7 @@ def page() -> None:
         "odds mud-strict --set dice=200": "#odds/mud-strict?set=dice=200",
         "odds mud --set dice=140": "#odds/mud?set=dice=140",
         "odds craps --until losses=700": "#odds/craps?until=losses=700",
-        "odds casino-craps --until down=2000 --until up=2000": "#odds/casino-craps?until=down=2000&until=up=2000",
+        "odds casino-craps --until down=300 --until up=300": "#odds/casino-craps?until=down=300&until=up=300",
         "odds casino-craps --until down=10 --of rolls": "#odds/casino-craps?until=down=10&of=rolls",
         "odds 60d10!!kh30": "#odds/60d10!!kh30",
         "odds 200d100kh100": "#odds/200d100kh100",

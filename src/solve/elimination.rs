@@ -1,7 +1,7 @@
 //! Solving a chain's equations by taking its nodes out one at a time: Gaussian elimination, on sparse rows.
 //!
 //! A node's chance of moving on is summed from its edges, never taken from one (Grassmann, Taksar and Heyman).
-//! Nothing is subtracted, so floats stay accurate however slowly the chain mixes.
+//! No float is subtracted, so they stay accurate however slowly the chain mixes.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -191,7 +191,11 @@ impl<N: Scalar> Remaining<N> {
             link.chance = link.chance.over(&moves_on);
             self.inward[link.node as usize].remove(&(node as u32));
         }
-        let exit_chance = self.exit_chances[node].over(&moves_on);
+        // Fractions lose nothing by subtracting, and it spares them the reducing of a long quotient.
+        let exit_chance = match &onward[..] {
+            [only] if N::IS_EXACT => N::whole(1).minus(&only.chance),
+            _ => self.exit_chances[node].over(&moves_on),
+        };
 
         let mut sources: Vec<u32> = std::mem::take(&mut self.inward[node]).into_iter().collect();
         sources.sort_unstable();
