@@ -1,8 +1,9 @@
-//! A strategy laid out over two keys of the state.
+//! Laying a strategy out over two keys of the state.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::layouts::{Cells, OptionMap, ThresholdMap};
 use super::lines::{
     Fields, Point, SEARCHED, lines_along, most_telling_key, opening_pick,
     states_that_open_with_a_choice,
@@ -13,31 +14,6 @@ use crate::support::error::Result;
 
 /// More decisions than this are not laid out one by one.
 const MOST_DECISIONS: usize = 200_000;
-
-/// By the value across, and then the value up.
-pub type Cells<T> = BTreeMap<(Value, Value), T>;
-
-/// For a state of three changing numbers: where along one of them the opening choice first changes, by the other two.
-pub struct ThresholdMap {
-    pub key: String,
-    pub across: String,
-    pub up: String,
-    /// The best option before the threshold, and at it.
-    pub before: Value,
-    pub after: Value,
-    /// `None` where it never changes.
-    pub cells: Cells<Option<i64>>,
-}
-
-/// The best option by the two things that vary most: keys of the state, or what the step has rolled so far.
-pub struct OptionMap {
-    pub across: String,
-    /// `None` if only one thing varies.
-    pub up: Option<String>,
-    /// The others, which are held where they leave the most to show.
-    pub held: Fields,
-    pub cells: Cells<Value>,
-}
 
 /// The places of the fields that take more than one value, those with the most first.
 fn varying<'a>(all: impl Iterator<Item = &'a Fields>) -> Vec<usize> {
@@ -63,8 +39,18 @@ fn opening_option(strategy: &Strategy, state: u32) -> Result<Option<Value>> {
     Ok(first.map(|decision| strategy.advise(decision).best_option().clone()))
 }
 
+impl Strategy {
+    pub(crate) fn threshold_map(&self) -> Result<Option<&ThresholdMap>> {
+        if let Some(map) = self.threshold_map.get() {
+            return Ok(map.as_ref());
+        }
+        let map = ThresholdMap::of(self)?;
+        Ok(self.threshold_map.get_or_init(|| map).as_ref())
+    }
+}
+
 impl ThresholdMap {
-    pub(super) fn of(strategy: &Strategy) -> Result<Option<Self>> {
+    fn of(strategy: &Strategy) -> Result<Option<Self>> {
         let states = states_that_open_with_a_choice(strategy);
         let Some(key) = most_telling_key(strategy, &states[..states.len().min(SEARCHED)]) else {
             return Ok(None);

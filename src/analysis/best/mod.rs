@@ -1,5 +1,6 @@
 //! The best strategy: what every choice is worth.
 
+mod layouts;
 mod lines;
 mod map;
 mod position;
@@ -7,7 +8,7 @@ mod solution;
 mod strategy;
 mod summary;
 
-pub use map::{Cells, OptionMap, ThresholdMap};
+pub use layouts::{Cells, OptionMap, ThresholdMap};
 pub use position::Position;
 pub use strategy::{Advice, Strategy};
 pub use summary::{CommonDecision, Summary, Threshold};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::map::ThresholdMap;
+use super::layouts::ThresholdMap;
 use super::solution::{Payoff, Solution, most_cut};
 use crate::analysis::figure::Figure;
 use crate::chain::{Chain, Decision, Explored, explore};
@@ -30,7 +30,7 @@ pub struct Strategy {
     /// If the game has been cut: the strategy for the same game cut sooner.
     pub(in crate::analysis) shallower: Option<Arc<Strategy>>,
     /// Kept, as it takes a pass over every state, and a report and its chart both need it.
-    threshold_map: OnceLock<Option<ThresholdMap>>,
+    pub(super) threshold_map: OnceLock<Option<ThresholdMap>>,
 }
 
 /// A decision, with what each of its options is worth.
@@ -140,14 +140,6 @@ impl Strategy {
     /// What each of that choice's options is worth to the player: the points still to come, or the chance of winning.
     pub fn values(&self, play: &Play) -> Option<Vec<f64>> {
         Some(self.option_worths(self.node_of(play)?))
-    }
-
-    pub(crate) fn threshold_map(&self) -> Result<Option<&ThresholdMap>> {
-        if let Some(map) = self.threshold_map.get() {
-            return Ok(map.as_ref());
-        }
-        let map = ThresholdMap::of(self)?;
-        Ok(self.threshold_map.get_or_init(|| map).as_ref())
     }
 
     /// The first is 0.

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use super::layouts::ThresholdMap;
 use super::lines::{
     Fields, Point, SEARCHED, is_plain, lines_along, most_telling_key, opening_pick,
     states_that_open_with_a_choice,
 };
-use super::map::ThresholdMap;
 use super::strategy::{Advice, Strategy};
 use crate::chain::NodeKind;
 use crate::rules::Value;
