@@ -2,7 +2,8 @@
 //!
 //! A label counts only if every word of it is known, so "Longest streak: 2 losses" says nothing.
 
-use super::tokens::{FRACTION, Token};
+use super::labelled::{Labelled, Word, labelled};
+use super::tokens::Token;
 use super::wording::{has_stem, is_in};
 
 /// What a label says that a number is about.
@@ -54,41 +55,6 @@ const SUM: &str = "sum value suma soma summe somme somma toplam сумма";
 const MONEY: &str =
     "money balance bank bankroll cash amount net purse funds winnings bonus pays profit chips";
 const NO_SCORE_OF_PLAY: &str = "high best low max min record average mean target goal need beat lead ahead behind left remain roll throw turns game";
-
-#[derive(Clone, Copy)]
-pub(super) struct Word<'a> {
-    pub text: &'a str,
-    pub labels: bool,
-}
-
-/// A slot, with the words since the last one.
-#[derive(Default)]
-pub(super) struct Labelled<'a> {
-    pub before: Vec<Word<'a>>,
-    pub numbers: usize,
-    money: bool,
-}
-
-/// The last entry has only the words that end the sentence.
-pub(super) fn labelled<'a>(tokens: &[Token<'a>]) -> Vec<Labelled<'a>> {
-    let (mut slots, mut slot) = (Vec::new(), Labelled::default());
-    for token in tokens {
-        if slot.numbers > 0 && !matches!(token, Token::Cell { .. }) {
-            slots.push(std::mem::take(&mut slot));
-        }
-        match *token {
-            Token::Word { text: FRACTION, .. } => slot.before.clear(),
-            Token::Word { text, labels } => slot.before.push(Word { text, labels }),
-            Token::Cell { money, .. } => {
-                (slot.numbers, slot.money) = (slot.numbers + 1, slot.money || money)
-            }
-            Token::Break => {}
-        }
-    }
-    slots.extend((slot.numbers > 0).then(|| std::mem::take(&mut slot)));
-    slots.push(slot);
-    slots
-}
 
 /// For each slot, a hint for each of its numbers, or one for them all, or none.
 pub fn hints(tokens: &[Token<'_>]) -> Vec<Vec<Hint>> {

@@ -1,5 +1,6 @@
 //! From a line of text to sentences, each a shape and the numbers in its slots.
 
+mod labelled;
 pub mod labels;
 mod listing;
 pub mod patterns;

@@ -1,6 +1,6 @@
 //! What words can add: a result, a roll or a typed answer. The numbers settle a long file, but not one of five lines.
 
-use super::labels::{Word, labelled};
+use super::labelled::{Word, labelled};
 use super::tokens::Token;
 
 /// What a sentence says of how a game ended.
