@@ -1,6 +1,8 @@
 //! The solver on seeded random graphs, against plain methods that share nothing with it.
 
 mod arithmetic;
+mod puzzle;
+mod route;
 mod shapes;
 mod stalling;
 mod totals;

@@ -2,7 +2,7 @@
 
 use dashu_ratio::RBig;
 
-use super::worths::{Puzzle, Way};
+use super::puzzle::{Puzzle, Way};
 use super::{Luck, by_gauss};
 use crate::solve::graph::EXIT;
 
