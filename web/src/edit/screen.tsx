@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { lanes } from "../engine/lane";
-import { ONE_GAME, type GameChoice, type Problem } from "../engine/protocol";
+import { oddsOf, ONE_GAME, type GameChoice, type Problem } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { ReportView } from "../odds/answer";
 import { Segments } from "../parts/fields";
@@ -32,10 +32,9 @@ interface TrialProps {
 }
 
 function Solved({ game, tab, onProblem }: TrialProps & { tab: Tab }): VNode {
-  const question = { games: [game], sweeps: [], until: [], end: ONE_GAME };
   const answer = useAnswer(
     lanes.work,
-    tab === "best" ? { ask: "best", game, form: "report" } : { ask: "odds", question, form: "report" },
+    tab === "best" ? { ask: "best", game, form: "report" } : { ...oddsOf(game), form: "report" },
   );
   useEffect(() => onProblem(answer.problem), [answer.problem]);
   return <ReportView report={answer.value} work={answer} />;

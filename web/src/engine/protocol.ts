@@ -148,6 +148,10 @@ export type FileForm = "csv" | "svg" | "json";
 export type AboutOdds =
   { ask: "odds"; question: Question; view?: View } | { ask: "best"; game: GameChoice; state?: string };
 
+export function oddsOf(game: GameChoice, until: string[] = []): AboutOdds {
+  return { ask: "odds", question: { games: [game], sweeps: [], until, end: ONE_GAME } };
+}
+
 export interface CheckRow {
   file: string;
   verdict: string;

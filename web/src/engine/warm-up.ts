@@ -2,11 +2,7 @@
 // So a spare worker shows it, while the user is still reading their first answer.
 
 import { Lane } from "./lane";
-import { ONE_GAME, type AboutOdds, type GameChoice } from "./protocol";
-
-function oddsOf(game: GameChoice, until: string[] = []): AboutOdds {
-  return { ask: "odds", question: { games: [game], sweeps: [], until, end: ONE_GAME } };
-}
+import { oddsOf, type AboutOdds } from "./protocol";
 
 /** One for each part of the solver: long fractions, a series, a pool, a rule file, and two players' choices. */
 const EXERCISES: AboutOdds[] = [
