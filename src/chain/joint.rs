@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
-use rustc_hash::FxHashMap;
 
 use super::transitions::{Chain, Effect};
 use super::walks::Amount;
 use crate::rules::Ending;
-use crate::solve::elimination::{Elimination, Link, Row};
+use crate::solve::circulation::Circulation;
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::scalar::Scalar;
 use crate::support::error::{Result, if_affordable};
 use crate::support::limits::Budget;
 use crate::support::numbered::Numbered;
@@ -45,7 +43,7 @@ impl Chain {
         };
         // This is never the whole answer, so it gets only part of the budget.
         let meter = &mut Meter::new("Solving in fractions", budget.fractions / 4, watch);
-        let chances = if_affordable(self.exit_chances(&graph, ends.len(), meter))?.flatten();
+        let chances = if_affordable(self.exit_chances(&graph, ends.len(), meter))?;
         Ok(chances.map(|chances| ends.into_iter().zip(chances).collect()))
     }
 
@@ -83,78 +81,24 @@ impl Chain {
         })
     }
 
-    /// Pushes probability forward, through one component at a time.
     fn exit_chances(
         &self,
         graph: &Graph,
         exits: usize,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Vec<RBig>>> {
-        let mut fractions: FxHashMap<u32, RBig> = FxHashMap::default();
+    ) -> Result<Vec<RBig>> {
+        let labels = graph.edges.iter().map(|edge| edge.label as usize + 1).max();
+        let mut chances = vec![RBig::ZERO; labels.unwrap_or(0)];
         for &edge in &graph.edges {
-            fractions
-                .entry(edge.label)
-                .or_insert_with(|| self.along(edge).chance.fraction());
-        }
-        // By node, and then by exit.
-        let mut arriving = vec![RBig::ZERO; graph.len() + exits];
-        arriving[0] = RBig::ONE;
-        for members in graph.components().iter().rev() {
-            let places: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
-            let mut visits: Vec<RBig> = members
-                .iter()
-                .map(|&node| std::mem::take(&mut arriving[node as usize]))
-                .collect();
-            if graph
-                .from(members[0] as usize)
-                .iter()
-                .any(|edge| places.contains_key(&edge.to))
-            {
-                let rows = members
-                    .iter()
-                    .map(|&node| row(graph.from(node as usize), &places, &fractions))
-                    .collect();
-                let Some(factors) = Elimination::new(rows, meter)? else {
-                    return Ok(None);
-                };
-                factors.visits(&mut visits);
-                meter.spend(3 * factors.size * visits[0].cost())?;
-            }
-            for (&node, visits) in members.iter().zip(visits) {
-                for edge in graph
-                    .from(node as usize)
-                    .iter()
-                    .filter(|edge| !places.contains_key(&edge.to))
-                {
-                    let to = &mut arriving[edge
-                        .exit()
-                        .map_or(edge.to as usize, |exit| graph.len() + exit)];
-                    *to += &visits * &fractions[&edge.label];
-                    meter.spend(4 * to.cost())?;
-                }
+            let chance = &mut chances[edge.label as usize];
+            if chance.is_zero() {
+                *chance = self.along(edge).chance.fraction();
             }
         }
-        Ok(Some(arriving.split_off(graph.len())))
+        let mut visits = vec![RBig::ZERO; graph.len() + exits];
+        visits[0] = RBig::ONE;
+        Circulation::new(graph, &graph.components(), &chances, meter)?
+            .visits(&mut visits, meter)?;
+        Ok(visits.split_off(graph.len()))
     }
-}
-
-fn row(
-    edges: &[Edge],
-    places: &FxHashMap<u32, u32>,
-    fractions: &FxHashMap<u32, RBig>,
-) -> Row<RBig> {
-    let mut row = Row {
-        links: Vec::new(),
-        exit_chance: RBig::ZERO,
-    };
-    for edge in edges {
-        match places.get(&edge.to) {
-            Some(&node) => row.links.push(Link {
-                node,
-                chance: fractions[&edge.label].clone(),
-            }),
-            None => row.exit_chance += &fractions[&edge.label],
-        }
-    }
-    row
 }

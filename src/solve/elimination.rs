@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scalar::Scalar;
+use super::field::Field;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -38,10 +38,37 @@ pub struct Elimination<N> {
 struct Pivot<N> {
     node: usize,
     /// Its chance of going anywhere but back to itself.
-    moves_on: N,
+    moves_on: Divisor<N>,
     /// Edges to and from the nodes that were still there. Those out are divided by `moves_on`.
     onward: Vec<Link<N>>,
     inward: Vec<Link<N>>,
+}
+
+/// A number that is divided by often. Dividing can be slow, so it is done once where that adds no rounding.
+enum Divisor<N> {
+    Itself(N),
+    Reciprocal(N),
+}
+
+impl<N: Field> Divisor<N> {
+    fn new(number: N) -> Self {
+        match N::IS_EXACT {
+            true => Self::Reciprocal(N::whole(1).over(&number)),
+            false => Self::Itself(number),
+        }
+    }
+
+    fn cost(&self) -> u64 {
+        let (Self::Itself(number) | Self::Reciprocal(number)) = self;
+        number.cost()
+    }
+
+    fn divide(&self, number: &N) -> N {
+        match self {
+            Self::Itself(divisor) => number.over(divisor),
+            Self::Reciprocal(reciprocal) => number.times(reciprocal),
+        }
+    }
 }
 
 /// Past this many updates or new edges, which is some seconds or some hundreds of megabytes, sweeping is better.
@@ -50,11 +77,12 @@ const MOST_NEW_EDGES: u64 = 12_000_000;
 /// What a pivot costs besides its arithmetic, in multiplications.
 const PIVOT_WORK: u64 = 500;
 
-impl<N: Scalar> Elimination<N> {
+impl<N: Field> Elimination<N> {
     /// `None` if the rows fill in too densely. Every node must be able to reach an exit.
     pub fn new(rows: Vec<Row<N>>, meter: &mut Meter<'_>) -> Result<Option<Self>> {
         let nodes = rows.len();
         let mut left = Remaining::new(rows);
+        let first_size = (nodes + left.onward.iter().map(FxHashMap::len).sum::<usize>()) as u64;
         let mut queue = Queue::new(
             (0..nodes)
                 .map(|node| left.updates_to_remove(node))
@@ -75,6 +103,8 @@ impl<N: Scalar> Elimination<N> {
                 return Ok(None);
             }
             let pivot = left.remove(node, meter)?;
+            // Fractions seldom cancel, so a solve will pass over every edge with numbers at least this long.
+            meter.expect(2 * (first_size + left.new_edges) * pivot.moves_on.cost())?;
             for neighbour in pivot
                 .onward
                 .iter()
@@ -95,7 +125,7 @@ impl<N: Scalar> Elimination<N> {
     /// Turns what each node gains on a visit into what is gained in all, starting from it.
     pub fn totals(&self, gains: &mut [N]) {
         for pivot in &self.pivots {
-            let gain = gains[pivot.node].over(&pivot.moves_on);
+            let gain = pivot.moves_on.divide(&gains[pivot.node]);
             scatter(&gain, &pivot.inward, gains);
             gains[pivot.node] = gain;
         }
@@ -110,18 +140,27 @@ impl<N: Scalar> Elimination<N> {
             scatter(&chances[pivot.node].clone(), &pivot.onward, chances);
         }
         for pivot in self.pivots.iter().rev() {
-            chances[pivot.node] = gather(pivot.node, &pivot.inward, chances).over(&pivot.moves_on);
+            chances[pivot.node] =
+                pivot
+                    .moves_on
+                    .divide(&gather(pivot.node, &pivot.inward, chances));
         }
     }
-}
 
-fn scatter<N: Scalar>(amount: &N, links: &[Link<N>], over: &mut [N]) {
-    for Link { node, chance } in links {
-        over[*node as usize] = over[*node as usize].plus(&chance.times(amount));
+    /// Divides by the determinant of the equations, which is the product of the chances of moving on.
+    pub fn over_determinant(&self, number: N) -> N {
+        let divide = |number: N, pivot: &Pivot<N>| pivot.moves_on.divide(&number);
+        self.pivots.iter().fold(number, divide)
     }
 }
 
-fn gather<N: Scalar>(node: usize, links: &[Link<N>], from: &[N]) -> N {
+fn scatter<N: Field>(amount: &N, links: &[Link<N>], over: &mut [N]) {
+    for Link { node, chance } in links {
+        over[*node as usize].add_product(chance, amount);
+    }
+}
+
+fn gather<N: Field>(node: usize, links: &[Link<N>], from: &[N]) -> N {
     N::dot(
         from[node].clone(),
         links
@@ -138,7 +177,7 @@ struct Remaining<N> {
     new_edges: u64,
 }
 
-impl<N: Scalar> Remaining<N> {
+impl<N: Field> Remaining<N> {
     fn new(rows: Vec<Row<N>>) -> Self {
         let mut this = Self {
             onward: vec![FxHashMap::default(); rows.len()],
@@ -187,14 +226,15 @@ impl<N: Scalar> Remaining<N> {
             });
         let update_work = 3 * moves_on.cost();
         meter.spend(PIVOT_WORK + update_work * (updates + onward.len() as u64 + 1))?;
+        let moves_on = Divisor::new(moves_on);
         for link in &mut onward {
-            link.chance = link.chance.over(&moves_on);
+            link.chance = moves_on.divide(&link.chance);
             self.inward[link.node as usize].remove(&(node as u32));
         }
         // Fractions lose nothing by subtracting, and it spares them the reducing of a long quotient.
         let exit_chance = match &onward[..] {
             [only] if N::IS_EXACT => N::whole(1).minus(&only.chance),
-            _ => self.exit_chances[node].over(&moves_on),
+            _ => moves_on.divide(&self.exit_chances[node]),
         };
 
         let mut sources: Vec<u32> = std::mem::take(&mut self.inward[node]).into_iter().collect();
@@ -209,8 +249,7 @@ impl<N: Scalar> Remaining<N> {
             for link in onward.iter().filter(|link| link.node != from) {
                 self.add_edge(from, link.node, chance.times(&link.chance));
             }
-            self.exit_chances[from as usize] =
-                self.exit_chances[from as usize].plus(&chance.times(&exit_chance));
+            self.exit_chances[from as usize].add_product(&chance, &exit_chance);
             inward.push(Link { node: from, chance });
         }
         Ok(Pivot {

@@ -1,8 +1,12 @@
 //! The mathematics of absorbing chains, with and without choices. Nothing here knows of dice or games.
 
+pub mod circulation;
 pub mod distribution;
-pub mod elimination;
+mod elimination;
+mod field;
 pub mod graph;
+mod modular;
+mod moments;
 pub mod number;
 pub mod pmf;
 mod policy;

@@ -103,6 +103,13 @@ impl Number {
         Self::Exact(number.into())
     }
 
+    pub fn exact(&self) -> Option<&RBig> {
+        match self {
+            Self::Exact(fraction) => Some(fraction),
+            Self::Near { .. } => None,
+        }
+    }
+
     /// The nearest float.
     pub fn value(&self) -> f64 {
         match self {

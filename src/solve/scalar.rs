@@ -5,6 +5,7 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
+use super::field::Field;
 use super::number::{Number, ROUNDING};
 
 /// A number, and a bound on its distance from the truth.
@@ -29,32 +30,15 @@ impl<N: Scalar> Bounded<N> {
     }
 }
 
-pub trait Scalar: Clone + PartialOrd {
+pub trait Scalar: Field + PartialOrd {
     /// A bound on the relative error of one sum or product. Zero means exact.
     const ROUNDING: f64;
-    const IS_EXACT: bool = Self::ROUNDING == 0.0;
 
-    fn whole(number: i64) -> Self;
     /// The nearest value and its error, or `None` if an exact value is needed and there is none.
     fn from_number(number: &Number) -> Option<Bounded<Self>>;
     fn to_number(&self, error: f64) -> Number;
-    fn plus(&self, other: &Self) -> Self;
-    fn minus(&self, other: &Self) -> Self;
-    fn times(&self, other: &Self) -> Self;
-    fn over(&self, other: &Self) -> Self;
     /// The magnitude, for error bounds. Fractions need none, and give zero.
     fn size(&self) -> f64;
-    /// About how many nanoseconds one sum or product of this size takes, with the bookkeeping around it.
-    fn cost(&self) -> u64;
-
-    /// `start` plus the sum of the products.
-    #[inline]
-    fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self
-    where
-        Self: 'a,
-    {
-        pairs.fold(start, |sum, (a, b)| sum.plus(&a.times(b)))
-    }
 
     /// `None` if there are no terms.
     fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self>
@@ -62,10 +46,6 @@ pub trait Scalar: Clone + PartialOrd {
         Self: 'a,
     {
         terms.cloned().reduce(|sum, term| sum.plus(&term))
-    }
-
-    fn zero() -> Self {
-        Self::whole(0)
     }
 
     /// Whether the two could be equal in truth, if floats can be off by `error`.
@@ -106,8 +86,8 @@ impl From<&Number> for Bounded<f64> {
     }
 }
 
-impl Scalar for f64 {
-    const ROUNDING: f64 = ROUNDING;
+impl Field for f64 {
+    const IS_EXACT: bool = false;
     sums!();
 
     #[inline]
@@ -118,6 +98,18 @@ impl Scalar for f64 {
     fn whole(number: i64) -> Self {
         number as f64
     }
+
+    fn over(&self, other: &Self) -> Self {
+        self / other
+    }
+
+    fn cost(&self) -> u64 {
+        4
+    }
+}
+
+impl Scalar for f64 {
+    const ROUNDING: f64 = ROUNDING;
 
     fn from_number(number: &Number) -> Option<Bounded<Self>> {
         Some(number.into())
@@ -130,23 +122,14 @@ impl Scalar for f64 {
         }
     }
 
-    fn over(&self, other: &Self) -> Self {
-        self / other
-    }
-
     #[inline]
     fn size(&self) -> f64 {
         self.abs()
     }
-
-    fn cost(&self) -> u64 {
-        4
-    }
 }
 
-impl Scalar for TwoFloat {
-    // Joldes, Muller and Popescu (2017) bound these sums and products by 3 and 7 units of 2⁻¹⁰⁶.
-    const ROUNDING: f64 = 2.0 * ROUNDING * ROUNDING;
+impl Field for TwoFloat {
+    const IS_EXACT: bool = false;
     sums!();
 
     /// Their Algorithm 10. The crate's own product needs a fused multiply-add, which a browser must imitate slowly.
@@ -160,6 +143,21 @@ impl Scalar for TwoFloat {
     fn whole(number: i64) -> Self {
         number.into()
     }
+
+    /// One step of Newton's method, from the quotient by the high half.
+    fn over(&self, other: &Self) -> Self {
+        let rough = self / other.hi();
+        rough + (self - rough.times(other)) / other.hi()
+    }
+
+    fn cost(&self) -> u64 {
+        20
+    }
+}
+
+impl Scalar for TwoFloat {
+    // Joldes, Muller and Popescu (2017) bound these sums and products by 3 and 7 units of 2⁻¹⁰⁶.
+    const ROUNDING: f64 = 2.0 * ROUNDING * ROUNDING;
 
     fn from_number(number: &Number) -> Option<Bounded<Self>> {
         let Bounded { value: high, error } = Bounded::from(number);
@@ -184,18 +182,8 @@ impl Scalar for TwoFloat {
         }
     }
 
-    /// One step of Newton's method, from the quotient by the high half.
-    fn over(&self, other: &Self) -> Self {
-        let rough = self / other.hi();
-        rough + (self - rough.times(other)) / other.hi()
-    }
-
     fn size(&self) -> f64 {
         self.hi().abs()
-    }
-
-    fn cost(&self) -> u64 {
-        20
     }
 }
 
@@ -212,8 +200,8 @@ fn lost_in_product(a: f64, b: f64) -> f64 {
     a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
 }
 
-impl Scalar for RBig {
-    const ROUNDING: f64 = 0.0;
+impl Field for RBig {
+    const IS_EXACT: bool = true;
     sums!();
 
     fn times(&self, other: &Self) -> Self {
@@ -224,27 +212,8 @@ impl Scalar for RBig {
         number.into()
     }
 
-    fn from_number(number: &Number) -> Option<Bounded<Self>> {
-        if let Number::Exact(fraction) = number {
-            Some(Bounded {
-                value: fraction.clone(),
-                error: 0.0,
-            })
-        } else {
-            None
-        }
-    }
-
-    fn to_number(&self, _: f64) -> Number {
-        Number::Exact(self.clone())
-    }
-
     fn over(&self, other: &Self) -> Self {
         self / other
-    }
-
-    fn size(&self) -> f64 {
-        0.0
     }
 
     /// Fitted to timings: a fixed cost, copying, and a greatest common divisor that is quadratic.
@@ -267,6 +236,29 @@ impl Scalar for RBig {
         }
         terms.push(start.into_parts());
         sum_of_fractions(terms)
+    }
+}
+
+impl Scalar for RBig {
+    const ROUNDING: f64 = 0.0;
+
+    fn from_number(number: &Number) -> Option<Bounded<Self>> {
+        if let Number::Exact(fraction) = number {
+            Some(Bounded {
+                value: fraction.clone(),
+                error: 0.0,
+            })
+        } else {
+            None
+        }
+    }
+
+    fn to_number(&self, _: f64) -> Number {
+        Number::Exact(self.clone())
+    }
+
+    fn size(&self) -> f64 {
+        0.0
     }
 
     fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self> {

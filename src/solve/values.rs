@@ -89,7 +89,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
             }
             let node = component[0] as usize;
             let edges = self.graph.from(node);
-            if component.len() > 1 || edges.iter().any(|edge| edge.to as usize == node) {
+            if self.graph.is_cycle(component) {
                 self.failed_at = component.iter().map(|&node| node as usize).min();
                 self.solve_cycle(number, component, gain, &mut values, meter)?;
                 continue;

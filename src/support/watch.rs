@@ -152,6 +152,10 @@ impl<'a> Meter<'a> {
         }
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Refuses at once if this much more work is sure to come, and cannot be afforded.
     pub fn expect(&mut self, work: u64) -> Result<()> {
         match self.spent.saturating_add(work) > self.budget {

@@ -79,6 +79,22 @@ impl Graph {
         &self.edges[self.span(node)]
     }
 
+    /// Where an edge leads, in a list of the nodes and then the exits.
+    #[inline]
+    pub fn place_after(&self, edge: Edge) -> usize {
+        edge.exit()
+            .map_or(edge.to as usize, |exit| self.len() + exit)
+    }
+
+    /// Whether a component's nodes can be come back to.
+    #[inline]
+    pub fn is_cycle(&self, component: &[u32]) -> bool {
+        match *component {
+            [only] => self.from(only as usize).iter().any(|edge| edge.to == only),
+            _ => true,
+        }
+    }
+
     pub fn all_edges(&self) -> impl Iterator<Item = EdgeAt> {
         (0..self.len()).flat_map(|from| self.span(from).map(move |index| EdgeAt { from, index }))
     }

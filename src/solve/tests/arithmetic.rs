@@ -7,10 +7,10 @@ use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
 use super::{Luck, covers, exactly, float, fraction};
+use crate::solve::field::Field;
 use crate::solve::number::{Chance, Number, ROUNDING, common_unit};
 use crate::solve::pmf::Pmf;
-use crate::solve::scalar::Bounded;
-use crate::solve::scalar::Scalar;
+use crate::solve::scalar::{Bounded, Scalar};
 
 #[test]
 fn chances_add_and_keep_their_digits_at_any_size() {

@@ -1,0 +1,60 @@
+//! A walk's exact figures, from one batch of primes after another.
+
+use dashu_int::ops::UnsignedAbs;
+use dashu_ratio::RBig;
+
+use super::exact_walk::ExactWalk;
+use super::numerators::Numerators;
+use super::remainders::Remainders;
+use super::residues::{BITS_A_BATCH, Batch};
+use super::scale::Scale;
+use crate::solve::number::Number;
+use crate::support::error::Result;
+use crate::support::watch::Meter;
+
+impl ExactWalk<'_> {
+    /// About the work that [`Self::figures`] takes, if the cycles stay sparse.
+    pub fn least_work(&self) -> u64 {
+        let power = self.powers().max().unwrap_or(0);
+        let batches = (Scale::least_bits(self) * power).div_ceil(BITS_A_BATCH);
+        Numerators::least_work(self).saturating_mul(batches)
+    }
+
+    /// By figure, the power of the common denominator that it is over.
+    fn powers(&self) -> impl Iterator<Item = u64> {
+        let of_moments: &[u64] = if self.wanted.moments { &[1, 2] } else { &[] };
+        let of_exits = self.wanted.exits.iter().map(|_| &1);
+        of_exits.chain(of_moments).copied()
+    }
+
+    /// Those that are wanted, in order.
+    pub fn figures(&self, meter: &mut Meter<'_>) -> Result<Vec<Number>> {
+        let scale = Scale::new(self);
+        let room_for = |power: u64| Remainders::for_bits(scale.bits * power);
+        let mut denominator = room_for(1);
+        let mut numerators: Vec<Remainders> = self.powers().map(room_for).collect();
+        for batch in Batch::all() {
+            let before = meter.spent();
+            let found = Numerators::new(self, &batch, &scale.factor, meter)?;
+            denominator.add(&found.denominator, meter)?;
+            for (numerator, residues) in numerators.iter_mut().zip(&found.by_figure) {
+                numerator.add(residues, meter)?;
+            }
+            let all = numerators.iter().chain([&denominator]);
+            match all.map(Remainders::bits_lacking).max() {
+                Some(lacking @ 1..) => {
+                    meter.expect((meter.spent() - before) * lacking.div_ceil(BITS_A_BATCH))?
+                }
+                _ => break,
+            }
+        }
+        let denominator = denominator.number().unsigned_abs();
+        let figure = |(numerator, power): (&Remainders, u64)| {
+            Number::Exact(RBig::from_parts(
+                numerator.number(),
+                denominator.pow(power as usize),
+            ))
+        };
+        Ok(numerators.iter().zip(self.powers()).map(figure).collect())
+    }
+}

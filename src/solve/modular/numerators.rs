@@ -1,0 +1,109 @@
+//! A walk solved modulo one batch of primes.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::exact_walk::ExactWalk;
+use super::residues::{Batch, DIVISION_WORK, PRODUCT_WORK, Residues};
+use crate::solve::circulation::Circulation;
+use crate::solve::field::Field;
+use crate::support::error::Result;
+use crate::support::watch::Meter;
+
+/// The work along an edge: pushing probability once, and the sums for the moments.
+const PUSHING_WORK: u64 = 4 * PRODUCT_WORK;
+const MOMENTS_WORK: u64 = 4 * PRODUCT_WORK;
+
+/// The figures as whole numbers, over a common denominator. The variance is over its square.
+pub struct Numerators<'b> {
+    pub denominator: Residues<'b>,
+    pub by_figure: Vec<Residues<'b>>,
+}
+
+impl<'b> Numerators<'b> {
+    pub fn least_work(walk: &ExactWalk<'_>) -> u64 {
+        let edge_work = match walk.wanted.moments {
+            true => 2 * PUSHING_WORK + MOMENTS_WORK,
+            false => PUSHING_WORK,
+        };
+        dividing_work(walk) + edge_work * walk.graph.edges.len() as u64
+    }
+
+    /// The denominator is `scale` times the determinant.
+    pub fn new(
+        walk: &ExactWalk<'_>,
+        batch: &'b Batch,
+        scale: &UBig,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self> {
+        let graph = walk.graph;
+        meter.spend(dividing_work(walk))?;
+        let chances = reduced(&walk.chances, batch);
+        let circulation = Circulation::new(graph, walk.components, &chances, meter)?;
+        let denominator = circulation.times_determinant(&batch.natural(scale));
+
+        let places = graph.edges.iter().map(|&edge| graph.place_after(edge) + 1);
+        let mut visits = vec![Residues::zero(); places.fold(graph.len(), usize::max)];
+        visits[0] = Residues::whole(1);
+        circulation.visits(&mut visits, meter)?;
+
+        let exits = walk
+            .wanted
+            .exits
+            .iter()
+            .map(|exit| &visits[graph.len() + exit]);
+        let mut by_figure: Vec<_> = exits.map(|chance| chance.times(&denominator)).collect();
+        if walk.wanted.moments {
+            let [mean, variance] = moments(walk, batch, &circulation, &visits, meter)?;
+            by_figure.push(mean.times(&denominator));
+            by_figure.push(variance.times(&denominator).times(&denominator));
+        }
+        Ok(Self {
+            denominator,
+            by_figure,
+        })
+    }
+}
+
+/// The mean and the variance. An edge that adds X to a total of T adds X² + 2XT to its square.
+fn moments<'b>(
+    walk: &ExactWalk<'_>,
+    batch: &'b Batch,
+    circulation: &Circulation<'_, Residues<'b>>,
+    visits: &[Residues<'b>],
+    meter: &mut Meter<'_>,
+) -> Result<[Residues<'b>; 2]> {
+    let graph = walk.graph;
+    meter.spend(MOMENTS_WORK * graph.edges.len() as u64)?;
+    let (firsts, seconds) = (reduced(&walk.firsts, batch), reduced(&walk.seconds, batch));
+    let edges = || graph.all_edges().map(|at| (at.from, graph.edges[at.index]));
+
+    // By node, the total so far, summed over its visits. What an edge adds is carried along like probability.
+    let mut totals = vec![Residues::zero(); visits.len()];
+    for (from, edge) in edges() {
+        totals[graph.place_after(edge)].add_product(&visits[from], &firsts[edge.label as usize]);
+    }
+    circulation.visits(&mut totals, meter)?;
+
+    let over_edges = |by_node: &[Residues<'b>], by_label: &[Residues<'b>]| {
+        let pairs = edges().map(|(from, edge)| (&by_node[from], &by_label[edge.label as usize]));
+        Residues::dot(Residues::zero(), pairs)
+    };
+    let (mean, cross) = (over_edges(visits, &firsts), over_edges(&totals, &firsts));
+    let mean_square = over_edges(visits, &seconds).plus(&cross).plus(&cross);
+    let variance = mean_square.minus(&mean.times(&mean));
+    Ok([mean, variance])
+}
+
+fn reduced<'b>(fractions: &[&RBig], batch: &'b Batch) -> Vec<Residues<'b>> {
+    fractions
+        .iter()
+        .map(|fraction| batch.fraction(fraction))
+        .collect()
+}
+
+/// A batch divides once for each fraction that it is given, and for each node in a cycle.
+fn dividing_work(walk: &ExactWalk<'_>) -> u64 {
+    let given = walk.chances.iter().copied().chain(walk.amounts());
+    given.map(Batch::work_for).sum::<u64>() + DIVISION_WORK * walk.nodes_in_cycles() as u64
+}
