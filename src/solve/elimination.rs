@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::field::Field;
+use super::growth::Growth;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -93,7 +94,7 @@ impl<N: Field> Elimination<N> {
             roundings: 0,
             size: 0,
         };
-        let mut updates = 0;
+        let (mut updates, mut growth) = (0, Growth::over(nodes));
         while let Some(node) = queue.cheapest(|node| left.updates_to_remove(node)) {
             let cost = left.updates_to_remove(node);
             updates += cost;
@@ -103,8 +104,12 @@ impl<N: Field> Elimination<N> {
                 return Ok(None);
             }
             let pivot = left.remove(node, meter)?;
-            // Fractions seldom cancel, so a solve will pass over every edge with numbers at least this long.
-            meter.expect(2 * (first_size + left.new_edges) * pivot.moves_on.cost())?;
+            if N::IS_EXACT {
+                // After the updates, a solve passes over every edge with numbers as long as the last pivot's.
+                growth.note(pivot.moves_on.cost());
+                let operations = 3 * still_to_come + 2 * (first_size + left.new_edges);
+                meter.expect(operations.saturating_mul(growth.last_cost()))?;
+            }
             for neighbour in pivot
                 .onward
                 .iter()

@@ -5,6 +5,7 @@ pub mod distribution;
 mod elimination;
 mod field;
 pub mod graph;
+mod growth;
 mod modular;
 mod moments;
 pub mod number;
