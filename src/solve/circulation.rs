@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::elimination::{Elimination, Link, Row};
 use super::field::Field;
 use super::graph::{Components, Edge, Graph};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
 /// A chain whose cycles are solved, ready for any probability to be put into it.
@@ -19,7 +19,6 @@ pub struct Circulation<'a, N> {
 }
 
 impl<'a, N: Field> Circulation<'a, N> {
-    /// A cycle that is too dense to eliminate is past any budget.
     pub fn new(
         graph: &'a Graph,
         components: &'a Components,
@@ -33,10 +32,9 @@ impl<'a, N: Field> Circulation<'a, N> {
             }
             let places: FxHashMap<u32, u32> = members.iter().copied().zip(0..).collect();
             let row_of = |&node: &u32| row(graph.from(node as usize), &places, chances);
-            match Elimination::new(members.iter().map(row_of).collect(), meter)? {
-                Some(factors) => drop(cycles.insert(number, factors)),
-                None => meter.spend(u64::MAX)?,
-            }
+            let factors = Elimination::new(members.iter().map(row_of).collect(), meter)?;
+            let too_dense = || Error::too_large("a cycle is too dense to solve exactly");
+            cycles.insert(number, factors.ok_or_else(too_dense)?);
         }
         Ok(Self {
             graph,

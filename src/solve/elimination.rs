@@ -77,6 +77,9 @@ const MOST_UPDATES: u64 = 150_000_000;
 const MOST_NEW_EDGES: u64 = 12_000_000;
 /// What a pivot costs besides its arithmetic, in multiplications.
 const PIVOT_WORK: u64 = 500;
+/// In sums and products: what an update is counted as, and an edge that a solve passes over.
+const OPERATIONS_AN_UPDATE: u64 = 3;
+const OPERATIONS_AN_EDGE: u64 = 2;
 
 impl<N: Field> Elimination<N> {
     /// `None` if the rows fill in too densely. Every node must be able to reach an exit.
@@ -105,10 +108,11 @@ impl<N: Field> Elimination<N> {
             }
             let pivot = left.remove(node, meter)?;
             if N::IS_EXACT {
-                // After the updates, a solve passes over every edge with numbers as long as the last pivot's.
+                // A solve follows, and its numbers are as long as the last pivot's.
                 growth.note(pivot.moves_on.cost());
-                let operations = 3 * still_to_come + 2 * (first_size + left.new_edges);
-                meter.expect(operations.saturating_mul(growth.last_cost()))?;
+                let operations = OPERATIONS_AN_UPDATE * still_to_come
+                    + OPERATIONS_AN_EDGE * (first_size + left.new_edges);
+                meter.expect_by_trend(operations.saturating_mul(growth.last_cost()))?;
             }
             for neighbour in pivot
                 .onward
@@ -128,15 +132,20 @@ impl<N: Field> Elimination<N> {
     }
 
     /// Turns what each node gains on a visit into what is gained in all, starting from it.
-    pub fn totals(&self, gains: &mut [N]) {
+    pub fn totals(&self, gains: &mut [N], meter: &mut Meter<'_>) -> Result<()> {
         for pivot in &self.pivots {
             let gain = pivot.moves_on.divide(&gains[pivot.node]);
             scatter(&gain, &pivot.inward, gains);
             gains[pivot.node] = gain;
         }
+        let mut work = 0;
         for pivot in self.pivots.iter().rev() {
             gains[pivot.node] = gather(pivot.node, &pivot.onward, gains);
+            // It is charged by its longest total, so the first long one shows that it cannot be afforded.
+            work = work.max(OPERATIONS_AN_EDGE * self.size * gains[pivot.node].cost());
+            meter.expect(work)?;
         }
+        meter.spend(work)
     }
 
     /// Turns the chance of entering at each node into the mean number of visits to it.
@@ -229,14 +238,14 @@ impl<N: Field> Remaining<N> {
             .fold(self.exit_chances[node].clone(), |sum, link| {
                 sum.plus(&link.chance)
             });
-        let update_work = 3 * moves_on.cost();
+        let update_work = OPERATIONS_AN_UPDATE * moves_on.cost();
         meter.spend(PIVOT_WORK + update_work * (updates + onward.len() as u64 + 1))?;
         let moves_on = Divisor::new(moves_on);
         for link in &mut onward {
             link.chance = moves_on.divide(&link.chance);
             self.inward[link.node as usize].remove(&(node as u32));
         }
-        // Fractions lose nothing by subtracting, and it spares them the reducing of a long quotient.
+        // Exact numbers lose nothing by subtracting, and it spares fractions the reducing of a long quotient.
         let exit_chance = match &onward[..] {
             [only] if N::IS_EXACT => N::whole(1).minus(&only.chance),
             _ => moves_on.divide(&self.exit_chances[node]),

@@ -1,4 +1,4 @@
-//! Foreseeing how costly fractions will have become by the end of a job, so that a hopeless one is given up early.
+//! How costly fractions will have become by the end of a job, if they go on growing as they have.
 
 /// A job is cut into this many stretches, but none of fewer steps than this, as those are too uneven to show a trend.
 const STRETCHES: usize = 64;

@@ -107,12 +107,14 @@ impl Walk {
         Ok(found)
     }
 
-    /// As many of the figures as can be afforded.
+    /// As many of the figures as can be afforded. Primes and fractions each get the budget, so that trying one never
+    /// costs an answer that the other would give.
     fn exactly(&self, wanted: Wanted<'_>, budget: u64, watch: &Watch) -> Result<Vec<Number>> {
         if self.graph.edges.len() > EDGES_FOR_FRACTIONS {
             return Ok(Vec::new());
         }
-        let meter = |budget| Meter::new("Solving in fractions", budget, watch);
+        let meter =
+            |budget| Meter::new("Solving in fractions", budget, watch).uniform_if(self.is_uniform);
         // Primes are far quicker for a long chain with few kinds of edge. Fractions are quicker for a small one, and
         // where they cancel, which shows only by trying.
         if let Some(exact) = ExactWalk::new(self, wanted)

@@ -23,6 +23,8 @@ pub struct Walk {
     pub exits: usize,
     /// The error in the chances of the amounts at any one node, if they came from another distribution.
     pub rounding: Rounding,
+    /// Whether it is one small game over and over, so that any stretch of it is like the rest.
+    pub is_uniform: bool,
 }
 
 /// How far rounding can have moved the chances of a distribution.
@@ -65,6 +67,7 @@ impl Walk {
             rewards,
             exits,
             rounding: Rounding::default(),
+            is_uniform: false,
         }
     }
 

@@ -125,6 +125,8 @@ pub struct Meter<'a> {
     spent: u64,
     budget: u64,
     next_report: u64,
+    /// Whether all parts of the task are alike, so that it is sure to go on as it has begun.
+    is_uniform: bool,
     watch: &'a Watch,
 }
 
@@ -138,8 +140,13 @@ impl<'a> Meter<'a> {
             spent: 0,
             budget,
             next_report: Self::REPORT_EVERY.min(budget),
+            is_uniform: false,
             watch,
         }
+    }
+
+    pub fn uniform_if(self, is_uniform: bool) -> Self {
+        Self { is_uniform, ..self }
     }
 
     #[inline]
@@ -162,6 +169,11 @@ impl<'a> Meter<'a> {
             true => self.spend(work),
             false => Ok(()),
         }
+    }
+
+    /// The same, for work that is to come if a trend goes on. Only in a uniform task is that sure.
+    pub fn expect_by_trend(&mut self, work: u64) -> Result<()> {
+        self.expect(if self.is_uniform { work } else { 0 })
     }
 
     /// Refuses early if a job that has had a fair trial promises to need more than the whole budget.

@@ -9,7 +9,7 @@ use super::remainders::Remainders;
 use super::residues::{BITS_A_BATCH, Batch};
 use super::scale::Scale;
 use crate::solve::number::Number;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
 impl ExactWalk<'_> {
@@ -29,25 +29,31 @@ impl ExactWalk<'_> {
 
     /// Those that are wanted, in order.
     pub fn figures(&self, meter: &mut Meter<'_>) -> Result<Vec<Number>> {
-        let scale = Scale::new(self);
+        let scale = Scale::new(self, meter)?;
         let room_for = |power: u64| Remainders::for_bits(scale.bits * power);
         let mut denominator = room_for(1);
         let mut numerators: Vec<Remainders> = self.powers().map(room_for).collect();
         for batch in Batch::all() {
             let before = meter.spent();
-            let found = Numerators::new(self, &batch, &scale.factor, meter)?;
+            let found = Numerators::new(self, &batch, &scale, meter)?;
             denominator.add(&found.denominator, meter)?;
             for (numerator, residues) in numerators.iter_mut().zip(&found.by_figure) {
                 numerator.add(residues, meter)?;
             }
-            let all = numerators.iter().chain([&denominator]);
-            match all.map(Remainders::bits_lacking).max() {
-                Some(lacking @ 1..) => {
-                    meter.expect((meter.spent() - before) * lacking.div_ceil(BITS_A_BATCH))?
-                }
-                _ => break,
+            let lacking = numerators
+                .iter()
+                .map(Remainders::bits_lacking)
+                .fold(denominator.bits_lacking(), u64::max);
+            if lacking == 0 {
+                return Ok(self.in_lowest_terms(&numerators, &denominator));
             }
+            let batch_work = meter.spent() - before;
+            meter.expect(batch_work.saturating_mul(lacking.div_ceil(BITS_A_BATCH)))?;
         }
+        Err(Error::too_large("the fractions are too long"))
+    }
+
+    fn in_lowest_terms(&self, numerators: &[Remainders], denominator: &Remainders) -> Vec<Number> {
         let denominator = denominator.number().unsigned_abs();
         let figure = |(numerator, power): (&Remainders, u64)| {
             Number::Exact(RBig::from_parts(
@@ -55,6 +61,6 @@ impl ExactWalk<'_> {
                 denominator.pow(power as usize),
             ))
         };
-        Ok(numerators.iter().zip(self.powers()).map(figure).collect())
+        numerators.iter().zip(self.powers()).map(figure).collect()
     }
 }

@@ -1,10 +1,10 @@
 //! A walk solved modulo one batch of primes.
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::exact_walk::ExactWalk;
 use super::residues::{Batch, DIVISION_WORK, PRODUCT_WORK, Residues};
+use super::scale::Scale;
 use crate::solve::circulation::Circulation;
 use crate::solve::field::Field;
 use crate::support::error::Result;
@@ -33,14 +33,14 @@ impl<'b> Numerators<'b> {
     pub fn new(
         walk: &ExactWalk<'_>,
         batch: &'b Batch,
-        scale: &UBig,
+        scale: &Scale,
         meter: &mut Meter<'_>,
     ) -> Result<Self> {
         let graph = walk.graph;
         meter.spend(dividing_work(walk))?;
         let chances = reduced(&walk.chances, batch);
         let circulation = Circulation::new(graph, walk.components, &chances, meter)?;
-        let denominator = circulation.times_determinant(&batch.natural(scale));
+        let denominator = circulation.times_determinant(&scale.residues(batch));
 
         let places = graph.edges.iter().map(|&edge| graph.place_after(edge) + 1);
         let mut visits = vec![Residues::zero(); places.fold(graph.len(), usize::max)];

@@ -23,7 +23,8 @@ pub struct Batch {
     reciprocals: Lanes,
 }
 
-/// A number modulo each prime, as the residue nearest to zero. It is NaN for a prime that divided one of its divisors.
+/// A number modulo each prime, as a residue of at most half that prime and one, of either sign. It is NaN for a prime
+/// that divided one of its divisors.
 #[derive(Clone)]
 pub struct Residues<'b> {
     of: Lanes,
@@ -32,7 +33,7 @@ pub struct Residues<'b> {
 }
 
 impl Batch {
-    /// No prime is in two of them. There are far more than any budget pays for.
+    /// No prime is in two of them.
     pub fn all() -> impl Iterator<Item = Self> {
         let mut unused = primes().map(f64::from);
         std::iter::from_fn(move || {
@@ -45,7 +46,7 @@ impl Batch {
         })
     }
 
-    /// Takes whole numbers of up to 53 bits.
+    /// Exact for whole numbers as large as a product of two residues plus a third, which is about 2⁵².
     #[inline]
     fn reduce(&self, number: impl Fn(usize) -> f64) -> Residues<'_> {
         // A float this large has no room for a fraction, so adding it rounds. `f64::round` is slow on some machines.
@@ -125,6 +126,10 @@ impl Field for Residues<'_> {
     const IS_EXACT: bool = true;
 
     fn whole(number: i64) -> Self {
+        debug_assert!(
+            number.abs() < 1 << (PRIME_BITS - 2),
+            "too large to be a residue"
+        );
         Self {
             of: [number as f64; LANES],
             batch: None,

@@ -54,7 +54,7 @@ impl<N: Scalar> Subgame<N> {
             .clone()
             .map(|node| float(&gains[self.taken(policy, node).start]))
             .collect();
-        factors.totals(&mut floats);
+        factors.totals(&mut floats, meter)?;
 
         let slack = NEARNESS
             * floats

@@ -181,8 +181,7 @@ impl<N: Scalar> Subgame<N> {
                 *values = nodes
                     .map(|node| gains[self.taken(policy, node).start].clone())
                     .collect();
-                factors.totals(values);
-                meter.spend(2 * factors.size * values.iter().map(N::cost).max().unwrap_or(0))
+                factors.totals(values, meter)
             }
             // Too dense to eliminate. Sweeps never settle in fractions, so those are past any budget.
             None if N::IS_EXACT => meter.spend(u64::MAX),

@@ -8,7 +8,7 @@ use super::{Luck, WATCH, fraction, meter};
 use crate::solve::graph::EXIT;
 use crate::solve::modular::ExactWalk;
 use crate::solve::number::Number;
-use crate::solve::walk::Wanted;
+use crate::solve::walk::{Walk, Wanted};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
 use crate::support::watch::Meter;
@@ -124,4 +124,44 @@ fn too_many_primes_are_foreseen_from_the_first_batch() {
     assert_eq!(refusal.kind(), ErrorKind::TooLarge);
     // Spending as it went, it would have stopped just past the budget.
     assert!(short.spent() > enough.spent() * 3 / 4);
+}
+
+/// A fair walk along a line, but for short unfair stretches at its ends, where elimination begins.
+#[test]
+fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
+    let (nodes, unfair) = (2_000, 120);
+    let edges_at = |node: u32| {
+        let onward = if node + 1 < nodes { node + 1 } else { EXIT };
+        let back = node.checked_sub(1).unwrap_or(EXIT + 1);
+        let is_unfair = node < unfair || node >= nodes - unfair;
+        vec![
+            (onward, if is_unfair { 1_001 } else { 1_000 }, 0),
+            (back, 1_000, 0),
+        ]
+    };
+    let walk = Route((0..nodes).map(edges_at).collect()).walk();
+    let budget = Budget {
+        fractions: 200_000_000,
+        ..Budget::GLANCE
+    };
+    // The gambler's ruin with odds that vary: one over the sum of the running products of the odds against.
+    let odds_against = |node: u32| fraction(1_000, edges_at(node)[0].1);
+    let (mut product, mut sum) = (RBig::ONE, RBig::ONE);
+    for node in 0..nodes {
+        product *= odds_against(node);
+        sum += &product;
+    }
+    let found = walk.exit_chances(&budget, &WATCH).unwrap();
+    assert_eq!(found[0], Number::Exact(RBig::ONE / sum));
+
+    // Had it gone on as it began, they could not have been afforded.
+    let misjudged = Walk {
+        is_uniform: true,
+        ..walk
+    };
+    assert!(
+        misjudged.exit_chances(&budget, &WATCH).unwrap()[0]
+            .exact()
+            .is_none()
+    );
 }

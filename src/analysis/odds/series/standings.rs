@@ -12,6 +12,9 @@ use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::numbered::Numbered;
 
+/// A game of more nodes than this may have long stretches of its own, which are not alike.
+const SMALL_GAME: usize = 16;
+
 /// How far the total is followed past the stop on each side, or past zero where there is none.
 #[derive(Clone, Copy)]
 pub struct Leeway {
@@ -148,6 +151,7 @@ impl<'a> Standings<'a> {
         );
         Ok(Walk {
             rounding: self.game.rounding,
+            is_uniform: self.game.graph.len() <= SMALL_GAME,
             ..walk
         })
     }
