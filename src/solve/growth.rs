@@ -1,11 +1,9 @@
 //! How costly fractions will have become by the end of a job, if they go on growing as they have.
 
-/// A job is cut into this many stretches, but none of fewer steps than this, as those are too uneven to show a trend.
-const STRETCHES: usize = 64;
-const SHORTEST_STRETCH: usize = 16;
+/// Fewer steps than this are too uneven to show a trend.
+const STRETCH: usize = 16;
 
 pub struct Growth {
-    stretch: usize,
     steps_left: usize,
     highest: u64,
     /// The highest cost at the end of each stretch so far.
@@ -15,7 +13,6 @@ pub struct Growth {
 impl Growth {
     pub fn over(steps: usize) -> Self {
         Self {
-            stretch: (steps / STRETCHES).max(SHORTEST_STRETCH),
             steps_left: steps,
             highest: 0,
             marks: Vec::new(),
@@ -26,7 +23,7 @@ impl Growth {
     pub fn note(&mut self, cost: u64) {
         self.highest = self.highest.max(cost);
         self.steps_left -= 1;
-        if self.steps_left.is_multiple_of(self.stretch) {
+        if self.steps_left.is_multiple_of(STRETCH) {
             self.marks.push(self.highest);
         }
     }
@@ -37,7 +34,7 @@ impl Growth {
             [.., first, second, third] => (second - first).min(third - second),
             _ => 0,
         };
-        self.highest + rise * (self.steps_left / self.stretch) as u64
+        self.highest + rise * (self.steps_left / STRETCH) as u64
     }
 }
 
@@ -45,10 +42,10 @@ impl Growth {
 mod tests {
     use super::*;
 
-    /// What is foreseen after 600 of 6,400 steps.
+    /// What is foreseen after 592 of 6,400 steps.
     fn foreseen(cost_at: impl Fn(u64) -> u64) -> u64 {
         let mut growth = Growth::over(6_400);
-        (1..=600).for_each(|step| growth.note(cost_at(step)));
+        (1..=592).for_each(|step| growth.note(cost_at(step)));
         growth.last_cost()
     }
 
@@ -56,7 +53,7 @@ mod tests {
     fn a_steady_rise_is_carried_on_and_a_jump_is_not() {
         assert_eq!(foreseen(|step| 100 + 3 * step), 100 + 3 * 6_400);
         assert_eq!(foreseen(|_| 100), 100);
-        assert_eq!(foreseen(|step| if step < 550 { 100 } else { 9_000 }), 9_000);
-        assert_eq!(foreseen(|step| 100 + 3 * step.min(450)), 1_450);
+        assert_eq!(foreseen(|step| if step < 585 { 100 } else { 9_000 }), 9_000);
+        assert_eq!(foreseen(|step| 100 + 3 * step.min(570)), 1_810);
     }
 }

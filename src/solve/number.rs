@@ -120,11 +120,18 @@ impl Number {
 
     /// A bound on the distance from [`Self::value`] to the truth. Even a fraction has one, as it must be rounded.
     pub fn error_as_float(&self) -> f64 {
-        match self {
+        self.as_float().1
+    }
+
+    /// [`Self::value`] and [`Self::error_as_float`], for the cost of one.
+    pub fn as_float(&self) -> (f64, f64) {
+        let value = self.value();
+        let error = match self {
             Self::Exact(fraction) if fraction.is_zero() => 0.0,
-            Self::Exact(_) => self.value().abs() * ROUNDING + f64::MIN_POSITIVE,
+            Self::Exact(_) => value.abs() * ROUNDING + f64::MIN_POSITIVE,
             Self::Near { error, .. } => *error,
-        }
+        };
+        (value, error)
     }
 
     pub fn error(&self) -> f64 {
@@ -176,8 +183,8 @@ impl Number {
         if let (Self::Exact(a), Self::Exact(b)) = (self, other) {
             return Self::Exact(a * b);
         }
-        let (a, a_error) = (self.value(), self.error_as_float());
-        let (b, b_error) = (other.value(), other.error_as_float());
+        let (a, a_error) = self.as_float();
+        let (b, b_error) = other.as_float();
         Self::rounded(
             a * b,
             a.abs() * b_error + b.abs() * a_error + a_error * b_error,

@@ -2,7 +2,7 @@
 
 use dashu_int::ops::{BitTest, DivRem, Gcd};
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 use twofloat::TwoFloat;
 
 use super::field::Field;
@@ -79,10 +79,8 @@ macro_rules! sums {
 
 impl From<&Number> for Bounded<f64> {
     fn from(number: &Number) -> Self {
-        Self {
-            value: number.value(),
-            error: number.error_as_float(),
-        }
+        let (value, error) = number.as_float();
+        Self { value, error }
     }
 }
 
@@ -167,7 +165,9 @@ impl Scalar for TwoFloat {
                 error,
             });
         };
-        let low = (fraction - RBig::try_from(high).ok()?).to_f64().value();
+        let low = (fraction.as_relaxed() - Relaxed::try_from(high).ok()?)
+            .to_f64()
+            .value();
         let error = high.abs() * Self::ROUNDING + error.min(f64::MIN_POSITIVE);
         Some(Bounded {
             value: TwoFloat::new_add(high, low),
@@ -229,11 +229,15 @@ impl Field for RBig {
                 a.denominator() * b.denominator(),
             )
         };
-        let pairs = pairs.filter(|(a, b)| !a.is_zero() && !b.is_zero());
-        let mut terms: Vec<(IBig, UBig)> = pairs.map(product).collect();
-        if terms.is_empty() {
-            return start;
-        }
+        let pairs: Vec<_> = pairs
+            .filter(|(a, b)| !a.is_zero() && !b.is_zero())
+            .collect();
+        let mut terms: Vec<(IBig, UBig)> = match pairs[..] {
+            [] => return start,
+            // The crate's own sum of two knows which factors can cancel, and looks only for those.
+            [(a, b)] => return start + a * b,
+            _ => pairs.into_iter().map(product).collect(),
+        };
         terms.push(start.into_parts());
         sum_of_fractions(terms)
     }
@@ -291,10 +295,12 @@ fn sum_of_fractions(mut terms: Vec<(IBig, UBig)>) -> RBig {
             (above, below) = (above * multiple + term, its_below);
             continue;
         }
-        let shared = rest.gcd(&below);
-        let widen = its_below / &shared;
-        above = above * &widen + term * (&below / shared);
-        below *= widen;
+        // The old denominator usually has only a small part that the new one lacks, so these two quotients are quick.
+        let shared = (&rest).gcd(&below);
+        let lacking = below / &shared;
+        let widen = multiple * &lacking + rest / shared;
+        above = above * widen + term * &lacking;
+        below = its_below * lacking;
     }
     RBig::from_parts(above, below)
 }

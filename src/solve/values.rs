@@ -148,13 +148,17 @@ impl<'a, N: Scalar> Solver<'a, N> {
     ) -> Bounded<N> {
         // Rounding is in proportion to the size of the terms, however much they cancel.
         let (mut gains, mut error, mut size) = (N::zero(), 0.0, 0.0);
+        let mut exact_gains = Vec::new();
         for &edge in edges {
             let gained = gain(edge);
-            if gained.value != N::zero() {
-                gains = gains.plus(&gained.value);
-            }
             error += gained.error;
             size += gained.value.size();
+            // Fractions are summed all at once, so as to be reduced once.
+            match gained.value {
+                nothing if nothing == N::zero() => {}
+                fraction if N::IS_EXACT => exact_gains.push(fraction),
+                float => gains = gains.plus(&float),
+            }
             if let Some(to) = edge.node() {
                 let chance = &self.chances[edge.label as usize];
                 error += chance.error_of_product(values.of[to].size(), values.errors[to]);
@@ -172,6 +176,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
                 ))
             })
         };
+        let gains = N::sum(exact_gains.iter()).unwrap_or(gains);
         let mut value = N::dot(gains, beyond(false));
         if !self.passes.is_empty() {
             value = value.minus(&N::dot(N::zero(), beyond(true)));
