@@ -27,17 +27,18 @@ struct WithTotals {
 }
 
 impl Chain {
-    /// `None` unless it is cheap. With a `cap`, which needs amounts that are never negative, all higher totals count
-    /// as that one.
+    /// `None` unless it is cheap, and has at most `most_ends` pairs of ending and total. With a `cap`, which needs
+    /// amounts that are never negative, all higher totals count as that one.
     pub fn joint(
         &self,
         amount: impl Fn(Effect) -> i64,
         cap: Option<i64>,
+        most_ends: usize,
         budget: &Budget,
         watch: &Watch,
     ) -> Result<Option<Joint>> {
-        let Some(WithTotals { graph, ends }) =
-            self.with_totals(&amount, cap, budget.fractions / WORK_AN_EDGE)
+        let laid_out = self.with_totals(&amount, cap, budget.fractions / WORK_AN_EDGE);
+        let Some(WithTotals { graph, ends }) = laid_out.filter(|it| it.ends.len() <= most_ends)
         else {
             return Ok(None);
         };

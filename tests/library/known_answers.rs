@@ -136,6 +136,18 @@ fn craps_series() {
     exactly(hundred.variance(), "40000");
 }
 
+/// The game has a few edges, and hundreds of scores below the stop. The figure is from convolving ten games in Python.
+#[test]
+fn a_long_series_of_a_small_game_is_exact() {
+    let odds = Question::new(&game("mud", &[("dice", "1")]))
+        .until(Until::Up(300))
+        .until(Until::Games(10))
+        .odds()
+        .unwrap();
+    assert!(odds.stops()[0].exact().is_some());
+    close(odds.stops().first(), 1.34267749874713e-07, 1e-20);
+}
+
 #[test]
 fn a_series_without_a_finite_mean_length_is_refused() {
     let fair = Question::new(&game("casino-craps", &[("win", "251"), ("lose", "244")]));

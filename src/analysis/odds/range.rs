@@ -47,6 +47,7 @@ pub fn exact_chance(
     let joint = chain.joint(
         |effect| effect.amount(&question.of),
         cap,
+        usize::MAX,
         budget,
         &question.watch,
     )?;

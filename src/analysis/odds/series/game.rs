@@ -102,7 +102,7 @@ impl GameGraph {
 }
 
 impl Series<'_> {
-    /// A summary is used where it is exact or smaller. It cannot follow the total and count something else at once.
+    /// A summary is used where it has no more edges. It cannot follow the total and count something else at once.
     pub(super) fn game_graph(&self, most_lost: f64) -> Result<GameGraph> {
         let watch = &self.question.watch;
         let walk = self.chain.walk(|effect| effect.amount(&self.question.of));
@@ -119,10 +119,10 @@ impl Series<'_> {
             .up
             .map(|up| up as i64)
             .filter(|_| !self.chain.signs().loses);
+        let edges = self.chain.graph.edges.len();
         let joint = self
             .chain
-            .joint(|effect| effect.points, cap, self.budget, watch)?;
-        let edges = self.chain.graph.edges.len();
+            .joint(|effect| effect.points, cap, edges, self.budget, watch)?;
         let scores = if joint.is_some() || edges > SMALL_CHAIN {
             find_distribution()?
         } else {
@@ -132,9 +132,8 @@ impl Series<'_> {
             Some(joint) => self.exact_by_score(joint, cap, &scores),
             None => rounded_by_score(cap, &scores),
         });
-        let is_better = |summary: &GameGraph| joint.is_some() || summary.graph.edges.len() < edges;
         Ok(summary
-            .filter(is_better)
+            .filter(|summary| summary.graph.edges.len() <= edges)
             .unwrap_or_else(|| self.whole_chain()))
     }
 
