@@ -166,6 +166,21 @@ fn a_bank_that_moves_the_wrong_way_and_a_turn_that_is_kept_are_wrong() {
 }
 
 #[test]
+fn a_program_that_is_seeded_by_the_system_gets_the_same_marks_twice() {
+    for change in [
+        ("import random", "import random"),
+        ("import random", "import random\nrandom.seed()"),
+        ("random.randint", "random.Random().randint"),
+    ] {
+        let graded = || with_changes("pig", "pig.py", &[change]);
+        if let (Some(first), Some(second)) = (graded(), graded()) {
+            first.has_full_marks();
+            assert_eq!(first.0, second.0);
+        }
+    }
+}
+
+#[test]
 fn a_race_must_end_on_its_goal_and_name_its_winner() {
     with_changes("pig", "pig.py", &[("names[1 - seat]", "names[seat]")])
         .inspect(|row| row.fails("wrong", "game-ends", "the wrong player"));

@@ -30,6 +30,18 @@ def steer_dice() -> None:
     random.random = lambda: draws.pop() / DRAWS if draws else real_random()
 
 
+def steer_seeds() -> None:
+    """Seeds that would come from the system come from the run's clock, so that a program always gets the same marks."""
+    seeds, real_seed = random.Random(read_numbers("MUDLARK_CLOCK")[0]), random.Random.seed
+
+    def seed(generator: random.Random, a: "int | None" = None, version: int = 2) -> None:
+        real_seed(generator, seeds.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed  # type: ignore[assignment]
+    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed()
+
+
 def steer_clock() -> None:
     slept = [0.0]
     real_time, began = time.time, time.time()
@@ -43,6 +55,7 @@ def steer_clock() -> None:
 
 def main() -> None:
     steer_dice()
+    steer_seeds()
     steer_clock()
     # Programs call this to clear the screen or to pause.
     os.system = lambda command: 0
