@@ -4,10 +4,12 @@
 import { Lane } from "./lane";
 import { oddsOf, type AboutOdds } from "./protocol";
 
-/** One for each part of the solver: long fractions, a series, a pool, a rule file, and two players' choices. */
+/** One for each part of the solver: long fractions, a series, primes, floats, a pool, a rule file, and two players. */
 const EXERCISES: AboutOdds[] = [
   oddsOf({ name: "mud-strict", set: [["dice", "70"]] }),
   oddsOf({ name: "craps", set: [] }, ["losses=150"]),
+  oddsOf({ name: "craps", set: [] }, ["down=120", "up=120"]),
+  oddsOf({ name: "casino-craps", set: [] }, ["down=5"]),
   oddsOf({ name: "40d40kh20", set: [] }),
   oddsOf({ name: "shut-the-box", set: [] }),
   { ask: "best", game: { name: "pig", set: [["target", "25"]] } },
