@@ -16,6 +16,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from limits import excesses, refusal_seconds
@@ -255,6 +256,10 @@ def grade() -> None:
     table(["Graded", "Time"], *rows)
 
 
+def median_and_range(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f} ({min(ratios):.1f} to {max(ratios):.1f})"
+
+
 def page() -> None:
     subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
     questions = {
@@ -264,6 +269,11 @@ def page() -> None:
         "odds mud --set dice=140": "#odds/mud?set=dice=140",
         "odds craps --until losses=700": "#odds/craps?until=losses=700",
         "odds casino-craps --until down=300 --until up=300": "#odds/casino-craps?until=down=300&until=up=300",
+        "odds casino-craps --until down=1000 --until up=1000": "#odds/casino-craps?until=down=1000&until=up=1000",
+        "odds casino-craps --until down=100 --until games=600": "#odds/casino-craps?until=down=100&until=games=600",
+        "odds casino-craps --until wins=300 --until losses=300": "#odds/casino-craps?until=wins=300&until=losses=300",
+        "odds craps --until down=800 --until up=800": "#odds/craps?until=down=800&until=up=800",
+        "odds mud --until up=400": "#odds/mud?until=up=400",
         "odds casino-craps --until down=10 --of rolls": "#odds/casino-craps?until=down=10&of=rolls",
         "odds 60d10!!kh30": "#odds/60d10!!kh30",
         "odds 200d100kh100": "#odds/200d100kh100",
@@ -271,18 +281,17 @@ def page() -> None:
         "odds farkle": "#odds/farkle",
         "best pig": "#odds/pig?show=best",
     }
-    measure, turns = ["node", "web/measure.js"], range(5)
-    ready = min(run(measure).output["ready"] for _ in turns)
+    measure, turns = ["node", "web/measure.js"], range(9)
+    ready = median(run(measure).output["ready"] for _ in turns)
     size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
     table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
     rows = [["Question", "Native, one core", "Open page ÷ that", "From a link ÷ that"]]
     for question, address in questions.items():
         command = ["taskset", "-c", "0", MUDLARK, *question.split(), "--json"]
-        # They take turns, as a shared machine's speed drifts.
-        natives, pages = zip(*[(run(command), run([*measure, address])) for _ in turns], strict=True)
-        native = min(each.seconds for each in natives)
-        ratios = [f"{min(each.output[when] for each in pages) / native:.2f}" for when in ["open", "opening"]]
-        rows.append([f"`{question}`", duration(native), *ratios])
+        # A shared machine's speed drifts within seconds, so each visit is set against the native run that follows it.
+        pairs = [(run([*measure, address]).output, run(command).seconds) for _ in turns]
+        ratios = [[visit[when] / native for visit, native in pairs] for when in ["open", "opening"]]
+        rows.append([f"`{question}`", duration(median(native for _, native in pairs)), *map(median_and_range, ratios)])
     table(*rows)
 
 
