@@ -8,6 +8,8 @@ use super::transitions::{Chain, Effect};
 use super::walks::Amount;
 use crate::rules::Ending;
 use crate::solve::circulation::Circulation;
+use crate::solve::field::Field;
+use crate::solve::fraction::Fraction;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::support::error::{Result, if_affordable};
 use crate::support::limits::Budget;
@@ -89,17 +91,17 @@ impl Chain {
         meter: &mut Meter<'_>,
     ) -> Result<Vec<RBig>> {
         let labels = graph.edges.iter().map(|edge| edge.label as usize + 1).max();
-        let mut chances = vec![RBig::ZERO; labels.unwrap_or(0)];
+        let mut chances = vec![Fraction::zero(); labels.unwrap_or(0)];
         for &edge in &graph.edges {
             let chance = &mut chances[edge.label as usize];
             if chance.is_zero() {
-                *chance = self.along(edge).chance.fraction();
+                *chance = Fraction::from(&self.along(edge).chance.fraction());
             }
         }
-        let mut visits = vec![RBig::ZERO; graph.len() + exits];
-        visits[0] = RBig::ONE;
+        let mut visits = vec![Fraction::zero(); graph.len() + exits];
+        visits[0] = Fraction::whole(1);
         Circulation::new(graph, &graph.components(), &chances, meter)?
             .visits(&mut visits, meter)?;
-        Ok(visits.split_off(graph.len()))
+        Ok(visits[graph.len()..].iter().map(RBig::from).collect())
     }
 }

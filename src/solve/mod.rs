@@ -3,7 +3,8 @@
 pub mod circulation;
 pub mod distribution;
 mod elimination;
-mod field;
+pub mod field;
+pub mod fraction;
 pub mod graph;
 mod growth;
 mod modular;

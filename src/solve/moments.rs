@@ -1,8 +1,8 @@
 //! The chances of a walk's exits and the moments of its total, in the best arithmetic that can be afforded.
 
-use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
+use super::fraction::Fraction;
 use super::graph::Edge;
 use super::modular::ExactWalk;
 use super::number::Number;
@@ -122,7 +122,7 @@ impl Walk {
             && (LEAST_WORK_FOR_PRIMES..=budget).contains(&work)
         {
             let (mut found, trial) = (Vec::new(), &mut meter(work / TRIAL_SHARE));
-            if if_affordable(self.solve::<RBig>(wanted, &mut found, trial))?.is_some() {
+            if if_affordable(self.solve::<Fraction>(wanted, &mut found, trial))?.is_some() {
                 return Ok(found);
             }
             if let Some(found) = if_affordable(exact.figures(&mut meter(budget)))? {
@@ -130,7 +130,7 @@ impl Walk {
             }
         }
         let mut found = Vec::new();
-        if_affordable(self.solve::<RBig>(wanted, &mut found, &mut meter(budget)))?;
+        if_affordable(self.solve::<Fraction>(wanted, &mut found, &mut meter(budget)))?;
         Ok(found)
     }
 

@@ -1,8 +1,6 @@
-//! The three kinds of arithmetic that the solver runs in: floats, pairs of floats, and fractions.
+//! What the solver asks of a kind of number, and the two kinds that round: floats, and pairs of floats.
 
-use dashu_int::ops::{BitTest, DivRem, Gcd};
-use dashu_int::{IBig, UBig};
-use dashu_ratio::{RBig, Relaxed};
+use dashu_ratio::Relaxed;
 use twofloat::TwoFloat;
 
 use super::field::Field;
@@ -39,6 +37,10 @@ pub trait Scalar: Field + PartialOrd {
     fn to_number(&self, error: f64) -> Number;
     /// The magnitude, for error bounds. Fractions need none, and give zero.
     fn size(&self) -> f64;
+
+    fn nearest_float(&self) -> f64 {
+        self.to_number(0.0).value()
+    }
 
     /// `None` if there are no terms.
     fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self>
@@ -198,109 +200,4 @@ fn lost_in_product(a: f64, b: f64) -> f64 {
     };
     let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
     a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
-}
-
-impl Field for RBig {
-    const IS_EXACT: bool = true;
-    sums!();
-
-    fn times(&self, other: &Self) -> Self {
-        self * other
-    }
-
-    fn whole(number: i64) -> Self {
-        number.into()
-    }
-
-    fn over(&self, other: &Self) -> Self {
-        self / other
-    }
-
-    /// Fitted to timings: a fixed cost, copying, and a greatest common divisor that is quadratic.
-    fn cost(&self) -> u64 {
-        let words = (self.denominator().bit_len() / 64) as u64;
-        100 + 100 * words + words * words / 2
-    }
-
-    fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
-        let product = |(a, b): (&Self, &Self)| {
-            (
-                a.numerator() * b.numerator(),
-                a.denominator() * b.denominator(),
-            )
-        };
-        let pairs: Vec<_> = pairs
-            .filter(|(a, b)| !a.is_zero() && !b.is_zero())
-            .collect();
-        let mut terms: Vec<(IBig, UBig)> = match pairs[..] {
-            [] => return start,
-            // The crate's own sum of two knows which factors can cancel, and looks only for those.
-            [(a, b)] => return start + a * b,
-            _ => pairs.into_iter().map(product).collect(),
-        };
-        terms.push(start.into_parts());
-        sum_of_fractions(terms)
-    }
-}
-
-impl Scalar for RBig {
-    const ROUNDING: f64 = 0.0;
-
-    fn from_number(number: &Number) -> Option<Bounded<Self>> {
-        if let Number::Exact(fraction) = number {
-            Some(Bounded {
-                value: fraction.clone(),
-                error: 0.0,
-            })
-        } else {
-            None
-        }
-    }
-
-    fn to_number(&self, _: f64) -> Number {
-        Number::Exact(self.clone())
-    }
-
-    fn size(&self) -> f64 {
-        0.0
-    }
-
-    fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self> {
-        let terms: Vec<&Self> = terms.collect();
-        match terms[..] {
-            [] => None,
-            [only] => Some(only.clone()),
-            _ => Some(sum_of_fractions(
-                terms
-                    .into_iter()
-                    .map(|term| term.clone().into_parts())
-                    .collect(),
-            )),
-        }
-    }
-}
-
-/// Reduces once, at the end: reducing is most of the cost of a sum of fractions. The terms go smallest denominator
-/// first, as each is often a small multiple of the last, and then no two long numbers are multiplied or divided.
-fn sum_of_fractions(mut terms: Vec<(IBig, UBig)>) -> RBig {
-    terms.sort_by_key(|(_, below)| below.bit_len());
-    let (mut above, mut below) = (IBig::ZERO, UBig::ONE);
-    for (term, its_below) in terms {
-        if its_below == below {
-            above += term;
-            continue;
-        }
-        let (multiple, rest) = (&its_below).div_rem(&below);
-        if rest.is_zero() {
-            (above, below) = (above * multiple + term, its_below);
-            continue;
-        }
-        // The old denominator usually has only a small part that the new one lacks, so these two quotients are quick.
-        let shared = (&rest).gcd(&below);
-        let lacking = below / &shared;
-        let widen = multiple * &lacking + rest / shared;
-        above = above * widen + term * &lacking;
-        below = its_below * lacking;
-    }
-    RBig::from_parts(above, below)
 }

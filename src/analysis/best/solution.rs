@@ -1,11 +1,11 @@
 //! Putting a game to the solver, in the cheapest arithmetic that gives a sharp answer.
 
-use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
 use crate::chain::{CUT, Explored, NodeKind};
 use crate::rules::faults::show_state;
 use crate::rules::{Ending, Game, Goal};
+use crate::solve::fraction::Fraction;
 use crate::solve::graph::{Edge, Policy};
 use crate::solve::number::Number;
 use crate::solve::scalar::{Bounded, Scalar};
@@ -93,7 +93,7 @@ impl Solution {
         let mut better = None;
         if explored.chain.graph.edges.len() <= EDGES_FOR_FRACTIONS && !explored.chain.is_cut() {
             let meter = &mut Meter::new("Solving in fractions", budget.fractions, watch);
-            better = if_affordable(solve::<RBig>(
+            better = if_affordable(solve::<Fraction>(
                 game,
                 payoff,
                 explored,
@@ -193,11 +193,7 @@ fn solve<N: Scalar>(
         .map_err(|error| blame(error, solver.failed_at))?;
     Ok(Solution {
         worth: payoff.exact_worth(values.of[0].to_number(values.errors[0])),
-        values: values
-            .of
-            .iter()
-            .map(|value| value.to_number(0.0).value())
-            .collect(),
+        values: values.of.iter().map(N::nearest_float).collect(),
         worst_error: values.errors.iter().copied().fold(0.0, f64::max),
         policy,
     })

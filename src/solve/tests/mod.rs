@@ -1,6 +1,7 @@
 //! The solver on seeded random graphs, against plain methods that share nothing with it.
 
 mod arithmetic;
+mod fractions;
 mod modular;
 mod puzzle;
 mod route;

@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::{Luck, by_gauss, covers, exactly, float, fraction, graph, meter};
+use crate::solve::fraction::Fraction;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::solve::number::Number;
 use crate::solve::scalar::{Bounded, Scalar};
@@ -136,6 +137,15 @@ impl Puzzle {
 
     pub fn solve<N: Scalar>(&self) -> Result<Values<N>> {
         self.solve_within([0.0; 2], &mut meter())
+    }
+
+    pub fn solve_exactly(&self) -> Result<Values<RBig>> {
+        let values = self.solve::<Fraction>()?;
+        Ok(Values {
+            of: values.of.iter().map(RBig::from).collect(),
+            errors: values.errors,
+            may_stall: values.may_stall,
+        })
     }
 
     pub fn signed_chance(&self, at: usize) -> RBig {

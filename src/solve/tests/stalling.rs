@@ -102,7 +102,7 @@ fn a_game_is_answered_exactly_when_it_has_an_equilibrium_that_ends() {
                     .iter()
                     .any(|straying| gains_by_stalling(&puzzle, strategy, straying, values))
         });
-        let found = puzzle.solve::<RBig>().ok().map(|values| values.of);
+        let found = puzzle.solve_exactly().ok().map(|values| values.of);
         assert_eq!(
             found.as_ref(),
             equilibrium.map(|(_, values)| values),

@@ -5,6 +5,7 @@ use twofloat::TwoFloat;
 
 use super::puzzle::{Puzzle, Way};
 use super::{Luck, WATCH, covers, float, fraction, meter};
+use crate::solve::fraction::Fraction;
 use crate::solve::graph::EXIT;
 use crate::solve::scalar::{Bounded, Scalar};
 use crate::solve::values::{Solver, Values};
@@ -24,7 +25,7 @@ fn games_that_must_end_are_solved_exactly_and_within_bounds() {
             of: truth,
             errors,
             may_stall,
-        } = puzzle.solve::<RBig>().unwrap();
+        } = puzzle.solve_exactly().unwrap();
         assert!(
             puzzle.is_solved_by(&truth) && errors.iter().all(|&error| error == 0.0) && !may_stall,
             "case {case}"
@@ -79,7 +80,7 @@ fn best_play_is_the_best_of_the_strategies_that_end() {
         }
         if !puzzle.is_solved_by(&truth) {
             let errors = [
-                puzzle.solve::<RBig>().err().unwrap(),
+                puzzle.solve_exactly().err().unwrap(),
                 puzzle.solve::<f64>().err().unwrap(),
             ];
             assert!(
@@ -90,7 +91,7 @@ fn best_play_is_the_best_of_the_strategies_that_end() {
             met[0] += 1;
             continue;
         }
-        let exact = puzzle.solve::<RBig>().unwrap();
+        let exact = puzzle.solve_exactly().unwrap();
         assert_eq!(
             (&exact.of, exact.may_stall),
             (&truth, puzzle.solve::<f64>().unwrap().may_stall)
@@ -128,7 +129,7 @@ fn a_bound_is_nearly_reached_when_the_inputs_are_as_wrong_as_they_may_be() {
             vec![(0, 1, 5, false), (0, 2, 6, false)],
         ];
         let puzzle = Puzzle::new(&(0..3).flat_map(ring).chain(ends).collect::<Vec<_>>());
-        let truth = puzzle.solve::<RBig>().unwrap().of;
+        let truth = puzzle.solve_exactly().unwrap().of;
         assert!(puzzle.is_solved_by(&truth));
         // Elimination makes each node's chances add up again, which the bound does not count on.
         for (blur, slack) in [([1e-11, 0.0], 20.0 * stays as f64), ([0.0, 1e-9], 3.0)] {
@@ -158,7 +159,7 @@ fn two_players_stand_off_only_if_each_would_lose_by_ending_it() {
         (3, -3, [3, -3]),
     ] {
         assert_eq!(
-            waiting(first, second).solve::<RBig>().unwrap().of,
+            waiting(first, second).solve_exactly().unwrap().of,
             expected.map(RBig::from)
         );
         assert!(
@@ -170,7 +171,7 @@ fn two_players_stand_off_only_if_each_would_lose_by_ending_it() {
     }
     for (first, second) in [(-1, -1), (-2, -7)] {
         for error in [
-            waiting(first, second).solve::<RBig>().err(),
+            waiting(first, second).solve_exactly().err(),
             waiting(first, second).solve::<f64>().err(),
         ] {
             assert!(
@@ -197,7 +198,9 @@ fn solving_stops_at_its_budget() {
             |work: u64| Meter::new("Solving", work * puzzle.graph.edges.len() as u64, &WATCH);
         let refusals = [
             puzzle.solve_within::<f64>([0.0; 2], &mut meter(4)).err(),
-            puzzle.solve_within::<RBig>([0.0; 2], &mut meter(100)).err(),
+            puzzle
+                .solve_within::<Fraction>([0.0; 2], &mut meter(100))
+                .err(),
         ];
         assert!(
             refusals
@@ -245,7 +248,7 @@ fn rounding_is_counted_where_large_terms_cancel() {
             .unwrap();
         let off = covers(
             &found.of[0].to_number(found.errors[0]),
-            &puzzle.solve::<RBig>().unwrap().of[0],
+            &puzzle.solve_exactly().unwrap().of[0],
         );
         assert!(
             off > 0.3 && found.errors[0] < 1e4,
@@ -279,7 +282,7 @@ fn slow_a_component_too_dense_to_eliminate_is_solved_in_floats() {
     covers(&found.of[0].to_number(found.errors[0]), &fraction(4, 1));
     assert!(found.errors[0] < 1e-9);
     assert_eq!(
-        puzzle.solve::<RBig>().err().unwrap().kind(),
+        puzzle.solve_exactly().err().unwrap().kind(),
         ErrorKind::TooLarge
     );
 }
