@@ -8,7 +8,7 @@ import { EditScreen } from "./edit/screen";
 import { OddsScreen } from "./odds/screen";
 import { Icon } from "./parts/icon";
 import { PlayScreen } from "./play/screen";
-import { catalogue } from "./state/catalogue";
+import { catalogue, loadCatalogue } from "./state/catalogue";
 import { dismiss, toast, warnings } from "./state/notices";
 import { unpack, type Unpacked } from "./state/packing";
 import { HOME, Route, route, type Screen, type ScreenProps } from "./state/route";
@@ -80,6 +80,8 @@ function Warnings(): VNode {
 export function App(): VNode {
   const at = route.use();
   catalogue.use();
+  // Listing the games compiles every rule file, so it queues behind the first screen's own requests.
+  useEffect(() => void setTimeout(() => void loadCatalogue()), []);
   useEffect(() => void (document.title = `${SCREENS[at.screen].label} · mudlark`), [at.screen]);
   return (
     <>

@@ -6,4 +6,7 @@ import { Shared } from "./shared";
 
 export const catalogue = new Shared<Catalogue>({ games: [], starter: "", platforms: [] });
 
-void lanes.forms.ask({ ask: "catalogue" }).then(({ value }) => value && catalogue.set(value));
+export async function loadCatalogue(): Promise<void> {
+  const { value } = await lanes.forms.ask({ ask: "catalogue" });
+  if (value) catalogue.set(value);
+}
