@@ -9,10 +9,10 @@ const SMALL_QUESTION = "#odds/mud";
 /** The pause between the small question's answer and the next question. */
 const READING_MS = 2000;
 
-/** Runs in the page, and notes when the table is ready and how long the worker takes over the odds. */
+/** Runs in the page, and logs when the table is ready and how long the worker takes over the odds. */
 function watch() {
   new MutationObserver(() => {
-    if (document.querySelector(".big[aria-disabled=false]")) performance.mark("ready");
+    if (document.querySelector(".big[aria-disabled=false]")) console.debug(`ready ${performance.now()}`);
   }).observe(document, { childList: true, subtree: true });
   /** @type {Worker | undefined} The first that is asked for odds. A later one is only warming up. */
   let timed;
@@ -22,7 +22,7 @@ function watch() {
         const start = performance.now();
         worker.addEventListener("message", function note({ data }) {
           if (!data.result?.value) return;
-          performance.measure("answer", { start });
+          console.debug(`answer ${performance.now() - start}`);
           worker.removeEventListener("message", note);
         });
       }
@@ -38,17 +38,10 @@ function watch() {
  * @returns {Promise<number>}
  */
 async function secondsToVisit(page, address, name) {
+  // Polling would have Playwright load a large script of its own into the page that is being timed.
+  const logged = page.waitForEvent("console", (message) => message.text().startsWith(`${name} `));
   await page.goto(PAGE + address);
-  const found = await page.waitForFunction(
-    (wanted) => performance.getEntriesByName(wanted)[0]?.toJSON(),
-    name,
-    {
-      polling: 250,
-    },
-  );
-  const entry = await found.jsonValue();
-  await page.evaluate(() => performance.clearMeasures());
-  return (entry.duration || entry.startTime) / 1000;
+  return Number((await logged).text().slice(name.length)) / 1000;
 }
 
 /** @returns {Promise<import("playwright-core").Page>} A page in a new browser profile. */
