@@ -49,9 +49,16 @@ test("the chart follows what is typed, and is saved as SVG and PNG", async () =>
 });
 
 test("a simulation grows to a million trials", async () => {
-  const page = await open("#odds/chuck-a-luck?show=simulation", { reducedMotion: "no-preference" });
-  await sees(page, "Simulated 100 games");
+  // A stage can come and go between two of Playwright's looks, so the page notes each one.
+  const first = () => {
+    window.stages = new Set();
+    const note = () =>
+      window.stages.add(document.querySelector("main")?.textContent.match(/Simulated \S+/)?.[0]);
+    new MutationObserver(note).observe(document, { childList: true, characterData: true, subtree: true });
+  };
+  const page = await open("#odds/chuck-a-luck?show=simulation", { first, reducedMotion: "no-preference" });
   await sees(page, "Simulated 1,000,000 games");
+  assert.ok(await page.evaluate(() => window.stages.has("Simulated 100")));
 });
 
 for (const [address, command] of [
