@@ -1,6 +1,8 @@
 //! Rolling an expression, and keeping the story of each die.
 
-use super::tree::{Condition, Explosion, Keep, Modifier, Node, Operator, Pool};
+use dashu_ratio::RBig;
+
+use super::tree::{Condition, Group, Keep, Modifier, Node, Operator, Pool, floor};
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
 
@@ -105,7 +107,13 @@ impl<'a> Roller<'a> {
                 Ok(*number)
             }
             Node::Pool(pool) => self.pool(pool),
-            Node::Group(totals, keeps) => self.group(totals, keeps),
+            Node::Group(group) => self.group(group),
+            Node::Floor(inner) => {
+                self.tell("floor(");
+                let fraction = self.fraction(inner)?;
+                self.tell(")");
+                floor(&fraction)
+            }
             Node::Bracketed(inner) => {
                 self.tell("(");
                 let value = self.value(inner);
@@ -124,7 +132,33 @@ impl<'a> Roller<'a> {
         }
     }
 
-    fn group(&mut self, totals: &[Node], keeps: &[Keep]) -> Result<i64> {
+    fn fraction(&mut self, node: &Node) -> Result<RBig> {
+        match node {
+            Node::Bracketed(inner) => {
+                self.tell("(");
+                let fraction = self.fraction(inner);
+                self.tell(")");
+                fraction
+            }
+            Node::Negative(inner) => {
+                self.tell("-");
+                Ok(-self.fraction(inner)?)
+            }
+            Node::Binary(left, operator, right) => {
+                let left = self.fraction(left)?;
+                self.tell(format_args!(" {} ", operator.symbol()));
+                Ok(operator.apply_exactly(&left, &self.fraction(right)?))
+            }
+            _ => Ok(self.value(node)?.into()),
+        }
+    }
+
+    fn group(&mut self, group: &Group) -> Result<i64> {
+        let Group {
+            totals,
+            keeps,
+            success,
+        } = group;
         let (mut values, mut ends) = (Vec::new(), Vec::new());
         for total in totals {
             self.tell(if values.is_empty() { "{" } else { ", " });
@@ -144,7 +178,13 @@ impl<'a> Roller<'a> {
                 .rev()
                 .for_each(|(end, _)| pieces.insert(end, Piece::Text(" dropped".to_owned())));
         }
-        sum(kept(&values))
+        if let Some(Condition { comparison, number }) = success {
+            self.tell(format_args!(
+                " {} {number}",
+                Operator::Compare(*comparison).symbol()
+            ));
+        }
+        sum(kept(&values).map(|total| group.worth(total)))
     }
 
     fn throw(&mut self, count: usize, die: &Die) -> Result<&[i64]> {
@@ -170,7 +210,7 @@ impl<'a> Roller<'a> {
             return Ok(faces.iter().map(|&face| pool.worth(face)).sum());
         }
         let mut dice: Vec<RolledDie> = faces.iter().map(|&face| RolledDie::showing(face)).collect();
-        for &modifier in &pool.modifiers {
+        for modifier in &pool.modifiers {
             dice = self.modified(dice, modifier, &pool.die)?;
         }
         let total = sum(kept(&dice).map(|value| pool.worth(value)));
@@ -188,10 +228,10 @@ impl<'a> Roller<'a> {
     fn modified(
         &mut self,
         mut dice: Vec<RolledDie>,
-        modifier: Modifier,
+        modifier: &Modifier,
         kind: &Die,
     ) -> Result<Vec<RolledDie>> {
-        if let Modifier::Keep(keep) = modifier {
+        if let Some(keep) = modifier.keep() {
             drop_all_but(keep, &mut dice);
             return Ok(dice);
         }
@@ -199,8 +239,8 @@ impl<'a> Roller<'a> {
         for mut die in dice {
             match modifier {
                 _ if die.fate != Fate::Kept => {}
-                Modifier::Least(least) => die.value = die.value.max(least),
-                Modifier::Most(most) => die.value = die.value.min(most),
+                Modifier::Least(least) => die.value = die.value.max(*least),
+                Modifier::Most(most) => die.value = die.value.min(*most),
                 Modifier::RerollOnce(on) if on.is_met_by(die.value) => {
                     after.push(RolledDie {
                         fate: Fate::Rerolled,
@@ -217,16 +257,21 @@ impl<'a> Roller<'a> {
                         die = RolledDie::showing(self.one_more(kind)?);
                     }
                 }
-                Modifier::Explode(Explosion::ExtraDice, on) => {
-                    while on.is_met_by(die.value) {
+                Modifier::Explode(how, on) if how.gains_dice => {
+                    let mut last = die.value;
+                    while on.is_met_by(last) {
                         after.push(RolledDie {
                             has_exploded: true,
                             ..die
                         });
-                        die = RolledDie::showing(self.one_more(kind)?);
+                        last = self.one_more(kind)?;
+                        die = RolledDie {
+                            value: last - how.penalty,
+                            ..RolledDie::showing(last)
+                        };
                     }
                 }
-                Modifier::Explode(how, on) => self.add_to(&mut die, how, on, kind)?,
+                Modifier::Explode(how, on) => self.add_to(&mut die, how.penalty, *on, kind)?,
                 _ => {}
             }
             after.push(die);
@@ -237,7 +282,7 @@ impl<'a> Roller<'a> {
     fn add_to(
         &mut self,
         die: &mut RolledDie,
-        how: Explosion,
+        penalty: i64,
         on: Condition,
         kind: &Die,
     ) -> Result<()> {
@@ -246,7 +291,7 @@ impl<'a> Roller<'a> {
             last = self.one_more(kind)?;
             die.has_exploded = true;
             die.added.push(last);
-            die.value += last - how.penalty();
+            die.value += last - penalty;
         }
         Ok(())
     }

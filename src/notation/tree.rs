@@ -2,17 +2,28 @@
 
 use std::ops::RangeInclusive;
 
+use dashu_ratio::RBig;
+
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
 
 pub enum Node {
     Number(i64),
     Pool(Box<Pool>),
-    /// Totals in braces, some of which may be dropped.
-    Group(Vec<Node>, Vec<Keep>),
+    Group(Group),
     Bracketed(Box<Node>),
+    /// The arithmetic inside it is in fractions, and only the result is rounded down.
+    Floor(Box<Node>),
     Negative(Box<Node>),
     Binary(Box<Node>, Operator, Box<Node>),
+}
+
+/// Totals in braces, some of which may be dropped.
+pub struct Group {
+    pub totals: Vec<Node>,
+    pub keeps: Vec<Keep>,
+    /// With this, the totals are counted instead of added up.
+    pub success: Option<Condition>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +32,8 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    /// Only inside a [`Node::Floor`].
+    DivideExactly,
     Compare(Comparison),
 }
 
@@ -37,6 +50,10 @@ pub struct Condition {
     pub number: i64,
 }
 
+/// The faces that meet any of some conditions.
+#[derive(Clone)]
+pub struct AnyOf(pub Vec<Condition>);
+
 pub struct Pool {
     pub count: Node,
     pub die: Die,
@@ -47,22 +64,22 @@ pub struct Pool {
     pub failure: Option<Condition>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Modifier {
     Keep(Keep),
-    RerollOnce(Condition),
-    RerollUntilClear(Condition),
+    RerollOnce(AnyOf),
+    RerollUntilClear(AnyOf),
     Explode(Explosion, Condition),
     Least(i64),
     Most(i64),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Explosion {
-    ExtraDice,
-    SameDie,
-    /// As `SameDie`, with each extra roll less 1.
-    Penetrating,
+#[derive(Clone, Copy)]
+pub struct Explosion {
+    /// Otherwise each extra roll is added to the same die.
+    pub gains_dice: bool,
+    /// What is taken off each extra roll.
+    pub penalty: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -84,10 +101,21 @@ impl Operator {
             Self::Add => left.checked_add(right),
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
-            Self::Divide => left.checked_div(right).map(rounded_down),
+            Self::Divide | Self::DivideExactly => left.checked_div(right).map(rounded_down),
             Self::Compare(comparison) => Some(comparison.holds(left, right).into()),
         }
         .ok_or_else(overflow)
+    }
+
+    /// A divisor is never zero, as that is refused when the expression is read.
+    pub fn apply_exactly(self, left: &RBig, right: &RBig) -> RBig {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide | Self::DivideExactly => left / right,
+            Self::Compare(comparison) => u8::from(comparison.holds(left, right)).into(),
+        }
     }
 
     pub fn symbol(self) -> &'static str {
@@ -95,7 +123,7 @@ impl Operator {
             Self::Add => "+",
             Self::Subtract => "-",
             Self::Multiply => "*",
-            Self::Divide => "/",
+            Self::Divide | Self::DivideExactly => "/",
             Self::Compare(Comparison::AtLeast) => ">=",
             Self::Compare(Comparison::AtMost) => "<=",
             Self::Compare(Comparison::Equal) => "=",
@@ -104,7 +132,7 @@ impl Operator {
 }
 
 impl Comparison {
-    fn holds(self, left: i64, right: i64) -> bool {
+    fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
         match self {
             Self::AtLeast => left >= right,
             Self::AtMost => left <= right,
@@ -123,6 +151,16 @@ impl Condition {
     }
 
     pub fn sides_meeting_it(self, die: &Die) -> usize {
+        AnyOf(vec![self]).sides_meeting_it(die)
+    }
+}
+
+impl AnyOf {
+    pub fn is_met_by(&self, value: i64) -> bool {
+        self.0.iter().any(|condition| condition.is_met_by(value))
+    }
+
+    pub fn sides_meeting_it(&self, die: &Die) -> usize {
         die.sides()
             .iter()
             .filter(|&&side| self.is_met_by(side))
@@ -130,10 +168,19 @@ impl Condition {
     }
 }
 
-impl Explosion {
-    /// What is taken off each extra roll.
-    pub fn penalty(self) -> i64 {
-        (self == Self::Penetrating).into()
+pub fn floor(fraction: &RBig) -> Result<i64> {
+    fraction.floor().try_into().map_err(|_| overflow())
+}
+
+fn kept_of(all: usize, keeps: impl Iterator<Item = Keep>) -> usize {
+    keeps.fold(all, |left, keep| keep.places(left).len())
+}
+
+impl Group {
+    /// What a total adds to the result.
+    pub fn worth(&self, total: i64) -> i64 {
+        self.success
+            .map_or(total, |success| success.is_met_by(total).into())
     }
 }
 
@@ -151,16 +198,20 @@ impl Keep {
 }
 
 impl Modifier {
-    pub fn keep(self) -> Option<Keep> {
-        if let Self::Keep(keep) = self {
+    pub fn keep(&self) -> Option<Keep> {
+        if let Self::Keep(keep) = *self {
             Some(keep)
         } else {
             None
         }
     }
 
-    pub fn explodes(self) -> bool {
+    pub fn explodes(&self) -> bool {
         matches!(self, Self::Explode(..))
+    }
+
+    pub fn gains_dice(&self) -> bool {
+        matches!(self, Self::Explode(how, _) if how.gains_dice)
     }
 }
 
@@ -189,8 +240,8 @@ impl Node {
             Self::Pool(pool) => {
                 pool.count.explodes() || pool.modifiers.iter().any(|modifier| modifier.explodes())
             }
-            Self::Group(totals, _) => totals.iter().any(Self::explodes),
-            Self::Bracketed(inner) | Self::Negative(inner) => inner.explodes(),
+            Self::Group(group) => group.totals.iter().any(Self::explodes),
+            Self::Bracketed(inner) | Self::Floor(inner) | Self::Negative(inner) => inner.explodes(),
             Self::Binary(left, _, right) => left.explodes() || right.explodes(),
         }
     }
@@ -200,6 +251,35 @@ impl Node {
         match self {
             Self::Binary(_, operator, _) => matches!(operator, Operator::Compare(_)),
             Self::Bracketed(inner) => inner.is_a_test(),
+            Self::Group(_) => self.counts_one(),
+            _ => false,
+        }
+    }
+
+    /// Whether it counts a single die or total, and so looks just like a comparison of totals.
+    pub fn counts_one(&self) -> bool {
+        match self {
+            Self::Pool(pool) => {
+                let keeps = pool.modifiers.iter().filter_map(Modifier::keep);
+                pool.success.is_some()
+                    && pool.failure.is_none()
+                    && !pool.modifiers.iter().any(Modifier::gains_dice)
+                    && matches!(pool.count, Self::Number(dice) if kept_of(dice as usize, keeps) == 1)
+            }
+            Self::Group(group) => {
+                group.success.is_some()
+                    && kept_of(group.totals.len(), group.keeps.iter().copied()) == 1
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it takes fractions to work it out.
+    pub fn has_a_fraction(&self) -> bool {
+        match self {
+            Self::Binary(_, Operator::DivideExactly, _) => true,
+            Self::Binary(left, _, right) => left.has_a_fraction() || right.has_a_fraction(),
+            Self::Bracketed(inner) | Self::Negative(inner) => inner.has_a_fraction(),
             _ => false,
         }
     }

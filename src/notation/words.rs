@@ -1,6 +1,6 @@
 //! How an expression was read, in words.
 
-use super::tree::{Comparison, Condition, Explosion, Keep, Modifier, Node, Operator, Pool};
+use super::tree::{AnyOf, Comparison, Condition, Group, Keep, Modifier, Node, Operator, Pool};
 use crate::support::words::{counted, joined, listed};
 
 pub fn in_words(node: &Node) -> String {
@@ -9,15 +9,8 @@ pub fn in_words(node: &Node) -> String {
         Node::Pool(pool) => of_a_pool(pool),
         Node::Bracketed(inner) => in_words(inner),
         Node::Negative(inner) => format!("minus {}", operand(inner)),
-        Node::Group(totals, _) if totals.len() == 1 => in_words(&totals[0]),
-        Node::Group(totals, keeps) => {
-            let each: Vec<String> = totals
-                .iter()
-                .map(|total| format!("({})", in_words(total)))
-                .collect();
-            let keeps = keeps.iter().map(|&keep| format!(", {}", keeping(keep)));
-            format!("the total of {}{}", listed(&each, "and"), joined(keeps, ""))
-        }
+        Node::Floor(inner) => format!("{}, rounded down", factor(inner)),
+        Node::Group(group) => of_a_group(group),
         Node::Binary(left, operator, right) => match operator {
             Operator::Add => format!("{}, plus {}", operand(left), operand(right)),
             Operator::Subtract => format!("{}, minus {}", operand(left), operand(right)),
@@ -27,6 +20,7 @@ pub fn in_words(node: &Node) -> String {
                 factor(left),
                 factor(right)
             ),
+            Operator::DivideExactly => format!("{} divided by {}", factor(left), factor(right)),
             Operator::Compare(comparison) => {
                 let is = match comparison {
                     Comparison::AtLeast => "at least",
@@ -39,8 +33,28 @@ pub fn in_words(node: &Node) -> String {
     }
 }
 
+fn of_a_group(
+    Group {
+        totals,
+        keeps,
+        success,
+    }: &Group,
+) -> String {
+    let each: Vec<String> = totals
+        .iter()
+        .map(|total| format!("({})", in_words(total)))
+        .collect();
+    let keeps = keeps.iter().map(|&keep| format!(", {}", keeping(keep)));
+    let all = format!("{}{}", listed(&each, "and"), joined(keeps, ""));
+    match (success, &totals[..]) {
+        (Some(success), _) => format!("how many come to {} among {all}", faces(*success)),
+        (None, [only]) => in_words(only),
+        (None, _) => format!("the total of {all}"),
+    }
+}
+
 fn operand(node: &Node) -> String {
-    if matches!(node, Node::Bracketed(_) | Node::Group(..)) {
+    if matches!(node, Node::Bracketed(_) | Node::Floor(_) | Node::Group(_)) {
         factor(node)
     } else {
         in_words(node)
@@ -63,9 +77,21 @@ fn of_a_pool(pool: &Pool) -> String {
         true => format!("of {}", counted(pool.die.sides().len(), "side", "sides")),
         false => format!("showing {}", pool.die.show_faces()),
     };
-    let modifiers = pool.modifiers.iter().map(|&modifier| modifying(modifier));
+    let modifiers = pool.modifiers.iter().map(modifying);
     let comma = if pool.modifiers.is_empty() { "" } else { ", " };
-    let dice = format!("{count} {kind}{comma}{}", joined(modifiers, ", then "));
+    let mut dice = format!("{count} {kind}{comma}{}", joined(modifiers, ", then "));
+    let before_exploding = pool
+        .modifiers
+        .iter()
+        .take_while(|modifier| !modifier.explodes());
+    if pool.modifiers.iter().any(Modifier::explodes)
+        && before_exploding
+            .filter(|modifier| modifier.keep().is_none())
+            .count()
+            > 0
+    {
+        dice += " (extra rolls stay as they fall)";
+    }
     match (pool.success, pool.failure) {
         (None, None) if matches!(pool.count, Node::Number(1)) && pool.modifiers.is_empty() => dice,
         (None, None) => format!("the total of {dice}"),
@@ -103,20 +129,22 @@ fn keeping(keep: Keep) -> String {
     }
 }
 
-fn modifying(modifier: Modifier) -> String {
+fn modifying(modifier: &Modifier) -> String {
+    let any = |AnyOf(conditions): &AnyOf| joined(conditions.iter().copied().map(faces), " or ");
     match modifier {
-        Modifier::Keep(keep) => keeping(keep),
-        Modifier::RerollOnce(on) => format!("rerolling once on {}", faces(on)),
-        Modifier::RerollUntilClear(on) => format!("rerolling {} until none is left", faces(on)),
+        Modifier::Keep(keep) => keeping(*keep),
+        Modifier::RerollOnce(on) => format!("rerolling once on {}", any(on)),
+        Modifier::RerollUntilClear(on) => format!("rerolling {} until none is left", any(on)),
         Modifier::Least(least) => format!("raising each to at least {least}"),
         Modifier::Most(most) => format!("lowering each to at most {most}"),
         Modifier::Explode(how, on) => {
-            let into = match how {
-                Explosion::ExtraDice => "into extra dice",
-                Explosion::SameDie => "and adding to the same die",
-                Explosion::Penetrating => "and adding each extra roll less 1 to the same die",
+            let into = match (how.gains_dice, how.penalty) {
+                (true, 0) => "into extra dice",
+                (true, _) => "into extra dice that are each worth 1 less",
+                (false, 0) => "and adding to the same die",
+                (false, _) => "and adding each extra roll less 1 to the same die",
             };
-            format!("exploding on {} {into}", faces(on))
+            format!("exploding on {} {into}", faces(*on))
         }
     }
 }

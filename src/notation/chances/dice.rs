@@ -2,7 +2,7 @@
 
 use super::spread::{LOOKING_UP, Solver, Spread};
 use super::weight::Weight;
-use crate::notation::tree::{Condition, Explosion, Modifier, Pool};
+use crate::notation::tree::{AnyOf, Condition, Modifier, Pool};
 use crate::support::error::Result;
 
 /// A die that may explode, by what it adds: where that is its last roll, and where another follows.
@@ -16,7 +16,7 @@ impl<W: Weight> Solver<W> {
     pub(super) fn modified(
         &mut self,
         die: &Spread<W>,
-        modifier: Modifier,
+        modifier: &Modifier,
         pool: &Pool,
     ) -> Result<Spread<W>> {
         self.spend(
@@ -24,13 +24,13 @@ impl<W: Weight> Solver<W> {
             die.cost() + LOOKING_UP,
         )?;
         let fresh = Spread::<W>::of_a_die(&pool.die);
-        let rerolled = |on: Condition, into: Spread<W>| {
+        let rerolled = |on: &AnyOf, into: Spread<W>| {
             let (again, stays) = die.split(|value| on.is_met_by(value));
             stays.or(into.scaled(&again.mass()))
         };
         Ok(match modifier {
-            Modifier::Least(least) => die.map(|value| value.max(least)),
-            Modifier::Most(most) => die.map(|value| value.min(most)),
+            Modifier::Least(least) => die.map(|value| value.max(*least)),
+            Modifier::Most(most) => die.map(|value| value.min(*most)),
             Modifier::RerollOnce(on) => rerolled(on, fresh),
             Modifier::RerollUntilClear(on) => {
                 let (sides, (_, clear)) = (
@@ -43,7 +43,7 @@ impl<W: Weight> Solver<W> {
                 )
             }
             Modifier::Explode(how, on) => {
-                self.exploded(&by_value(die, on, 0), &by_value(&fresh, on, how.penalty()))?
+                self.exploded(&by_value(die, *on, 0), &by_value(&fresh, *on, how.penalty))?
             }
             Modifier::Keep(_) => die.clone(),
         })
@@ -58,13 +58,14 @@ impl<W: Weight> Solver<W> {
     ) -> Result<Spread<W>> {
         match modifiers {
             [] => Ok(die.map(|value| pool.worth(value))),
-            [Modifier::Explode(Explosion::ExtraDice, on), rest @ ..] => {
-                let first = self.by_worth(die, *on, rest, pool)?;
-                let extra = self.by_worth(&Spread::of_a_die(&pool.die), *on, rest, pool)?;
+            [Modifier::Explode(how, on), rest @ ..] if how.gains_dice => {
+                let first = self.by_worth(by_value(die, *on, 0), rest, pool)?;
+                let fresh = by_value(&Spread::of_a_die(&pool.die), *on, how.penalty);
+                let extra = self.by_worth(fresh, rest, pool)?;
                 self.exploded(&first, &extra)
             }
             [first, rest @ ..] => {
-                let die = self.modified(die, *first, pool)?;
+                let die = self.modified(die, first, pool)?;
                 self.worth(&die, rest, pool)
             }
         }
@@ -72,13 +73,14 @@ impl<W: Weight> Solver<W> {
 
     pub(super) fn by_worth(
         &mut self,
-        die: &Spread<W>,
-        on: Condition,
+        Exploding { stops, goes_on }: Exploding<W>,
         rest: &[Modifier],
         pool: &Pool,
     ) -> Result<Exploding<W>> {
-        self.spend(die.entries.len() as u64, die.cost() + LOOKING_UP)?;
-        let (goes_on, stops) = die.split(|value| on.is_met_by(value));
+        self.spend(
+            (stops.entries.len() + goes_on.entries.len()) as u64,
+            stops.cost() + LOOKING_UP,
+        )?;
         Ok(Exploding {
             stops: self.worth(&stops, rest, pool)?,
             goes_on: self.worth(&goes_on, rest, pool)?,

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::dice::{Exploding, by_value};
 use super::spread::{LOOKING_UP, Solver, Spread, too_large};
 use super::weight::Weight;
-use crate::notation::tree::{Condition, Explosion, Keep, Modifier, Operator, Pool};
+use crate::notation::tree::{Condition, Group, Keep, Modifier, Operator, Pool};
 use crate::support::error::Result;
 use crate::support::limits;
 
@@ -121,7 +122,7 @@ impl<W: Weight> Solver<W> {
     fn exploding_from(
         &mut self,
         value: i64,
-        on: Condition,
+        (on, penalty): (Condition, i64),
         pool: &Pool,
         keep: Option<Keep>,
     ) -> Result<Hands<W>> {
@@ -129,7 +130,7 @@ impl<W: Weight> Solver<W> {
         if !on.is_met_by(value) {
             return Ok(going);
         }
-        let (goes_on, stops) = Spread::of_a_die(&pool.die).split(|face| on.is_met_by(face));
+        let Exploding { goes_on, stops } = by_value(&Spread::of_a_die(&pool.die), on, penalty);
         let (goes_on, stops, mut ended) = (
             Hands::of_one(&goes_on),
             Hands::of_one(&stops),
@@ -146,14 +147,14 @@ impl<W: Weight> Solver<W> {
     fn after(
         &mut self,
         hands: &Hands<W>,
-        modifier: Modifier,
+        modifier: &Modifier,
         pool: &Pool,
         keep: Option<Keep>,
     ) -> Result<Hands<W>> {
-        if let Modifier::Keep(keep) = modifier {
+        if let Some(keep) = modifier.keep() {
             return Ok(hands.keeping(keep));
         }
-        let (mut all, mut by_value) = (
+        let (mut all, mut met) = (
             Hands {
                 lost: hands.lost,
                 ..Hands::none()
@@ -163,15 +164,15 @@ impl<W: Weight> Solver<W> {
         for (hand, chance) in &hands.chances {
             let mut changed = Hands::certain(&[]);
             for &value in hand {
-                let one = match (by_value.remove(&value), modifier) {
+                let one = match (met.remove(&value), modifier) {
                     (Some(known), _) => known,
-                    (_, Modifier::Explode(Explosion::ExtraDice, on)) => {
-                        self.exploding_from(value, on, pool, keep)?
+                    (_, Modifier::Explode(how, on)) if how.gains_dice => {
+                        self.exploding_from(value, (*on, how.penalty), pool, keep)?
                     }
                     _ => Hands::of_one(&self.modified(&Spread::certain(value), modifier, pool)?),
                 };
                 changed = self.together(&changed, &one, keep)?;
-                by_value.insert(value, one);
+                met.insert(value, one);
             }
             all.take_in(&changed, chance);
         }
@@ -186,7 +187,7 @@ impl<W: Weight> Solver<W> {
         pool: &Pool,
         last: Option<Keep>,
     ) -> Result<Hands<W>> {
-        for (place, &modifier) in modifiers.iter().enumerate() {
+        for (place, modifier) in modifiers.iter().enumerate() {
             let next = modifiers.get(place + 1).map_or(last, |next| next.keep());
             hands = self.after(&hands, modifier, pool, kept_early(next))?;
         }
@@ -217,7 +218,8 @@ impl<W: Weight> Solver<W> {
         })
     }
 
-    pub(super) fn group(&mut self, totals: &[Spread<W>], keeps: &[Keep]) -> Result<Spread<W>> {
+    pub(super) fn group(&mut self, totals: &[Spread<W>], group: &Group) -> Result<Spread<W>> {
+        let keeps = &group.keeps;
         let mut hands = Hands::certain(&[]);
         for total in totals {
             hands = self.together(
@@ -227,7 +229,7 @@ impl<W: Weight> Solver<W> {
             )?;
         }
         let kept = keeps.iter().fold(hands, |hands, &keep| hands.keeping(keep));
-        self.totals_of(&kept, |_, value| Ok(Spread::certain(value)))
+        self.totals_of(&kept, |_, total| Ok(Spread::certain(group.worth(total))))
     }
 
     fn totals_of(

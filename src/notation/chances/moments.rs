@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 
 use super::dice::{Exploding, by_value};
 use super::spread::{Exact, Spread};
-use crate::notation::tree::{Explosion, Modifier, Node, Operator, Pool};
+use crate::notation::tree::{Modifier, Node, Operator, Pool};
 use crate::solve::number::Chance;
 
 /// The means of a value and of its square.
@@ -118,14 +118,15 @@ impl Exact {
     fn of_one_die(&mut self, pool: &Pool) -> Option<Moments> {
         let fresh = Spread::of_a_die(&pool.die);
         let mut die = fresh.clone();
-        for (place, &modifier) in pool.modifiers.iter().enumerate() {
+        for (place, modifier) in pool.modifiers.iter().enumerate() {
             let (first, extra) = match (modifier, &pool.modifiers[place + 1..]) {
-                (Modifier::Explode(Explosion::ExtraDice, on), rest) => (
-                    self.by_worth(&die, on, rest, pool).ok()?,
-                    self.by_worth(&fresh, on, rest, pool).ok()?,
+                (Modifier::Explode(how, on), rest) if how.gains_dice => (
+                    self.by_worth(by_value(&die, *on, 0), rest, pool).ok()?,
+                    self.by_worth(by_value(&fresh, *on, how.penalty), rest, pool)
+                        .ok()?,
                 ),
                 (Modifier::Explode(how, on), []) if !pool.is_counted() => {
-                    (by_value(&die, on, 0), by_value(&fresh, on, how.penalty()))
+                    (by_value(&die, *on, 0), by_value(&fresh, *on, how.penalty))
                 }
                 (Modifier::Explode(..), _) => return None,
                 _ => {

@@ -1,11 +1,20 @@
 //! The distribution of each kind of node, from those of its parts.
 
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+
 use super::keeping::Face;
-use super::spread::{Solver, Spread, too_large};
+use super::spread::{LOOKING_UP, Solver, Spread, too_large};
 use super::weight::Weight;
-use crate::notation::tree::{Explosion, Modifier, Node, Operator, Pool};
+use crate::notation::tree::{Modifier, Node, Operator, Pool, floor};
 use crate::support::error::Result;
 use crate::support::limits;
+
+/// The chance of each fraction, and what was left out.
+struct Fractions<W> {
+    chances: FxHashMap<RBig, W>,
+    lost: f64,
+}
 
 impl<W: Weight> Solver<W> {
     pub fn spread(&mut self, node: &Node) -> Result<Spread<W>> {
@@ -14,17 +23,25 @@ impl<W: Weight> Solver<W> {
             Node::Pool(pool) => self.of_a_pool(pool),
             Node::Bracketed(inner) => self.spread(inner),
             Node::Negative(inner) => Ok(self.spread(inner)?.map(i64::saturating_neg)),
-            Node::Group(totals, keeps) => {
-                let totals = totals
+            Node::Floor(inner) if !inner.has_a_fraction() => self.spread(inner),
+            Node::Floor(inner) => {
+                let Fractions { chances, lost } = self.fractions(inner)?;
+                let rounded = |(fraction, chance): (RBig, W)| Ok((floor(&fraction)?, chance));
+                let entries = chances.into_iter().map(rounded).collect::<Result<_>>()?;
+                Ok(Spread { entries, lost }.or(Spread::NOTHING))
+            }
+            Node::Group(group) => {
+                let totals = group
+                    .totals
                     .iter()
                     .map(|total| self.spread(total))
                     .collect::<Result<Vec<_>>>()?;
-                if keeps.is_empty() {
-                    return totals
-                        .iter()
-                        .try_fold(Spread::certain(0), |sum, total| self.plus(&sum, total));
+                if group.keeps.is_empty() {
+                    return totals.iter().try_fold(Spread::certain(0), |sum, total| {
+                        self.plus(&sum, &total.map(|total| group.worth(total)))
+                    });
                 }
-                self.group(&totals, keeps)
+                self.group(&totals, group)
             }
             Node::Binary(left, operator, right) => {
                 let (left, right) = (self.spread(left)?, self.spread(right)?);
@@ -35,6 +52,56 @@ impl<W: Weight> Solver<W> {
                 }
             }
         }
+    }
+
+    fn fractions(&mut self, node: &Node) -> Result<Fractions<W>> {
+        match node {
+            Node::Bracketed(inner) => self.fractions(inner),
+            Node::Negative(inner) => {
+                self.of_every_pair(&Node::Number(0), Operator::Subtract, inner)
+            }
+            Node::Binary(left, operator, right) if node.has_a_fraction() => {
+                self.of_every_pair(left, *operator, right)
+            }
+            _ => {
+                let Spread { entries, lost } = self.spread(node)?;
+                let chances = entries
+                    .into_iter()
+                    .map(|(value, chance)| (value.into(), chance));
+                Ok(Fractions {
+                    chances: chances.collect(),
+                    lost,
+                })
+            }
+        }
+    }
+
+    fn of_every_pair(
+        &mut self,
+        left: &Node,
+        operator: Operator,
+        right: &Node,
+    ) -> Result<Fractions<W>> {
+        let (left, right) = (self.fractions(left)?, self.fractions(right)?);
+        let cost = left.chances.values().next().map_or(1, W::cost) + 4 * LOOKING_UP;
+        self.spend(left.chances.len() as u64 * right.chances.len() as u64, cost)?;
+        let mut chances = FxHashMap::<RBig, W>::default();
+        for (first, own) in &left.chances {
+            for (second, other) in &right.chances {
+                let both = own.times(other);
+                chances
+                    .entry(operator.apply_exactly(first, second))
+                    .and_modify(|known| known.add(&both))
+                    .or_insert(both);
+            }
+            if chances.len() > limits::EXPRESSION_VALUES {
+                return Err(too_large());
+            }
+        }
+        Ok(Fractions {
+            chances,
+            lost: left.lost + right.lost,
+        })
     }
 
     fn of_a_pool(&mut self, pool: &Pool) -> Result<Spread<W>> {
@@ -70,12 +137,10 @@ impl<W: Weight> Solver<W> {
             &modifiers[first..=last],
             &modifiers[last + 1..],
         );
-        let gains_dice =
-            |modifier: &Modifier| matches!(modifier, Modifier::Explode(Explosion::ExtraDice, _));
-        if before.iter().any(gains_dice) || !keeping.iter().all(keeps) {
+        if before.iter().any(Modifier::gains_dice) || !keeping.iter().all(keeps) {
             return self.by_hands(dice, [before, keeping, after], pool);
         }
-        for &modifier in before {
+        for modifier in before {
             die = self.modified(&die, modifier, pool)?;
         }
         let kept =

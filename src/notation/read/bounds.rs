@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use dashu_ratio::RBig;
+
 use crate::notation::chances::Floats;
-use crate::notation::tree::{Explosion, Modifier, Node, Operator, Pool, overflow};
+use crate::notation::tree::{Group, Modifier, Node, Operator, Pool, floor, overflow};
 use crate::support::error::{Error, Result};
 
 /// A run of explosions that is rarer than this is left to be caught as it is rolled.
@@ -12,7 +14,7 @@ const NEGLIGIBLE: f64 = 1e-30;
 type Bounds = RangeInclusive<i64>;
 
 /// How many rolls one die may come to.
-fn longest_run(pool: &Pool, modifier: Modifier) -> i64 {
+fn longest_run(pool: &Pool, modifier: &Modifier) -> i64 {
     let Modifier::Explode(_, on) = modifier else {
         return 1;
     };
@@ -24,16 +26,22 @@ pub fn values_of_a_die(pool: &Pool) -> Bounds {
     let faces = pool.die.distinct();
     let (lowest, highest) = (faces[0].value, faces[faces.len() - 1].value);
     let (mut low, mut high) = (lowest, highest);
-    for &modifier in &pool.modifiers {
+    for modifier in &pool.modifiers {
         let run = longest_run(pool, modifier);
-        (low, high) = match modifier {
+        (low, high) = match *modifier {
             Modifier::Keep(_) => (low, high),
             Modifier::Least(least) => (low.max(least), high.max(least)),
             Modifier::Most(most) => (low.min(most), high.min(most)),
-            Modifier::Explode(how @ (Explosion::SameDie | Explosion::Penetrating), _) => (
-                low + run * (lowest - how.penalty()).min(0),
-                high + run * highest,
-            ),
+            Modifier::Explode(how, _) if how.gains_dice => {
+                (low.min(lowest - how.penalty), high.max(highest))
+            }
+            Modifier::Explode(how, _) => {
+                let more = |face: i64| face.saturating_mul(run);
+                (
+                    low.saturating_add(more((lowest - how.penalty).min(0))),
+                    high.saturating_add(more(highest.max(0))),
+                )
+            }
             _ => (low.min(lowest), high.max(highest)),
         };
     }
@@ -42,12 +50,12 @@ pub fn values_of_a_die(pool: &Pool) -> Bounds {
 
 fn of_a_pool(pool: &Pool) -> Result<Bounds> {
     let (mut fewest, mut most) = bounds(&pool.count)?.into_inner();
-    for &modifier in &pool.modifiers {
+    for modifier in &pool.modifiers {
         match modifier {
             Modifier::Keep(keep) => {
                 [fewest, most] = [fewest, most].map(|dice| keep.places(dice as usize).len() as i64)
             }
-            Modifier::Explode(Explosion::ExtraDice, _) => most *= longest_run(pool, modifier),
+            _ if modifier.gains_dice() => most *= longest_run(pool, modifier),
             _ => {}
         }
     }
@@ -71,14 +79,63 @@ fn corners(left: &Bounds, operator: Operator, right: &Bounds) -> Result<Bounds> 
     Ok(low..=high)
 }
 
+/// The same as [`bounds`], for the arithmetic inside a `floor`.
+fn exact_bounds(node: &Node) -> Result<[RBig; 2]> {
+    let of_corners = |left: [RBig; 2], operator: Operator, right: &[RBig]| {
+        let mut values: Vec<RBig> = left
+            .iter()
+            .flat_map(|left| {
+                right
+                    .iter()
+                    .map(|right| operator.apply_exactly(left, right))
+            })
+            .collect();
+        values.sort();
+        [values[0].clone(), values[values.len() - 1].clone()]
+    };
+    Ok(match node {
+        Node::Bracketed(inner) => exact_bounds(inner)?,
+        Node::Negative(inner) => {
+            of_corners(exact_bounds(inner)?, Operator::Multiply, &[RBig::NEG_ONE])
+        }
+        Node::Binary(left, Operator::DivideExactly, right) => {
+            // A divisor is whole and never zero, so it comes no nearer to zero than 1.
+            let divisor = bounds(right)?;
+            let extremes = [*divisor.start(), -1, 1, *divisor.end()].into_iter();
+            let extremes = extremes.filter(|&end| end != 0 && divisor.contains(&end));
+            of_corners(
+                exact_bounds(left)?,
+                Operator::Divide,
+                &Vec::from_iter(extremes.map(RBig::from)),
+            )
+        }
+        Node::Binary(
+            left,
+            operator @ (Operator::Add | Operator::Subtract | Operator::Multiply),
+            right,
+        ) => of_corners(exact_bounds(left)?, *operator, &exact_bounds(right)?),
+        _ => <[i64; 2]>::from(bounds(node)?.into_inner()).map(RBig::from),
+    })
+}
+
 pub fn bounds(node: &Node) -> Result<Bounds> {
     match node {
         Node::Number(number) => Ok(*number..=*number),
         Node::Pool(pool) => of_a_pool(pool),
         Node::Bracketed(inner) => bounds(inner),
         Node::Negative(inner) => corners(&(0..=0), Operator::Subtract, &bounds(inner)?),
-        Node::Group(totals, keeps) => {
-            let each = totals.iter().map(bounds).collect::<Result<Vec<_>>>()?;
+        Node::Floor(inner) => {
+            let [low, high] = exact_bounds(inner)?;
+            Ok(floor(&low)?..=floor(&high)?)
+        }
+        Node::Group(Group {
+            totals,
+            keeps,
+            success,
+        }) => {
+            let of_a_total =
+                |total| bounds(total).map(|own| if success.is_some() { 0..=1 } else { own });
+            let each = totals.iter().map(of_a_total).collect::<Result<Vec<_>>>()?;
             let sum_of_kept = |end: fn(&Bounds) -> &i64| {
                 let mut ends: Vec<i64> = each.iter().map(end).copied().collect();
                 ends.sort_unstable();
@@ -92,7 +149,7 @@ pub fn bounds(node: &Node) -> Result<Bounds> {
         }
         Node::Binary(left, operator, right) => match (bounds(left)?, *operator, bounds(right)?) {
             (_, Operator::Compare(_), _) => Ok(0..=1),
-            (left, Operator::Divide, right) if right.contains(&0) => {
+            (left, Operator::Divide | Operator::DivideExactly, right) if right.contains(&0) => {
                 let low = if *right.start() < 0 { -1 } else { 1 };
                 corners(&left, Operator::Multiply, &(low..=1))
                     .map(|it| *it.start().min(&0)..=*it.end().max(&0))

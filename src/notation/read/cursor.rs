@@ -61,6 +61,19 @@ impl Cursor {
         self.peek().is_some_and(|letter| letter.is_ascii_digit())
     }
 
+    pub fn is_after_a_space(&self) -> bool {
+        let before = self.next.checked_sub(1).map(|last| self.letters[last].1);
+        before.is_some_and(|column| column + 1 < self.column())
+    }
+
+    /// What has been read since this column, in lower case and without spaces.
+    pub fn since(&self, column: usize) -> String {
+        let read = self.letters[..self.next].iter();
+        read.filter(|letter| letter.1 >= column)
+            .map(|letter| letter.0)
+            .collect()
+    }
+
     pub fn takes(&mut self, word: &str) -> bool {
         let is_there = self.sees(word);
         self.next += if is_there { word.len() } else { 0 };

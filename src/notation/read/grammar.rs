@@ -2,8 +2,8 @@
 
 use super::bounds::{bounds, check_divisor};
 use super::cursor::Cursor;
-use super::modifiers::{add_modifiers, keep};
-use crate::notation::tree::{Node, Operator, Pool};
+use super::modifiers::{add_modifiers, keep, sees_a_modifier};
+use crate::notation::tree::{Group, Keep, Node, Operator, Pool};
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
@@ -14,7 +14,10 @@ const EXAMPLES: &str = "write it like 2d6, 1d20+5 or 4d6kh3";
 /// Whether a mistake in this text is more likely one in dice than in a game's name.
 pub fn looks_like_an_expression(text: &str) -> bool {
     let mut cursor = Cursor::new(text);
-    let opens_like_one = ["(", "{", "-", "+", "floor(", "ceil(", "d%", "d(", "df"];
+    let opens_like_one = [
+        "(", "{", "[", "-", "+", "floor(", "ceil(", "round(", "abs(", "max(", "min(", "d%", "d(",
+        "d{", "df",
+    ];
     opens_like_one.iter().any(|opening| cursor.sees(opening))
         || cursor.sees_a_digit()
         || cursor.takes("d") && cursor.sees_a_digit()
@@ -30,6 +33,7 @@ pub fn read(text: &str) -> Result<Node> {
     let mut reader = Reader {
         cursor: Cursor::new(text),
         depth: 0,
+        is_rounding: false,
     };
     let root = reader.test()?;
     if reader.cursor.peek().is_some() {
@@ -42,6 +46,8 @@ pub fn read(text: &str) -> Result<Node> {
 struct Reader {
     cursor: Cursor,
     depth: usize,
+    /// Whether it is inside a `floor`, where division is exact.
+    is_rounding: bool,
 }
 
 fn binary(left: Node, operator: Operator, right: Node) -> Node {
@@ -61,7 +67,9 @@ impl Reader {
             .with_help(match letter {
                 '.' => "numbers are whole; for a half, divide by 2",
                 'x' => "for dice, write `d`; to multiply, write `*`",
-                'c' if self.cursor.sees("ceil") => {
+                ',' => "to keep among totals, use braces, as in `{2d6,d8,d10}kh2`",
+                '[' => "to keep the highest 3 of 4d6, write `4d6kh3`; for the lowest, `kl`",
+                'c' | 'r' if self.cursor.sees("ceil") || self.cursor.sees("round") => {
                     "division rounds down; to round a half up, write `(3d6+1)/2`"
                 }
                 _ => EXAMPLES,
@@ -85,7 +93,8 @@ impl Reader {
     fn sum(&mut self) -> Result<Node> {
         let mut left = self.product()?;
         while let Some(operator) = self.operator([Operator::Add, Operator::Subtract]) {
-            left = binary(left, operator, self.product()?);
+            let (column, right) = (self.cursor.column(), self.product()?);
+            left = self.arithmetic(left, operator, right, column)?;
         }
         Ok(left)
     }
@@ -94,17 +103,59 @@ impl Reader {
         let mut left = self.signed()?;
         while let Some(operator) = self.operator([Operator::Multiply, Operator::Divide]) {
             let (column, right) = (self.cursor.column(), self.signed()?);
-            if operator == Operator::Divide {
-                check_divisor(&right).map_err(|error| self.cursor.placed(error, column))?;
-            }
-            left = binary(left, operator, right);
+            left = self.arithmetic(left, operator, right, column)?;
         }
         Ok(left)
     }
 
+    fn arithmetic(
+        &self,
+        left: Node,
+        mut operator: Operator,
+        right: Node,
+        column: usize,
+    ) -> Result<Node> {
+        self.refuse_a_count_of_one(&left, column)?;
+        self.refuse_a_count_of_one(&right, column)?;
+        if operator == Operator::Divide {
+            self.refuse_a_fraction(&right, "a divisor", column)?;
+            check_divisor(&right).map_err(|error| self.cursor.placed(error, column))?;
+            if self.is_rounding {
+                operator = Operator::DivideExactly;
+            }
+        }
+        Ok(binary(left, operator, right))
+    }
+
+    fn refuse_a_count_of_one(&self, operand: &Node, column: usize) -> Result<()> {
+        if !operand.counts_one() {
+            return Ok(());
+        }
+        let error = Error::input("it is unclear whether this compares one die, or the whole total").with_help(
+            "to compare the total, write `(5+1d20)>=15` or `(1d20)>=10+2`; to add 1 or 0, write `5+(1d20>=15)`",
+        );
+        Err(self.cursor.placed(error, column))
+    }
+
+    fn refuse_a_fraction(&self, node: &Node, what: &str, column: usize) -> Result<()> {
+        if !node.has_a_fraction() {
+            return Ok(());
+        }
+        let error = Error::input(format!(
+            "{what} must be whole, and inside `floor` division is exact"
+        ));
+        Err(self
+            .cursor
+            .placed(error.with_help("give it a `floor` of its own"), column))
+    }
+
     fn signed(&mut self) -> Result<Node> {
         match self.operator([Operator::Add, Operator::Subtract]) {
-            Some(Operator::Subtract) => Ok(Node::Negative(self.term()?.into())),
+            Some(Operator::Subtract) => {
+                let (column, term) = (self.cursor.column(), self.term()?);
+                self.refuse_a_count_of_one(&term, column)?;
+                Ok(Node::Negative(term.into()))
+            }
             _ => self.term(),
         }
     }
@@ -115,10 +166,26 @@ impl Reader {
             Node::Number(1)
         } else if self.cursor.takes("{") {
             return self.group();
-        } else if self.cursor.takes("(") || self.cursor.takes("floor(") {
+        } else if self.cursor.takes("max(") {
+            self.extreme(true)?
+        } else if self.cursor.takes("min(") {
+            self.extreme(false)?
+        } else if self.cursor.takes("floor(") {
+            let was_rounding = std::mem::replace(&mut self.is_rounding, true);
+            let inner = self.nested()?;
+            self.is_rounding = was_rounding;
+            self.close(")")?;
+            Node::Floor(inner.into())
+        } else if self.cursor.takes("(") {
             let inner = self.nested()?;
             self.close(")")?;
-            Node::Bracketed(inner.into())
+            match inner {
+                Node::Pool(mut pool) if !pool.is_counted() && sees_a_modifier(&self.cursor) => {
+                    add_modifiers(&mut pool, &mut self.cursor, column)?;
+                    return Ok(Node::Pool(pool));
+                }
+                _ => Node::Bracketed(inner.into()),
+            }
         } else {
             Node::Number(self.cursor.number()?.ok_or_else(|| self.unexpected())?)
         };
@@ -150,12 +217,33 @@ impl Reader {
         }
     }
 
-    fn group(&mut self) -> Result<Node> {
-        let mut totals = vec![self.nested()?];
-        while self.cursor.takes(",") {
-            totals.push(self.nested()?);
+    fn totals(&mut self, closing: &str) -> Result<Vec<Node>> {
+        let mut totals = Vec::new();
+        while totals.is_empty() || self.cursor.takes(",") {
+            let (column, total) = (self.cursor.column(), self.nested()?);
+            self.refuse_a_fraction(&total, "each total", column)?;
+            totals.push(total);
         }
-        self.close("}")?;
+        self.close(closing)?;
+        Ok(totals)
+    }
+
+    /// `max` or `min`.
+    fn extreme(&mut self, of_the_highest: bool) -> Result<Node> {
+        let keeps = vec![Keep {
+            drops: false,
+            of_the_highest,
+            count: 1,
+        }];
+        Ok(Node::Group(Group {
+            totals: self.totals(")")?,
+            keeps,
+            success: None,
+        }))
+    }
+
+    fn group(&mut self) -> Result<Node> {
+        let totals = self.totals("}")?;
         let (column, mut keeps) = (self.cursor.column(), Vec::new());
         while let Some(keep) = keep(&mut self.cursor)? {
             keeps.push(keep);
@@ -167,10 +255,19 @@ impl Reader {
                 column,
             ));
         }
-        Ok(Node::Group(totals, keeps))
+        let mut success = None;
+        if totals.len() > 1 && matches!(self.cursor.peek(), Some('>' | '<' | '=')) {
+            success = self.cursor.condition()?;
+        }
+        Ok(Node::Group(Group {
+            totals,
+            keeps,
+            success,
+        }))
     }
 
     fn pool(&mut self, count: Node, column: usize) -> Result<Node> {
+        self.refuse_a_fraction(&count, "a number of dice", column)?;
         let counts = bounds(&count).map_err(|error| self.cursor.placed(error, column))?;
         if *counts.start() < 0 || *counts.end() > limits::DICE as i64 {
             let error = Error::input(format!(
@@ -186,7 +283,7 @@ impl Reader {
             success: None,
             failure: None,
         };
-        add_modifiers(&mut pool, &mut self.cursor)?;
+        add_modifiers(&mut pool, &mut self.cursor, column)?;
         Ok(Node::Pool(pool.into()))
     }
 
@@ -198,6 +295,14 @@ impl Reader {
             return Die::with_faces(&[-1, 0, 1]);
         }
         let column = self.cursor.column();
+        if self.cursor.takes("{") {
+            return Die::with_faces(&self.faces()?)
+                .map_err(|error| self.cursor.placed(error, column));
+        }
+        if self.cursor.sees("(") {
+            return Err(self.cursor.mistake("the number of sides cannot be worked out or rolled")
+                .with_help("write a plain number, as in `(1d4)d6`, or in a rule file `roll_total(die(4), die(6))`"));
+        }
         let missing =
             || Error::input("a `d` needs a number of sides, `%` or `F`").with_help(EXAMPLES);
         let die = self
@@ -206,5 +311,24 @@ impl Reader {
             .ok_or_else(missing)
             .and_then(Die::numbered);
         die.map_err(|error| self.cursor.placed(error, column))
+    }
+
+    /// The rest of `d{0,1,1,2}`.
+    fn faces(&mut self) -> Result<Vec<i64>> {
+        let mut faces = Vec::new();
+        while faces.is_empty() || self.cursor.takes(",") {
+            let face = self
+                .cursor
+                .signed_number()?
+                .filter(|face| face.unsigned_abs() <= limits::TARGET);
+            let missing = || {
+                self.cursor
+                    .mistake("a face of up to 10^12 is missing")
+                    .with_help("write it like `3d{0,1,1,2}`")
+            };
+            faces.push(face.ok_or_else(missing)?);
+        }
+        self.close("}")?;
+        Ok(faces)
     }
 }

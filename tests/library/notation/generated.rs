@@ -23,6 +23,7 @@ enum Step {
     Explode,
     Compound,
     Penetrate,
+    CompoundPenetrate,
 }
 
 #[derive(Clone, Debug)]
@@ -56,14 +57,28 @@ impl Term {
             Step::Explode => "!".to_owned(),
             Step::Compound => "!!".to_owned(),
             Step::Penetrate => "!p".to_owned(),
+            Step::CompoundPenetrate => "!!p".to_owned(),
         };
         let count = if self.is_counted { ">=3f=2" } else { "" };
-        format!(
-            "{}d{}{count}{}",
-            self.dice,
-            self.sides,
-            self.steps.iter().map(spelt).collect::<String>()
-        )
+        // Brackets make the modifiers apply in this order, whatever they are.
+        let (last, others) = self
+            .steps
+            .split_last()
+            .map_or((String::new(), &[][..]), |(last, others)| {
+                (spelt(last), others)
+            });
+        let inner = others
+            .iter()
+            .fold(format!("{}d{}", self.dice, self.sides), |dice, step| {
+                format!("({dice}{})", spelt(step))
+            });
+        match others {
+            [] => format!("{inner}{count}{last}"),
+            _ if last.starts_with('!') && self.is_counted => {
+                format!("{inner}{last}={}{count}", self.sides)
+            }
+            _ => format!("{inner}{last}{count}"),
+        }
     }
 
     fn each_die(&self, step: Step, mut value: i64, faces: &mut Faces<'_>) -> Option<Vec<i64>> {
@@ -77,7 +92,7 @@ impl Term {
             }
             Step::Least => value = value.max(2),
             Step::Most => value = value.min(self.sides),
-            Step::Explode | Step::Compound | Step::Penetrate => {
+            Step::Explode | Step::Compound | Step::Penetrate | Step::CompoundPenetrate => {
                 while rolls.last() == Some(&self.sides) {
                     rolls.push(faces.next()?);
                 }
@@ -87,7 +102,12 @@ impl Term {
         }
         Some(match step {
             Step::Explode => rolls,
-            Step::Penetrate => vec![value + 1 - rolls.len() as i64],
+            Step::Penetrate => rolls
+                .iter()
+                .enumerate()
+                .map(|(place, roll)| roll - i64::from(place > 0))
+                .collect(),
+            Step::CompoundPenetrate => vec![value + 1 - rolls.len() as i64],
             _ => vec![value],
         })
     }
@@ -156,12 +176,13 @@ fn term() -> impl Strategy<Value = Term> {
         Explode,
         Compound,
         Penetrate,
+        CompoundPenetrate,
     ];
     let steps = prop::collection::vec(prop::sample::select(steps.to_vec()), 0..4);
     let explodes_once = |steps: &Vec<Step>| {
         steps
             .iter()
-            .filter(|step| matches!(step, Explode | Compound | Penetrate))
+            .filter(|step| matches!(step, Explode | Compound | Penetrate | CompoundPenetrate))
             .count()
             < 2
     };
@@ -181,7 +202,14 @@ fn term() -> impl Strategy<Value = Term> {
 
 type Join = fn(i64, i64) -> i64;
 
-const JOINS: [(&str, Join); 6] = [
+const JOINS: [(&str, Join); 9] = [
+    ("floor((A)/4*3-(B)/3)", |a, b| {
+        (9 * a - 4 * b).div_euclid(12)
+    }),
+    ("{A,B,3}>=3", |a, b| {
+        i64::from(a >= 3) + i64::from(b >= 3) + 1
+    }),
+    ("max(A,B)", |a, b| a.max(b)),
     ("A+B", |a, b| a + b),
     ("A-B", |a, b| a - b),
     ("A*B", |a, b| a * b),
