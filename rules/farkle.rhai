@@ -12,6 +12,7 @@ fn setup() {
 // "scoring" holds the dice that may be kept, between a roll and the choice.
 // Many rolls offer the same ones, so two small steps solve faster than one.
 fn start() {
+    if option("limit") < 1 { throw "limit must be at least 1"; }
     #{ dice: 6, turn: 0, scoring: [] }
 }
 

@@ -9,6 +9,7 @@ fn setup() {
 }
 
 fn start() {
+    if option("rolls") < 1 { throw "rolls must be at least 1"; }
     #{ wanted: [6, 5, 4], rolls: option("rolls") }
 }
 

@@ -4,10 +4,11 @@
 // one_die=true you roll one die once the open tiles total 6 or less.
 
 fn setup() {
-    #{ title: "Shut the Box", goal: "win", options: #{ tiles: 9, one_die: false } }
+    #{ title: "Shut the Box", goal: "win", totals: "low", options: #{ tiles: 9, one_die: false } }
 }
 
 fn start() {
+    if option("tiles") < 1 { throw "tiles must be at least 1"; }
     let open = [];
     for tile in 1..=option("tiles") { open.push(tile); }
     #{ open: open }

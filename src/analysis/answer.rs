@@ -88,6 +88,10 @@ impl Asked {
 }
 
 impl Answer {
+    pub fn game(&self) -> &crate::rules::Game {
+        &self.asked.question.game
+    }
+
     pub fn simulation(&self) -> Option<&Simulation> {
         self.sample.as_ref().map(|sample| &sample.simulation)
     }

@@ -8,6 +8,11 @@ use crate::solve::number::Number;
 /// A figure that moves by more than this share of itself when the game is cut sooner has not settled.
 const SETTLED: f64 = 1e-4;
 
+/// Covers all the terms that were too small for a float.
+const UNDERFLOW: f64 = 1e-290;
+/// The error that is aimed for, as a share of the value.
+const TOLERANCE: f64 = 1e-9;
+
 /// A probability, mean or variance: an exact fraction, or a float with a bound on its error.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
@@ -26,8 +31,12 @@ impl Figure {
         };
         Self {
             value: number.value() + 0.0,
+            error: if exact.is_some() {
+                0.0
+            } else {
+                number.error().max(UNDERFLOW)
+            },
             exact,
-            error: number.error(),
             is_proven: true,
         }
     }
@@ -61,7 +70,7 @@ impl Figure {
     pub(crate) fn if_settled(self, shallower: &Self) -> Option<Self> {
         let change = (self.value - shallower.value).abs();
         (change <= SETTLED * self.value.abs().max(1.0))
-            .then(|| self.widened(change + f64::MIN_POSITIVE).unproven())
+            .then(|| self.clone().widened(change).unproven())
     }
 
     /// Of a variance. It is exact where that is the square of a fraction.
@@ -88,11 +97,21 @@ impl Figure {
         }
     }
 
+    /// A fraction would claim too much, so it goes.
     pub(crate) fn unproven(self) -> Self {
         Self {
             is_proven: false,
-            ..self
+            ..self.widened(UNDERFLOW)
         }
+    }
+
+    pub(crate) fn proven_if(self, is_proven: bool) -> Self {
+        if is_proven { self } else { self.unproven() }
+    }
+
+    /// Whether its error is as small as is aimed for.
+    pub(crate) fn is_sharp(&self) -> bool {
+        self.error <= TOLERANCE * self.value.abs()
     }
 
     /// The nearest float.
@@ -129,6 +148,7 @@ pub struct Findings<F> {
     pub(crate) stops: Vec<F>,
     pub(crate) seats: Vec<F>,
     pub(crate) tie: Option<F>,
+    pub(crate) given: Option<F>,
     /// Whether the game had choices, which were made perfectly.
     pub(crate) best_play: bool,
 }
@@ -145,8 +165,8 @@ pub enum Finding<'a> {
     Mean,
     Variance,
     Deviation,
-
     Range,
+    Given,
 }
 
 impl Finding<'_> {
@@ -168,6 +188,7 @@ impl<F> Findings<F> {
             stops: Vec::new(),
             seats: Vec::new(),
             tie: None,
+            given: None,
             best_play,
         }
     }
@@ -179,6 +200,7 @@ impl<F> Findings<F> {
             Finding::Win => self.win(),
             Finding::Draw => self.draw(),
             Finding::Tie => self.tie(),
+            Finding::Given => self.given(),
             Finding::Mean => self.mean(),
             Finding::Variance => self.variance(),
             Finding::Deviation => self.sd(),
@@ -189,6 +211,34 @@ impl<F> Findings<F> {
                 .find(|(own, _)| own == name)
                 .map(|(_, chance)| chance),
         }
+    }
+
+    pub(crate) fn each_mut(&mut self) -> impl Iterator<Item = &mut F> {
+        let Self {
+            win,
+            draw,
+            mean,
+            variance,
+            sd,
+            chance,
+            outcomes,
+            stops,
+            seats,
+            tie,
+            ..
+        } = self;
+        let outcomes = outcomes.iter_mut().map(|(_, chance)| chance);
+        [win, draw, mean, variance, sd, chance, tie]
+            .into_iter()
+            .flatten()
+            .chain(outcomes)
+            .chain(stops)
+            .chain(seats)
+    }
+
+    /// If the rules call `given`, the chance that it always holds in one game. All else is conditional on that.
+    pub fn given(&self) -> Option<&F> {
+        self.given.as_ref()
     }
 
     /// The chance of winning a single game that can be won. With two players it is the first one's.

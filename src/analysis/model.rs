@@ -3,9 +3,11 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::best::Strategy;
+use dashu_ratio::RBig;
+
+use super::best::{Strategy, explore_for_best_play};
 use super::question::{DEFAULT_TAIL, Question};
-use crate::chain::{CUT, Chain, Explored, explore};
+use crate::chain::{CUT, Chain, Explored};
 use crate::rules::faults::impure;
 use crate::rules::{Ending, Game, Goal, Quantity};
 use crate::solve::distribution::exit_bounds;
@@ -17,7 +19,9 @@ pub struct Model {
     pub strategy: Option<Arc<Strategy>>,
     /// If the game's states have no end: the same game cut sooner.
     pub shallower: Option<Box<Model>>,
-    pub tallies: Vec<String>,
+    pub tallies: Vec<Quantity>,
+    /// If the rules call `given`, the chance that it always holds.
+    pub given: Option<RBig>,
     chain: OnceCell<Chain>,
     closed: OnceCell<Chain>,
 }
@@ -32,7 +36,7 @@ impl Model {
             ..
         } = question;
         let cut = budget.cut * (tail / DEFAULT_TAIL).min(1.0);
-        let explored = explore(game, of, &Budget { cut, ..*budget }, watch)?;
+        let explored = explore_for_best_play(game, of, &Budget { cut, ..*budget }, watch)?;
         question.check_tally(&explored.tallies)?;
         if explored.chain.has_choices() {
             return Ok(Self::of_strategy(
@@ -49,6 +53,7 @@ impl Model {
             .map(|shallower| Self::of_strategy(shallower).into());
         Self {
             tallies: strategy.explored.tallies.clone(),
+            given: strategy.explored.given.clone(),
             strategy: Some(strategy),
             shallower,
             chain: OnceCell::new(),
@@ -69,6 +74,7 @@ impl Model {
         };
         Ok(Self {
             tallies: explored.tallies,
+            given: explored.given,
             strategy: None,
             shallower: shallower.map(Box::new),
             chain: chain.into(),
@@ -106,9 +112,7 @@ impl Model {
     }
 
     pub fn names_outcomes(&self) -> bool {
-        self.tallies
-            .iter()
-            .any(|tally| Quantity::outcome_of_the_tally(tally).is_some())
+        self.tallies.iter().any(|tally| tally.outcome().is_some())
     }
 
     /// Whether a chance of winning belongs in the answer. A game that is always lost was meant to be won.

@@ -150,17 +150,24 @@ impl Question {
         Ok(())
     }
 
-    /// Refuses a tally that the game never keeps.
-    pub(crate) fn check_tally(&self, kept: &[String]) -> Result<()> {
-        match &self.of {
-            Quantity::Tally(name) if !kept.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
-                Err(Error::unknown(
-                    "quantity",
-                    name,
-                    ["score", "rolls"]
-                        .into_iter()
-                        .chain(kept.iter().map(|name| &**name)),
-                ))
+    /// Refuses a tally that the game never keeps, or that could be either of two.
+    pub(crate) fn check_tally(&self, kept: &[Quantity]) -> Result<()> {
+        let Quantity::Tally(name) = &self.of else {
+            return Ok(());
+        };
+        let tallies = kept
+            .iter()
+            .filter(|known| known.outcome().is_none())
+            .map(Quantity::name);
+        let meant: Vec<&str> = tallies
+            .clone()
+            .filter(|known| known.eq_ignore_ascii_case(name))
+            .collect();
+        match meant[..] {
+            [first, second, ..] => Err(Error::input(format!("the game keeps both `{first}` and `{second}`, and letter case does not tell tallies apart"))
+                .with_help("spell them alike, or give one another name")),
+            [] if !self.game.rules.interpreted().is_some_and(|rules| rules.names_the_tally(name)) => {
+                Err(Error::unknown("quantity", name, ["score", "rolls"].into_iter().chain(tallies)))
             }
             _ => Ok(()),
         }

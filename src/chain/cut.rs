@@ -12,6 +12,8 @@ use crate::support::error::Error;
 /// Each stage explores states that are this much less likely than the last did.
 const DEEPER: f64 = 1e-2;
 const LEAST_LIKELY: f64 = 1e-290;
+/// A game with few states at each depth is explored to the cube of the usual cut, if it takes no more runs than this.
+const CHEAP_RUNS: u64 = 2_000;
 /// Exploring stops, however much is left out, after this many runs of `step`, batches, or edges followed by the flow.
 const MOST_RUNS: u64 = 5_000_000;
 const MOST_BATCHES: usize = 100_000;
@@ -77,7 +79,13 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
             left_out: left_out + flow.overflowed,
         });
         least *= DEEPER;
-        if is_spent || left_out.max(least) <= explorer.task.budget.cut || least < LEAST_LIKELY {
+        let cut = explorer.task.budget.cut;
+        let enough = if explorer.whole.runs < CHEAP_RUNS {
+            cut.powi(3)
+        } else {
+            cut
+        };
+        if is_spent || left_out.max(least) <= enough || least < LEAST_LIKELY {
             break;
         }
         flow.due = (0..)

@@ -3,11 +3,14 @@
 //! That is every state, breadth first, with every roll listed. Where listing is wasteful, a rule file is explored again
 //! with its dice left open and its positions merged. Where the states have no end, the improbable ones are cut off.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
 
 use super::cut::likely_states;
 use super::explored::Explored;
 use super::explorer::{Explorer, MANY_STATES, Setback, Task};
+use super::fragment::Fragment;
 use crate::rules::{Game, Quantity};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::Budget;
@@ -17,10 +20,17 @@ use crate::support::watch::Watch;
 const STATES_BEFORE_DOUBT: usize = 2_000;
 const RUNS_BEFORE_DOUBT: u64 = 50_000;
 
+/// Best play is followed past the likely states for no more than this many runs of `step`.
+const MAX_GUIDED_RUNS: u64 = 1_000_000;
+
+/// Given a chain with choices that has been cut, the states beyond the cut that could still change best play.
+pub type Guide<'a> = &'a dyn Fn(&Explored) -> Result<Vec<u32>>;
+
 /// `counting` is the quantity that edges carry beside the points.
 pub fn explore(
     game: &Game,
     counting: &Quantity,
+    guide: Guide<'_>,
     budget: &Budget,
     watch: &Watch,
 ) -> Result<Explored> {
@@ -37,6 +47,7 @@ pub fn explore(
         let mut explorer = Explorer::new(task);
         let found = if task.cuts {
             likely_states(&mut explorer)
+                .and_then(|shallower| follow_best_play(&mut explorer, shallower, guide))
         } else {
             every_state(&mut explorer).map(|()| None)
         };
@@ -84,25 +95,100 @@ fn every_state(explorer: &mut Explorer<'_>) -> Result<(), Setback> {
     Ok(())
 }
 
-/// With `shallower`, a second chain is made of only so many of the states.
-fn finish(explorer: Explorer<'_>, shallower: Option<usize>) -> Result<Explored> {
-    explorer.make_room_for_totals()?;
-    let Explorer {
-        task,
-        states,
-        whole,
+/// Play at random may seldom go where best play does. So the chain is solved, and doubled in size beyond the states
+/// that the guide names, until it names none. This is the method of LAO*. Returns the new `shallower`.
+fn follow_best_play(
+    explorer: &mut Explorer<'_>,
+    mut shallower: Option<usize>,
+    guide: Guide<'_>,
+) -> Result<Option<usize>, Setback> {
+    let (last_run, likely) = (
+        explorer.whole.runs + MAX_GUIDED_RUNS,
+        explorer.whole.states(),
+    );
+    while shallower.is_some() && explorer.whole.has_choices() && explorer.whole.runs < last_run {
+        let so_far = explored(explorer, explorer.whole.clone())?;
+        let (wanted, states) = (guide(&so_far)?, explorer.whole.states());
+        let is_last = wanted.is_empty();
+        if is_last && states == likely {
+            break;
+        }
+        // One more round, so that even the shallower chain holds all that best play needs.
+        let from = if is_last {
+            so_far.frontier.iter().map(|edge| edge.1).collect()
+        } else {
+            wanted
+        };
+        drop(so_far);
+        explore_beyond(
+            explorer,
+            from,
+            if is_last { states / 4 + 1 } else { states },
+            last_run,
+        )?;
+        if explorer.whole.states() > states {
+            shallower = Some(states);
+        }
+        if explorer.whole.states() == explorer.states.count() && explorer.whole.overflow.is_none() {
+            return Ok(None);
+        }
+        if is_last {
+            break;
+        }
+    }
+    Ok(shallower)
+}
+
+/// Breadth first from some unexplored states, for about `count` states.
+fn explore_beyond(
+    explorer: &mut Explorer<'_>,
+    from: Vec<u32>,
+    count: usize,
+    last_run: u64,
+) -> Result<(), Setback> {
+    let mut listed = FxHashSet::default();
+    let mut open: VecDeque<u32> = from
+        .into_iter()
+        .filter(|&state| listed.insert(state))
+        .collect();
+    let enough = explorer.whole.states() + count.max(open.len());
+    while !open.is_empty() && explorer.whole.states() < enough && explorer.whole.runs < last_run {
+        let known = explorer.states.count() as u32;
+        let batch: Vec<u32> = open
+            .drain(..open.len().min(explorer.batch_size()))
+            .collect();
+        explorer.explore(&batch)?;
+        open.extend(known..explorer.states.count() as u32);
+    }
+    Ok(())
+}
+
+fn explored(explorer: &Explorer<'_>, fragment: Fragment) -> Result<Explored> {
+    let Task {
+        game,
+        counting,
+        budget,
+        watch,
+        merges,
         ..
-    } = explorer;
-    let states = Arc::from(states);
-    let shallower = shallower
-        .map(|count| {
-            whole
-                .first(count)
-                .finish(&states, task.counting, task.merges)
-        })
-        .transpose()?;
-    let mut explored = whole.finish(&states, task.counting, task.merges)?;
-    explored.shallower = shallower.map(Box::new);
+    } = explorer.task;
+    let mut explored = fragment.finish(&explorer.states, counting, merges)?;
     explored.check_that_it_can_end()?;
+    if game.calls_given() {
+        explored.condition(budget, watch)?;
+    }
     Ok(explored)
+}
+
+/// With `shallower`, a second chain is made of only so many of the states.
+fn finish(mut explorer: Explorer<'_>, shallower: Option<usize>) -> Result<Explored> {
+    explorer.make_room_for_totals()?;
+    let whole = std::mem::take(&mut explorer.whole);
+    let shallower = shallower
+        .map(|count| explored(&explorer, whole.first(count)).map(Box::new))
+        .transpose()?;
+    Ok(Explored {
+        shallower,
+        ..explored(&explorer, whole)?
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
+use dashu_ratio::RBig;
 use rustc_hash::FxHashSet;
 
 use super::step_tree::{Decision, Patience, StepExplorer, Tree};
@@ -23,7 +24,11 @@ const HISTORY_TOLD: usize = 12;
 pub struct Explored {
     pub chain: Chain,
     pub components: Components,
-    pub tallies: Vec<String>,
+    pub tallies: Vec<Quantity>,
+    /// If the rules call `given`, the chance that it always holds. The chain is conditional on that.
+    pub given: Option<RBig>,
+    /// Each node with an edge to the cut, and the number of the state that lies there.
+    pub frontier: Vec<(usize, u32)>,
     /// If the game has been cut: the same game cut sooner, to see whether figures settle.
     pub shallower: Option<Box<Explored>>,
     /// It numbers them in the order they were found.
@@ -74,6 +79,15 @@ impl Explored {
             .partition_point(|&first| first as usize <= node)
             - 1)
         .min(self.order.len() - 1) as u32
+    }
+
+    /// How many nodes stand for states or their steps. They are the same in a chain that is cut later.
+    pub fn nodes_of_states(&self) -> usize {
+        self.first_node[self.order.len()] as usize
+    }
+
+    pub fn number_of(&self, state: u32) -> u32 {
+        self.order[state as usize]
     }
 
     pub fn describe_node(&self, node: usize) -> Vec<(String, Value)> {

@@ -4,6 +4,7 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fragment::Fragment;
 use super::step_tree::{Patience, StepExplorer};
 use crate::rules::erased::{NewStates, StateSpace};
-use crate::rules::faults::too_many_tallies;
+use crate::rules::faults::check_names;
 use crate::rules::{Game, Quantity, Value};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::{self, Budget};
@@ -73,7 +74,8 @@ pub struct Task<'a> {
 
 pub struct Explorer<'a> {
     pub task: Task<'a>,
-    pub states: Box<dyn StateSpace>,
+    /// Shared only while a chain is being looked at, between batches.
+    pub states: Arc<dyn StateSpace>,
     pub whole: Fragment,
     has_choices: bool,
     runs_a_state: usize,
@@ -115,7 +117,7 @@ impl<'a> Explorer<'a> {
     pub fn new(task: Task<'a>) -> Self {
         Self {
             task,
-            states: task.game.rules.state_space(),
+            states: task.game.rules.state_space().into(),
             whole: Fragment::default(),
             has_choices: false,
             runs_a_state: 1,
@@ -238,12 +240,12 @@ impl<'a> Explorer<'a> {
     fn merge(&mut self, chunk: Chunk) -> Result<()> {
         let states_before = self.states.count();
         self.has_choices |= chunk.fragment.has_choices();
+        let states =
+            Arc::get_mut(&mut self.states).expect("no chain outlives a pause in exploring");
         let label_bytes = self
             .whole
-            .append(chunk.fragment, &self.states.absorb(chunk.new_states));
-        if self.whole.tallies.len() > limits::TALLIES {
-            return Err(too_many_tallies());
-        }
+            .append(chunk.fragment, &states.absorb(chunk.new_states));
+        check_names(&self.whole.tallies)?;
         // Each state also has a place in a hash table, and a first node.
         let state_bytes =
             (self.states.count() - states_before) * (self.states.bytes_a_state() + 16);

@@ -90,6 +90,24 @@ impl Chain {
         })
     }
 
+    /// By node, whether play can come to it when each choice takes the policy's edge.
+    pub fn reached_under(&self, policy: &[Option<u32>]) -> Vec<bool> {
+        let (mut is_reached, mut open) = (vec![false; self.graph.len()], vec![0]);
+        while let Some(node) = open.pop() {
+            if !std::mem::replace(&mut is_reached[node], true) {
+                let taken = policy[node].map_or(self.graph.span(node), |index| {
+                    index as usize..index as usize + 1
+                });
+                open.extend(
+                    self.graph.edges[taken]
+                        .iter()
+                        .filter_map(|edge| edge.node()),
+                );
+            }
+        }
+        is_reached
+    }
+
     /// A choice that is made is no step at all, so edges go straight through it.
     fn through_choices(
         &self,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::explored::Explored;
 use super::step_tree::{Node, StepEdge, Target, Tree};
-use super::transitions::{CUT, Chain, Effect, NodeKind, Transition, exit_for};
+use super::transitions::{CUT, Chain, Effect, LEFT_OUT, NodeKind, Transition, exit_for};
 use crate::rules::Quantity;
 use crate::rules::enumerate::{Pool, Totals};
 use crate::rules::erased::StateSpace;
@@ -71,7 +71,7 @@ pub struct Fragment {
     transitions: Numbered<Transition>,
     totals: Numbered<UnseenTotal>,
     pub histories: Numbered<Box<[i64]>>,
-    pub tallies: Vec<String>,
+    pub tallies: Vec<Quantity>,
     /// Runs of `step` that it took.
     pub runs: u64,
 }
@@ -123,6 +123,7 @@ impl Fragment {
                 Target::NewState(state) => Destination::NewState(state),
                 Target::Node(node) => Destination::Node(base + node),
                 Target::End(ending) => Destination::Exit(exit_for(ending)),
+                Target::LeftOut => Destination::Exit(EXIT + LEFT_OUT as u32),
             };
             for pool in route.unseen {
                 to = Destination::UnseenTotal(self.totals.number(UnseenTotal {
@@ -182,7 +183,7 @@ impl Fragment {
     }
 
     /// Passes a chance through the step of one state, to each state after it or, as `None`, to the cut.
-    /// A choice shares it among the options that do not end the game.
+    /// A choice shares it evenly among its options.
     pub fn spread(
         &self,
         place: u32,
@@ -197,15 +198,8 @@ impl Fragment {
         by_node[0] = chance;
         for node in nodes.clone() {
             let edges = self.graph.from(node);
-            let going_on = || {
-                edges
-                    .iter()
-                    .filter(|edge| edge.exit().is_none())
-                    .count()
-                    .max(1)
-            };
             let shares = if self.nodes[node].kind == NodeKind::Choice {
-                going_on()
+                edges.len()
             } else {
                 1
             };
@@ -322,6 +316,16 @@ impl Fragment {
         let first_total = self.nodes.len() as u32;
         self.first_node.push(first_total);
         self.add_unseen_totals()?;
+        let mut frontier = Vec::new();
+        for node in 0..self.graph.len() {
+            for edge in self.graph.from(node) {
+                if let Destination::State(state) = Destination::unpack(edge.to)
+                    && places[state as usize].is_none()
+                {
+                    frontier.push((node, state));
+                }
+            }
+        }
         for edge in &mut self.graph.edges {
             match Destination::unpack(edge.to) {
                 Destination::State(state) => {
@@ -346,6 +350,8 @@ impl Fragment {
             },
             states: states.clone(),
             shallower: None,
+            given: None,
+            frontier,
             merges,
             order: self.order,
             places,

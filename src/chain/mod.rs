@@ -6,6 +6,7 @@ mod explored;
 mod explorer;
 mod follow;
 mod fragment;
+mod given;
 mod joint;
 mod step_tree;
 mod transitions;

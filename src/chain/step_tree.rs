@@ -56,6 +56,7 @@ pub enum Target {
     /// A later node of the same step.
     Node(u32),
     End(Ending),
+    LeftOut,
 }
 
 /// An edge, less its chance. Paths that are alike in all this are merged.
@@ -336,6 +337,7 @@ impl Tree {
         let to = match reached {
             Reached::Known(state) => Target::State(state),
             Reached::New(state) => Target::NewState(state),
+            Reached::End if ledger.is_left_out => Target::LeftOut,
             Reached::End => Target::End(
                 ledger
                     .ending

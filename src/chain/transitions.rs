@@ -6,6 +6,8 @@ use crate::solve::number::Chance;
 
 /// The exit that stands for all the states that were left unexplored.
 pub const CUT: usize = Ending::ALL.len();
+/// The exit of a game that `given` leaves out. It is gone by the time that exploring is.
+pub(super) const LEFT_OUT: usize = CUT + 1;
 
 /// It starts at node 0. Its exits are the [`Ending`]s, as seen by the player who holds the dice, and the [`CUT`].
 #[derive(Clone)]

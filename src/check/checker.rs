@@ -1,8 +1,9 @@
 //! The way in: bytes to a report.
 
 use super::audit::{Audit, CheckOptions};
+use super::known::{Halt, KnownReader};
 use super::reader::Reader;
-use super::report::{Report, not_text, too_large};
+use super::report::{Report, not_text, too_large, unreadable};
 use crate::rules::Game;
 use crate::support::encoding::Lines;
 use crate::support::error::Result;
@@ -73,6 +74,10 @@ pub struct Transcript<'a> {
     bytes: u64,
     refusal: Option<Report>,
     reader: Reader<'a>,
+    /// For as long as the file is in a known layout.
+    known: Option<KnownReader<'a>>,
+    /// The game whose layout it has, if that is not the one asked for.
+    other_game: Option<&'static str>,
 }
 
 impl<'a> Transcript<'a> {
@@ -82,6 +87,8 @@ impl<'a> Transcript<'a> {
             bytes: 0,
             refusal: None,
             reader: Reader::new(&checker.0),
+            known: KnownReader::new(&checker.0),
+            other_game: None,
         }
     }
 
@@ -97,16 +104,42 @@ impl<'a> Transcript<'a> {
 
     pub fn finish(mut self) -> Result<Report> {
         self.read(None)?;
-        match self.refusal {
-            Some(refusal) => Ok(refusal),
-            None => self.reader.finish().map(|()| self.reader.report()),
+        if let Some(refusal) = self.refusal {
+            return Ok(refusal);
         }
+        let mut infer = || self.reader.finish().map(|()| self.reader.report());
+        if let Some(name) = self.other_game {
+            let inferred = infer()?;
+            let is_told =
+                inferred.verdict == super::Verdict::Unreadable && !inferred.fits.is_empty();
+            return Ok(if is_told {
+                inferred
+            } else {
+                unreadable(format!("this is the output of {name}, so check it as that"))
+            });
+        }
+        let known = self
+            .known
+            .map(|known| known.finish(&mut infer))
+            .transpose()?;
+        known.flatten().map_or_else(infer, Ok)
     }
 
     /// `None` is the end of the file.
     fn read(&mut self, bytes: Option<&[u8]>) -> Result<()> {
         let mut heard = Ok(());
-        let take = &mut |line: &str| heard = heard.clone().and_then(|()| self.reader.read(line));
+        let mut read = |line: &str| {
+            match self.known.as_mut().map(|known| known.read(line)) {
+                Some(Err(Halt::Rules(error))) => return Err(error),
+                Some(Err(Halt::OtherGame(name))) => {
+                    (self.known, self.other_game) = (None, Some(name))
+                }
+                Some(Err(Halt::OtherLayout)) => self.known = None,
+                Some(Ok(())) | None => {}
+            }
+            self.reader.read(line)
+        };
+        let take = &mut |line: &str| heard = heard.clone().and_then(|()| read(line));
         if self.refusal.is_none() {
             let split = match bytes {
                 Some(bytes) => self.lines.feed(bytes, take),

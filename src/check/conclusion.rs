@@ -1,6 +1,7 @@
 //! From all the evidence to a verdict.
 
-use super::audit::Rival;
+use super::audit::{CheckOptions, Rival};
+use super::dice_tests::DiceTests;
 use super::evidence::Findings;
 use super::fault::Fault;
 use super::layout::Form;
@@ -10,13 +11,14 @@ use super::reader::{BETTER_RULES, Reader, Stranger};
 use super::report::{Finding, Report, Verdict, unreadable};
 use super::trial::Trial;
 use crate::support::tip::Tip;
+use crate::support::words::listed;
 
 /// A layout that explains fewer bits than this is too weak to accuse anyone.
 const CONVINCING: f64 = 4.0;
 
 impl Reader<'_> {
     pub fn report(&self) -> Report {
-        let mut report = match (&self.stranger, &self.trial) {
+        let report = match (&self.stranger, &self.trial) {
             (Some(stranger), _) => self.of_another_game(stranger),
             (_, Some(trial))
                 if trial.evidence.rolls > 0
@@ -30,18 +32,7 @@ impl Reader<'_> {
             }
             _ => self.no_dice(&self.tip(Tip::TryPatterns)),
         };
-        if let Some(seed) = self
-            .audit
-            .options
-            .seed
-            .filter(|_| report.verdict != Verdict::Unreadable)
-        {
-            report.message += &self.about_the_seed(seed, &report);
-        }
-        if let Some(first) = report.faults.first_mut() {
-            first.message.clone_from(&report.message);
-        }
-        report
+        about_the_seed(report, &self.audit.options, &self.dice)
     }
 
     pub fn findings(&self) -> Option<Findings> {
@@ -260,7 +251,7 @@ impl Reader<'_> {
             _ => standing.table.is_over && standing.spare.is_empty() || standing.roll.has_choice,
         };
         let has_ended = is_over || trial.evidence.has_quit() || self.dice.streams.compared > 0;
-        let has_pattern = self.audit.options.dice_pattern.is_some();
+
         let is_tested = report.tests_a_result
             && trial.evidence.strays(findings, &trial.theory) <= 2 * report.rolls
             && (findings.is_prescribed
@@ -271,41 +262,74 @@ impl Reader<'_> {
             && trial.evidence.games == 0;
         let is_cut_short = is_in_first_game
             && (findings.is_prescribed || findings.bits > CONVINCING && !has_ended);
-        let is_read = is_tested || is_cut_short || has_pattern;
-        let evidence = self
-            .dice
-            .fairness
-            .evidence()
-            .or(self.dice.streams.evidence.clone());
-        let counts = self.what_was_compared(trial, report);
-        match evidence {
-            _ if !is_read => {
-                let advice = self.tip(Tip::TryPatterns);
-                (
-                    Verdict::Unreadable,
-                    format!(
-                        "dice were found, but no result or score to compare with them; {advice}"
-                    ),
-                )
-            }
-            _ if !has_ended => {
-                let also =
-                    evidence.map_or_else(String::new, |evidence| format!(". Also, {evidence}"));
-                (
-                    Verdict::Incomplete,
-                    format!("right so far, but it stops in the middle of a game; {counts}{also}"),
-                )
-            }
-            Some(evidence) => (
-                Verdict::Suspect,
-                format!(
-                    "every line follows the rules, but {evidence}. Fair dice raise this flag in fewer than 1 file in \
-                     10,000; it is a reason to look at the program, and proves nothing"
-                ),
-            ),
-            None => (Verdict::Ok, counts),
+        let is_as_told = self.audit.options.dice_pattern.is_some() && report.tests_a_result;
+        if !(is_tested || is_cut_short || is_as_told) {
+            let advice = self.tip(Tip::TryPatterns);
+            return (
+                Verdict::Unreadable,
+                format!("dice were found, but no result or score to compare with them; {advice}"),
+            );
         }
+        unless_the_dice_are_suspect(&self.dice, has_ended, self.what_was_compared(trial, report))
     }
+}
+
+/// The verdict on a file that breaks no rule. `counts` says how much of it was compared.
+pub fn unless_the_dice_are_suspect(
+    dice: &DiceTests,
+    has_ended: bool,
+    counts: String,
+) -> (Verdict, String) {
+    match dice.fairness.evidence().or(dice.streams.evidence.clone()) {
+        evidence if !has_ended => {
+            let also = evidence.map_or_else(String::new, |evidence| format!(". Also, {evidence}"));
+            (
+                Verdict::Incomplete,
+                format!("right so far, but it stops in the middle of a game; {counts}{also}"),
+            )
+        }
+        Some(evidence) => (
+            Verdict::Suspect,
+            format!(
+                "every line follows the rules, but {evidence}. Fair dice raise this flag in fewer than 1 file in \
+                 10,000; it is a reason to look at the program, and proves nothing"
+            ),
+        ),
+        None => (Verdict::Ok, counts),
+    }
+}
+
+/// Adds to its message which platform gives its dice, if the seed is known.
+pub fn about_the_seed(mut report: Report, options: &CheckOptions, dice: &DiceTests) -> Report {
+    let Some(seed) = options
+        .seed
+        .filter(|_| report.verdict != Verdict::Unreadable)
+    else {
+        return report;
+    };
+    let names: Vec<String> = report
+        .generators
+        .iter()
+        .map(|generator| format!("{generator} ({})", generator.platform()))
+        .collect();
+    let also = if dice.streams.histogram_follows_the_dice {
+        " and the histogram"
+    } else {
+        ""
+    };
+    if !names.is_empty() {
+        report.message += &format!(
+            ". The dice{also} are those of {} from seed {seed}",
+            listed(&names, "or")
+        );
+    } else if options.generator.is_none() && report.verdict != Verdict::Wrong {
+        report.message +=
+            &format!(". No known generator gives these dice from seed {seed}, which is no fault");
+    }
+    if let Some(first) = report.faults.first_mut() {
+        first.message.clone_from(&report.message);
+    }
+    report
 }
 
 /// Leaves out what follows from an earlier fault: the rest of its round, and the same error carried on.
@@ -327,11 +351,12 @@ fn independent(mut faults: Vec<Fault>) -> Vec<Fault> {
     kept
 }
 
-fn accusing(report: Report, faults: &[Fault]) -> Report {
+pub fn accusing(report: Report, faults: &[Fault]) -> Report {
     let listed = faults.iter().map(|fault| Finding {
         line: fault.line,
         quote: fault.quote.clone(),
         message: fault.in_full(),
+        has_a_cause: fault.cause.is_some(),
     });
     Report {
         verdict: Verdict::Wrong,

@@ -18,6 +18,38 @@ enum Case {
     GameEnds,
 }
 
+/// What one roll came to.
+#[derive(Default)]
+pub struct Seen {
+    pub faces: Vec<i64>,
+    pub total: i64,
+    pub is_first: bool,
+    pub ending: Option<Ending>,
+    pub newly_stuck: usize,
+    pub busts: bool,
+    pub holds: bool,
+    /// The highest total of any player in a race.
+    pub lead: i64,
+    pub is_over: bool,
+}
+
+impl From<&Standing> for Seen {
+    fn from(standing: &Standing) -> Self {
+        let roll = &standing.roll;
+        Self {
+            faces: roll.faces.to_vec(),
+            total: roll.total,
+            is_first: standing.table.rolls == 1,
+            ending: roll.ending,
+            newly_stuck: roll.newly_stuck.len(),
+            busts: roll.passes && roll.banked == 0,
+            holds: roll.banked > 0,
+            lead: standing.lead(2),
+            is_over: standing.table.is_over,
+        }
+    }
+}
+
 /// The cases that have not yet come up.
 pub struct Untested(Vec<Case>);
 
@@ -57,8 +89,8 @@ impl Untested {
         })
     }
 
-    pub fn see(&mut self, standing: &Standing) {
-        self.0.retain(|case| !case.holds(standing));
+    pub fn see(&mut self, roll: &Seen) {
+        self.0.retain(|case| !case.holds(roll));
     }
 
     pub fn in_words(&self) -> Vec<String> {
@@ -67,19 +99,18 @@ impl Untested {
 }
 
 impl Case {
-    fn holds(self, standing: &Standing) -> bool {
-        let (roll, is_first) = (&standing.roll, standing.table.rolls == 1);
+    fn holds(self, roll: &Seen) -> bool {
         match self {
-            Self::FirstRollOf(total) => is_first && roll.total == total,
-            Self::TargetMade => !is_first && roll.ending == Some(Ending::Win),
-            Self::TargetMissed => !is_first && roll.ending == Some(Ending::Lose),
+            Self::FirstRollOf(total) => roll.is_first && roll.total == total,
+            Self::TargetMade => !roll.is_first && roll.ending == Some(Ending::Win),
+            Self::TargetMissed => !roll.is_first && roll.ending == Some(Ending::Lose),
             Self::RollWith(face) => roll.faces.contains(&face),
-            Self::NoneStick => roll.newly_stuck.is_empty(),
-            Self::SomeStick => (1..roll.faces.len()).contains(&roll.newly_stuck.len()),
-            Self::Bust => roll.passes && roll.banked == 0,
-            Self::Hold => roll.banked > 0,
-            Self::GoalReached(goal) => standing.lead(2) >= goal,
-            Self::GameEnds => standing.table.is_over,
+            Self::NoneStick => roll.newly_stuck == 0,
+            Self::SomeStick => (1..roll.faces.len()).contains(&roll.newly_stuck),
+            Self::Bust => roll.busts,
+            Self::Hold => roll.holds,
+            Self::GoalReached(goal) => roll.lead >= goal,
+            Self::GameEnds => roll.is_over,
         }
     }
 

@@ -7,7 +7,8 @@ use super::histogram::Row;
 use super::layout::Form;
 use super::replay::Step;
 use super::streams::Streams;
-use super::text::shapes::{Sentence, hash_of};
+use super::text::shapes::{Place, Sentence, hash_of};
+use crate::rules::Die;
 
 /// Two files share this many opening dice by chance about once in 10¹² pairs.
 const TELLING_DICE: usize = 16;
@@ -58,6 +59,21 @@ impl DiceTests {
         };
         self.faults
             .extend(fault.map(|fault| fault.at(&sentence.place, step.standing.round)));
+    }
+
+    /// For dice that are all shown.
+    pub fn see_faces(&mut self, die: &Die, sides: &[i64], place: &Place, is_rerun: bool) {
+        let faces: Vec<_> = sides.iter().map(|&side| die.face(side)).collect();
+        self.opening
+            .extend(sides.iter().take(TELLING_DICE - self.opening.len()));
+        if !is_rerun {
+            self.fairness.add(place.line, die, &faces);
+        }
+        self.faults.extend(
+            self.streams
+                .add(die, &faces)
+                .map(|fault| fault.at(place, 0)),
+        );
     }
 
     pub fn see_histogram(&mut self, rows: &[Row]) {

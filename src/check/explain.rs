@@ -8,7 +8,7 @@ use super::text::wording::Outcome;
 use crate::support::words::joined;
 
 /// Only so many sentences are explained, which keeps memory flat.
-const MOST_SENTENCES: usize = 20_000;
+pub const MOST_SENTENCES: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Explained {

@@ -20,6 +20,8 @@ use crate::support::error::Result;
 const OPENINGS: [usize; 2] = [80, 500];
 /// A climb stops after this many sentences and steps, so that no file is slow.
 const MOST_WORK: usize = 150_000;
+/// Another game is believed only if it fits plainly, so its climb may read the sample only so many times.
+const READINGS_FOR_ANOTHER_GAME: usize = 40;
 pub(super) const MOST_CANDIDATES: usize = 60;
 /// How many different layouts the climb starts from.
 const STARTS: usize = 2;
@@ -43,8 +45,15 @@ pub struct Learnt {
     pub is_complete: bool,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    Full,
+    Brief,
+}
+
 pub fn learn(
     theory: &Arc<Theory>,
+    effort: Effort,
     sentences: &[Sentence],
     shapes: &Shapes,
 ) -> Result<Option<Learnt>> {
@@ -53,6 +62,11 @@ pub fn learn(
         &sentences[..with_numbers.nth(length).unwrap_or(sentences.len())]
     });
     let climb_in = |sample| Climb {
+        most_work: if effort == Effort::Full {
+            MOST_WORK
+        } else {
+            MOST_WORK.min(READINGS_FOR_ANOTHER_GAME * <[Sentence]>::len(sample))
+        },
         theory,
         sample,
         shapes,
@@ -60,7 +74,11 @@ pub fn learn(
         work: 0,
     };
     let mut best: Option<(Layout, Score)> = None;
-    for &form in forms(theory) {
+    for &form in forms(theory).iter().take(if effort == Effort::Full {
+        usize::MAX
+    } else {
+        2
+    }) {
         if best.as_ref().is_some_and(|(_, score)| score.is_complete) {
             break;
         }
@@ -143,6 +161,7 @@ pub(super) struct Climb<'a> {
     pub shapes: &'a Shapes,
     scores: FxHashMap<Layout, Score>,
     work: usize,
+    most_work: usize,
 }
 
 impl Climb<'_> {
@@ -299,7 +318,7 @@ impl Climb<'_> {
             return Ok(score);
         }
         let is_in_form = |source: &Source| source.is_total == (layout.form == Form::Totals);
-        if self.work > MOST_WORK || !layout.sources.values().any(is_in_form) {
+        if self.work > self.most_work || !layout.sources.values().any(is_in_form) {
             return Ok(Score {
                 bits: f64::NEG_INFINITY,
                 word_bits: 0.0,

@@ -1,5 +1,6 @@
 //! Auditing what another program printed, in a layout that is inferred from the transcript and the game's rules.
 //!
+//! A file in a layout that is `known` needs none of that, and has every figure compared. For any other,
 //! `text` cuts lines into shapes with slots for numbers. `learn` finds which slots hold the dice, `replay` runs those
 //! through the rules, and `evidence` finds what every other slot and shape means. A fault is a meaning that breaks.
 
@@ -15,6 +16,7 @@ mod fairness;
 mod fault;
 pub mod grading;
 mod histogram;
+mod known;
 mod layout;
 mod learn;
 mod lookalikes;

@@ -8,7 +8,7 @@ use super::coverage::Untested;
 use super::dice_tests::DiceTests;
 use super::explain::Notes;
 use super::layout::{Layout, Source};
-use super::learn::{Learnt, explains_much, learn};
+use super::learn::{Effort, Learnt, explains_much, learn};
 use super::profile::Kind;
 use super::replay::{Standing, Theory};
 use super::scanner::Scanner;
@@ -23,6 +23,9 @@ const OVERLAP: usize = 100;
 const MOST_SEARCHES: usize = 3;
 /// By how many bits other rules must explain a file better, to be believed.
 pub const BETTER_RULES: f64 = 6.0;
+
+/// An unlike game that explains this many times as much is believed, though it finds faults of its own.
+const FAR_BETTER: f64 = 1.5;
 
 pub struct Reader<'a> {
     pub audit: &'a Audit,
@@ -150,7 +153,7 @@ impl<'a> Reader<'a> {
                 sentences.len(),
             )
         } else {
-            let mut learnt = learn(asked, sentences, shapes)?;
+            let mut learnt = learn(asked, Effort::Full, sentences, shapes)?;
             match self.better_game(learnt.as_ref())? {
                 Some((theory, better)) if theory.dice == asked.dice => learnt = Some(better),
                 Some((theory, better)) => {
@@ -203,6 +206,19 @@ impl<'a> Reader<'a> {
             {
                 return Ok(None);
             }
+            // Other rules that fit this very layout need no search for one of their own.
+            for rival in
+                self.audit.rivals.iter().filter(|rival| {
+                    rival.theory.dice == asked.dice && asked.profile.goal().is_none()
+                })
+            {
+                let mut trial = Trial::new(&rival.theory, layout);
+                trial.follow(sentences, *count, shapes)?;
+                let findings = trial.findings(shapes);
+                if findings.faults.is_empty() && explains_much(findings.bits, &trial) {
+                    return Ok(None);
+                }
+            }
         }
         let others = self
             .audit
@@ -237,9 +253,12 @@ impl<'a> Reader<'a> {
             // A program with a bad bug can fit its own rules worse than it fits an unlike game by chance.
             let is_unlike =
                 own.is_some() && theory.profile.is_staked() != asked.profile.is_staked();
-            let is_better =
-                |learnt: &Learnt| learnt.bits > bar && (learnt.is_complete || !is_unlike);
-            let Some(learnt) = learn(&theory, sentences, shapes)?.filter(is_better) else {
+            let is_better = |learnt: &Learnt| {
+                learnt.bits > bar
+                    && (learnt.is_complete || !is_unlike || learnt.bits > FAR_BETTER * bar)
+            };
+            let Some(learnt) = learn(&theory, Effort::Brief, sentences, shapes)?.filter(is_better)
+            else {
                 continue;
             };
             bar = learnt.bits;
@@ -275,7 +294,7 @@ impl<'a> Reader<'a> {
                 self.dice
                     .see(step, sentence, trial.layout.form_of(sentence.shape));
                 if step.has_rolled {
-                    self.untested.see(&step.standing);
+                    self.untested.see(&(&*step.standing).into());
                     if let Some(rolls) = &mut self.rolls {
                         rolls.push((sentence.place.line, step.standing.clone()));
                     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::explain::Explained;
 use crate::dice::Generator;
+use crate::support::words::counted;
 
 /// What a transcript shows. It displays as the word that the command line prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,9 +76,22 @@ pub struct Finding {
     pub line: u64,
     pub quote: Option<String>,
     pub message: String,
+    pub has_a_cause: bool,
 }
 
 impl Report {
+    /// `rounds` counts its games or turns.
+    pub(crate) fn what_was_compared(&self, rounds: &str) -> String {
+        let (rolls, figures) = (
+            counted(self.rolls, "roll", "rolls"),
+            counted(self.figures, "figure", "figures"),
+        );
+        let missing = match &self.not_found[..] {
+            [] => String::new(),
+            missing => format!("; not found: {}", missing.join(", ")),
+        };
+        format!("{rolls} and {rounds} replayed, {figures} compared{missing}")
+    }
     /// What the transcript shows.
     pub fn verdict(&self) -> Verdict {
         self.verdict

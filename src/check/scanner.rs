@@ -76,8 +76,7 @@ impl Scanner {
         let mut all_tokens = Vec::new();
         for text in tokens::sentences(&lower) {
             let tokens = tokens::tokens(text, &audit.face_words);
-            if !tokens.is_empty() {
-                self.watch_for_seed(&tokens);
+            if !tokens.is_empty() && !self.states_a_seed(&tokens) {
                 let (shape, slots) = self.shapes.sort(&tokens, text.ends_with(['?', '？']));
                 if !self.restates_a_bust(&place, shape, &slots, audit) {
                     self.add(&place, shape, slots, wording::answer(text, prompt));
@@ -200,20 +199,20 @@ impl Scanner {
     }
 
     /// A seed that is stated soon after the end of a run starts another.
-    fn watch_for_seed(&mut self, tokens: &[Token<'_>]) {
+    fn states_a_seed(&mut self, tokens: &[Token<'_>]) -> bool {
         let is_seed = |token: &Token<'_>| matches!(token, Token::Word { text: "seed", .. });
         let Some(at) = tokens
             .iter()
             .position(is_seed)
             .filter(|_| !self.is_told_of_runs)
         else {
-            return;
+            return false;
         };
         let seed = tokens[at..].iter().rev().find_map(|token| match token {
             Token::Cell { cell, .. } => cell.number(),
             _ => None,
         });
-        let Some(seed) = seed else { return };
+        let Some(seed) = seed else { return false };
         let is_new_run = self
             .sentences_since_end
             .take()
@@ -222,5 +221,11 @@ impl Scanner {
         self.is_rerun |= is_new_run && seed >= 0 && self.seeds.contains(&seed);
         self.seeds
             .extend((self.seeds.len() < MOST_KEPT).then_some(seed));
+        // With other numbers it may have been run together with the first roll.
+        tokens
+            .iter()
+            .filter(|token| matches!(token, Token::Cell { .. }))
+            .count()
+            == 1
     }
 }

@@ -8,26 +8,20 @@ use super::report::Report;
 use super::trial::Trial;
 use crate::rules::Family;
 use crate::support::tip::Tip;
-use crate::support::words::{counted, listed};
+use crate::support::words::counted;
 
 impl Reader<'_> {
     pub fn what_was_compared(&self, trial: &Trial, report: &Report) -> String {
-        let rolls = counted(report.rolls, "roll", "rolls");
         let rounds = match trial.theory.profile.kind {
             Kind::Race { .. } => counted(trial.standing.rounds_begun, "turn", "turns"),
             _ => counted(trial.evidence.games, "game", "games"),
-        };
-        let figures = counted(report.figures, "figure", "figures");
-        let missing = match &report.not_found[..] {
-            [] => String::new(),
-            missing => format!("; not found: {}", missing.join(", ")),
         };
         let house_rule = if trial.evidence.has_turn_after_goal {
             "; the other player had a turn after the goal was reached, which is taken as a house rule"
         } else {
             ""
         };
-        format!("{rolls} and {rounds} replayed, {figures} compared{missing}{house_rule}")
+        report.what_was_compared(&rounds) + house_rule
     }
 
     pub fn not_found(&self, findings: &Findings) -> Vec<String> {
@@ -72,28 +66,5 @@ impl Reader<'_> {
             .filter(|(_, is_missing)| *is_missing)
             .map(|(name, _)| name.to_owned())
             .collect()
-    }
-
-    pub fn about_the_seed(&self, seed: u64, report: &Report) -> String {
-        let named = report
-            .generators
-            .iter()
-            .map(|generator| format!("{generator} ({})", generator.platform()));
-        let names: Vec<String> = named.collect();
-        let also = if self.dice.streams.histogram_follows_the_dice {
-            " and the histogram"
-        } else {
-            ""
-        };
-        match names[..] {
-            [] if self.audit.options.generator.is_some() => String::new(),
-            [] => {
-                format!(". No known generator gives these dice from seed {seed}, which is no fault")
-            }
-            _ => format!(
-                ". The dice{also} are those of {} from seed {seed}",
-                listed(&names, "or")
-            ),
-        }
     }
 }

@@ -53,6 +53,9 @@ impl Rules for Pig {
             face => {
                 scores.turn += face as u32;
                 if scores.mine + scores.turn >= self.target {
+                    scores.mine += scores.turn;
+                    table.say(format_args!("That makes {}.", scores.mine));
+                    scores.turn = 0;
                     table.win();
                 }
             }

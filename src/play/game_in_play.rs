@@ -6,10 +6,11 @@ use std::sync::Arc;
 use crate::dice::Dice;
 use crate::play::contest::{Contest, ContestState};
 use crate::rules::erased::GameState;
-use crate::rules::faults::{during_step, history};
+use crate::rules::faults::{always_left_out, during_step, history};
 use crate::rules::source::{Log, Source};
 use crate::rules::{Die, Ending, Event, Game, Ledger, Quantity, Reply, Request, Table, Value};
 use crate::support::error::{Error, Result};
+use crate::support::limits;
 use crate::support::words::counted;
 
 /// A game in progress. Clone it to be able to undo.
@@ -44,6 +45,8 @@ pub struct Play {
     /// At a choice, the state as the step has changed it so far.
     pub(crate) state_so_far: Vec<(String, Value)>,
     over: bool,
+    /// Games in a row that `given` has left out.
+    left_out: u64,
     /// These describe the game as of the last event handed out.
     pub(crate) contest_state: ContestState,
     pub(crate) score: i64,
@@ -83,6 +86,7 @@ impl Play {
             request: None,
             state_so_far: Vec::new(),
             over: false,
+            left_out: 0,
             contest_state: contest.begin(),
             contest,
             score: 0,
@@ -238,10 +242,13 @@ impl Play {
                     .skip(self.events_queued)
                     .chain([Event::Stepped]),
             );
+            self.events_queued = 0;
+            if table.ledger.is_left_out {
+                return self.start_again();
+            }
             self.queue.extend(table.ledger.ending.map(Event::Ended));
             self.state = state;
             self.ledger = table.ledger;
-            self.events_queued = 0;
             return Ok(());
         }
         if let Source::Log(log) = &mut table.source {
@@ -264,6 +271,25 @@ impl Play {
         Ok(())
     }
 
+    /// After a game that `given` has left out.
+    fn start_again(&mut self) -> Result<()> {
+        self.left_out += 1;
+        if self.left_out == limits::GAMES_LEFT_OUT {
+            return Err(self.game.blame(always_left_out()));
+        }
+        self.queue.push_back(Event::Said(
+            "This game does not count, so it starts again.".to_owned(),
+        ));
+        self.begin();
+        Ok(())
+    }
+
+    fn begin(&mut self) {
+        self.state = self.game.rules.start();
+        self.ledger = Ledger::default();
+        self.queue.push_back(Event::Began);
+    }
+
     fn hand_out(&mut self, event: &Event) -> Result<()> {
         match *event {
             Event::Began => {
@@ -279,10 +305,9 @@ impl Play {
                 self.over = self
                     .contest
                     .record(&mut self.contest_state, ending, self.score)?;
+                self.left_out = 0;
                 if !self.over {
-                    self.state = self.game.rules.start();
-                    self.ledger = Ledger::default();
-                    self.queue.push_back(Event::Began);
+                    self.begin();
                 }
             }
             _ => {}

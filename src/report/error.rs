@@ -4,13 +4,35 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::document::{Document, Ink};
+use crate::rules::Game;
 use crate::support::error::{Error, Place};
 use crate::support::safe_text::sanitize;
 use crate::support::tip::Tips;
 
 /// With colour codes, for the front end to strip if it must.
 pub fn render(error: &Error, tips: Tips) -> String {
-    let mut group = Group::with_title(Level::ERROR.primary_title(sanitize(error.message())));
+    Renderer::styled().render(&[annotated(Level::ERROR, error, tips)])
+}
+
+/// The same, for one of a game's warnings.
+pub fn render_warning(warning: &Error, tips: Tips) -> String {
+    Renderer::styled().render(&[annotated(Level::WARNING, warning, tips)])
+}
+
+/// Each warning of some games once, for a front end that has nowhere to put them but above an answer.
+pub fn warnings(games: &[&Game]) -> Document {
+    let mut document = Document::default();
+    for alike in games.chunk_by(|a, b| a.name() == b.name()) {
+        for warning in alike[0].warnings() {
+            document.prose(Ink::Yellow.on(format!("Warning: {warning}.")));
+        }
+    }
+    document
+}
+
+fn annotated<'a>(level: Level<'a>, error: &Error, tips: Tips) -> Group<'a> {
+    let mut group = Group::with_title(level.primary_title(sanitize(error.message())));
     match error.place() {
         Some(Place {
             file,
@@ -34,7 +56,7 @@ pub fn render(error: &Error, tips: Tips) -> String {
         .iter()
         .map(|note| Level::NOTE.message(sanitize(note)));
     let help = help(error, tips).map(|help| Level::HELP.message(help));
-    Renderer::styled().render(&[group.elements(notes.chain(help))])
+    group.elements(notes.chain(help))
 }
 
 /// What to do about it, in a front end's own words.

@@ -9,6 +9,10 @@ use crate::rules::{Game, Goal};
 use crate::support::tip::{Tip, Tips};
 use crate::support::words::capitalised;
 
+/// For any report of best play between two players, since a game such as liar's dice is then another game.
+pub const NOTHING_IS_HIDDEN: &str =
+    "Every player sees everything: all the dice, and the whole state.";
+
 fn alias(game: &Game) -> Option<&'static str> {
     Entry::by_name(game.name())?.alias
 }

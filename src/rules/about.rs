@@ -19,6 +19,8 @@ pub struct About {
     pub(crate) summary: String,
     pub(crate) players: usize,
     pub(crate) goal: Goal,
+    /// Whether the lowest total wins a match. A game that is played to win can still have a score.
+    pub(crate) low_totals_win: bool,
 }
 
 impl About {
@@ -29,6 +31,7 @@ impl About {
             summary: String::new(),
             players: 1,
             goal: Goal::High,
+            low_totals_win: false,
         }
     }
 
@@ -45,7 +48,11 @@ impl About {
     #[must_use]
     pub fn goal(self, goal: Goal) -> Self {
         if self.players == 1 {
-            Self { goal, ..self }
+            Self {
+                goal,
+                low_totals_win: goal == Goal::Low,
+                ..self
+            }
         } else {
             self
         }

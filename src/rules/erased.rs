@@ -5,7 +5,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::faults::always_left_out;
 use super::{About, Ending, Ledger, Rules, Stop, Table, Value};
+use crate::support::limits;
 use crate::support::numbered::Numbered;
 
 pub trait AnyRules: Send + Sync {
@@ -14,11 +16,16 @@ pub trait AnyRules: Send + Sync {
     /// A state space that so far holds only the first state.
     fn state_space(&self) -> Box<dyn StateSpace>;
     fn interpreted(&self) -> Option<&dyn Interpreted>;
+    /// The same rules, with one of their states as the first.
+    fn starting_at(&self, state: &dyn Any) -> Arc<dyn AnyRules>;
 }
 
 /// Rules that can pause within a step, when the table is merging. Their states then include *positions*.
 pub trait Interpreted: Send + Sync {
     fn has_choices(&self) -> bool;
+    fn calls_given(&self) -> bool;
+    /// Whether its text names this tally, though play may never come to it.
+    fn names_the_tally(&self, name: &str) -> bool;
     /// Whether merging would make one state of some that differ only in what the rules cannot observe.
     fn has_lookalike_states(&self) -> bool;
     /// A guess at whether there is no end to the states.
@@ -44,6 +51,7 @@ pub trait StateSpace: Send + Sync {
     fn count(&self) -> usize;
     fn number_of(&self, state: &dyn GameState) -> Option<u32>;
     fn find(&self, state: &dyn Any) -> Option<u32>;
+    fn get(&self, number: u32) -> &dyn Any;
     fn describe(&self, number: u32) -> Vec<(String, Value)>;
     fn stepper(&self) -> Box<dyn Stepper + '_>;
     /// Adds a stepper's new states, and returns their numbers.
@@ -69,6 +77,7 @@ pub enum Reached {
 
 pub fn erase<R: Rules>(rules: R) -> Arc<dyn AnyRules> {
     Arc::new(TypedRules {
+        start: rules.start(),
         rules: Arc::new(rules),
         interpreted: None,
     })
@@ -77,12 +86,14 @@ pub fn erase<R: Rules>(rules: R) -> Arc<dyn AnyRules> {
 pub fn erase_interpreted<R: Rules + Interpreted>(rules: R) -> Arc<dyn AnyRules> {
     let rules = Arc::new(rules);
     Arc::new(TypedRules {
+        start: rules.start(),
         interpreted: Some(rules.clone()),
         rules,
     })
 }
 
-struct TypedRules<R> {
+struct TypedRules<R: Rules> {
+    start: R::State,
     rules: Arc<R>,
     interpreted: Option<Arc<dyn Interpreted>>,
 }
@@ -95,13 +106,13 @@ impl<R: Rules> AnyRules for TypedRules<R> {
     fn start(&self) -> Box<dyn GameState> {
         Box::new(TypedState {
             rules: self.rules.clone(),
-            state: self.rules.start(),
+            state: self.start.clone(),
         })
     }
 
     fn state_space(&self) -> Box<dyn StateSpace> {
         let mut states = Numbered::default();
-        states.number(self.rules.start());
+        states.number(self.start.clone());
         Box::new(TypedSpace {
             rules: self.rules.clone(),
             states,
@@ -110,6 +121,17 @@ impl<R: Rules> AnyRules for TypedRules<R> {
 
     fn interpreted(&self) -> Option<&dyn Interpreted> {
         self.interpreted.as_deref()
+    }
+
+    fn starting_at(&self, state: &dyn Any) -> Arc<dyn AnyRules> {
+        let start = state
+            .downcast_ref::<R::State>()
+            .expect("a state comes from its own rules");
+        Arc::new(Self {
+            start: start.clone(),
+            rules: self.rules.clone(),
+            interpreted: self.interpreted.clone(),
+        })
     }
 }
 
@@ -135,17 +157,24 @@ impl<R: Rules> GameState for TypedState<R> {
         table: &mut Table,
         states: Option<&dyn StateSpace>,
     ) -> Result<Ending, Stop> {
-        self.state = self.rules.start();
-        table.ledger = Ledger::default();
-        loop {
-            if let Some(states) = states {
-                table.state_number = states.find(&self.state);
-            }
-            step(&*self.rules, &mut self.state, table)?;
-            if let Some(ending) = table.ledger.ending {
+        for _ in 0..limits::GAMES_LEFT_OUT {
+            self.state = self.rules.start();
+            table.ledger = Ledger::default();
+            let ending = loop {
+                if let Some(states) = states {
+                    table.state_number = states.find(&self.state);
+                }
+                step(&*self.rules, &mut self.state, table)?;
+                if let Some(ending) = table.ledger.ending {
+                    break ending;
+                }
+            };
+            if !table.ledger.is_left_out {
                 return Ok(ending);
             }
+            table.games_left_out += 1;
         }
+        Err(table.stop(always_left_out()))
     }
 
     fn describe(&self) -> Vec<(String, Value)> {
@@ -186,6 +215,10 @@ impl<R: Rules> StateSpace for TypedSpace<R> {
 
     fn find(&self, state: &dyn Any) -> Option<u32> {
         self.states.find(state.downcast_ref::<R::State>()?)
+    }
+
+    fn get(&self, number: u32) -> &dyn Any {
+        &self.states.items[number as usize]
     }
 
     fn describe(&self, number: u32) -> Vec<(String, Value)> {

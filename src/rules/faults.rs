@@ -1,6 +1,6 @@
 //! Faults in rules that more than one kind of table can find.
 
-use super::{Event, Value, show_fields};
+use super::{Event, Quantity, Value, show_fields};
 use crate::support::error::Error;
 use crate::support::limits;
 use crate::support::safe_text::excerpt;
@@ -50,13 +50,33 @@ pub fn too_many_outcomes() -> Error {
     .with_help("a large roll is cheap if it is only counted, filtered, summed or kept from; or roll fewer dice")
 }
 
-#[cold]
-pub fn too_many_tallies() -> Error {
-    Error::rules(format!(
-        "the game keeps more than the limit of {} different tallies",
-        limits::TALLIES
+/// Refuses too many different tallies, or too many different named outcomes.
+pub fn check_names(named: &[Quantity]) -> Result<(), Error> {
+    let outcomes = named.iter().filter_map(Quantity::outcome).count();
+    let (what, help) = if outcomes > limits::TALLIES {
+        ("outcomes", "for a number, use `score` or `tally`")
+    } else if named.len() - outcomes > limits::TALLIES {
+        (
+            "tallies",
+            "put the number in the tally's amount, and not in its name",
+        )
+    } else {
+        return Ok(());
+    };
+    let most = limits::TALLIES;
+    Err(Error::rules(format!(
+        "the game keeps more than the limit of {most} different {what}"
     ))
-    .with_help("put the number in the tally's amount, and not in its name")
+    .with_help(help))
+}
+
+#[cold]
+pub fn always_left_out() -> Error {
+    Error::endless(format!(
+        "`given` left out {} games in a row",
+        commas(limits::GAMES_LEFT_OUT)
+    ))
+    .with_help("its conditions are impossible, or too rare to be met by playing")
 }
 
 #[cold]

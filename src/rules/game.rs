@@ -21,6 +21,8 @@ pub struct Game {
     pub(crate) rules: Arc<dyn AnyRules>,
     /// Its `step`, if it came from a rule file.
     pub(crate) file: Option<Place>,
+    /// Places where its rule file does what its author is unlikely to mean.
+    pub(crate) warnings: Vec<Error>,
     /// Whether its name is a dice expression, which is all its rules.
     pub(crate) is_an_expression: bool,
     maker: Arc<Maker>,
@@ -49,6 +51,7 @@ impl Game {
             rules,
             changes: Vec::new(),
             file: None,
+            warnings: Vec::new(),
             is_an_expression: false,
             maker,
         }
@@ -84,6 +87,7 @@ impl Game {
             rules,
             changes: Vec::new(),
             file: None,
+            warnings: Vec::new(),
             is_an_expression: false,
             maker,
         })
@@ -139,6 +143,25 @@ impl Game {
     /// Each house rule that [`with_options`](Self::with_options) can change, with its present value.
     pub fn options(&self) -> &[(String, Value)] {
         &self.options.values
+    }
+
+    /// Places where its rule file runs, but is unlikely to do what was meant.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+
+    /// The rest of a game, from one of its states.
+    pub(crate) fn starting_at(&self, state: &dyn std::any::Any) -> Self {
+        Self {
+            rules: self.rules.starting_at(state),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn calls_given(&self) -> bool {
+        self.rules
+            .interpreted()
+            .is_some_and(|rules| rules.calls_given())
     }
 
     /// Names the rule file in an error that the rules are to blame for.

@@ -14,27 +14,27 @@ pub struct Ledger {
     pub passed: bool,
     /// From the side of the player who held the dice when the ledger was opened.
     pub ending: Option<Ending>,
+    /// Whether that is only because a `given` failed, so that the game does not count.
+    pub is_left_out: bool,
 }
 
 /// What a question is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quantity {
     #[default]
     Score,
     Rolls,
     Tally(String),
+    /// 1 if the game ends with this named outcome.
+    Outcome(String),
 }
 
-/// How the tally for a named outcome begins.
-const OUTCOME: &str = "outcome: ";
-
 impl Quantity {
-    pub fn tally_for_the_outcome(name: &str) -> String {
-        format!("{OUTCOME}{name}")
-    }
-
-    pub fn outcome_of_the_tally(tally: &str) -> Option<&str> {
-        tally.strip_prefix(OUTCOME)
+    pub fn outcome(&self) -> Option<&str> {
+        match self {
+            Self::Outcome(name) => Some(name),
+            _ => None,
+        }
     }
 
     pub fn named(name: &str) -> Self {
@@ -49,7 +49,7 @@ impl Quantity {
         match self {
             Self::Score => "score",
             Self::Rolls => "rolls",
-            Self::Tally(name) => name,
+            Self::Tally(name) | Self::Outcome(name) => name,
         }
     }
 }

@@ -1,17 +1,13 @@
 //! The functions on arrays. Each gives `None` for types that it does not know.
 
 use super::builtins::{Changing, Reading};
-use super::halt::{Fallible, Halt, Spending, different_types};
+use super::halt::{Fallible, Halt, Spending, different_types, mistake};
 use super::library::to_value;
 use super::order::{order, same};
 use super::value::{List, Val};
 use crate::support::error::Error;
 use crate::support::limits::ARRAY_ITEMS;
 use crate::support::safe_text::excerpt;
-
-fn fault(message: impl Into<String>) -> Halt {
-    Error::rules(message).into()
-}
 
 #[inline]
 pub fn read(
@@ -139,7 +135,9 @@ fn sorted(items: &[Val], spending: &mut Spending) -> Fallible<List> {
 
 #[cold]
 pub fn sum_overflows() -> Halt {
-    fault("overflow: the sum does not fit in 64 bits")
+    Error::rules("overflow: the sum does not fit in 64 bits")
+        .as_an_overflow()
+        .into()
 }
 
 #[inline]
@@ -147,7 +145,7 @@ pub fn sum(items: &[Val], spending: &mut Spending) -> Fallible<i64> {
     spending.scan(items.len())?;
     items.iter().try_fold(0i64, |sum, item| match item {
         Val::Int(number) => sum.checked_add(*number).ok_or_else(sum_overflows),
-        other => Err(fault(format!("`sum` cannot add {}", other.a_type()))),
+        other => Err(mistake(format!("`sum` cannot add {}", other.a_type()))),
     })
 }
 
@@ -209,7 +207,7 @@ fn count(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallible<usize
 }
 
 pub fn kept_count(keep: i64) -> Fallible<usize> {
-    let keep = u64::try_from(keep).map_err(|_| fault(format!("cannot keep {keep} items")))?;
+    let keep = u64::try_from(keep).map_err(|_| mistake(format!("cannot keep {keep} items")))?;
     Ok(keep.min(ARRAY_ITEMS as u64) as usize)
 }
 
@@ -228,7 +226,7 @@ pub fn end(items: &[Val], highest: bool, spending: &mut Spending) -> Fallible<Va
     };
     found
         .cloned()
-        .ok_or_else(|| fault("an empty array has no highest or lowest item"))
+        .ok_or_else(|| mistake("an empty array has no highest or lowest item"))
 }
 
 fn without(items: &[Val], gone: &[Val], spending: &mut Spending) -> Fallible<Val> {
@@ -239,7 +237,7 @@ fn without(items: &[Val], gone: &[Val], spending: &mut Spending) -> Fallible<Val
     for value in gone {
         let Some(place) = left.iter().position(|item| same(item, value)) else {
             let (value, left) = (to_value(value), to_value(&Val::List(left.into())));
-            return Err(fault(excerpt(&format!(
+            return Err(mistake(excerpt(&format!(
                 "`without` cannot take {value} from {left}: it is not there"
             ))));
         };
@@ -257,10 +255,11 @@ fn subsets(items: &[Val], spending: &mut Spending) -> Fallible<Val> {
                 let length = all[at].contents().len() + taken;
                 size += length + 1;
                 if size > ARRAY_ITEMS {
-                    return Err(fault(format!(
+                    return Err(Error::rules(format!(
                         "{} items have too many subsets",
                         items.len()
-                    )));
+                    ))
+                    .into());
                 }
                 spending.new_list(length)?;
                 all.push(Val::list(

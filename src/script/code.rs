@@ -260,17 +260,19 @@ impl Program {
         named.collect()
     }
 
-    pub fn has_choices(&self) -> bool {
-        let mut all = self.functions.iter().flat_map(|code| &code.instructions);
-        all.any(|instruction| {
-            matches!(
-                instruction,
-                Instruction::Table {
-                    call: AtTable::Choose,
-                    ..
-                }
-            )
+    /// The arguments of each call of one of the table's functions.
+    pub fn calls_of(&self, function: AtTable) -> impl Iterator<Item = &[Operand]> {
+        let all = self.functions.iter().flat_map(|code| &code.instructions);
+        all.filter_map(move |instruction| match instruction {
+            Instruction::Table {
+                call, arguments, ..
+            } if *call == function => Some(&arguments[..]),
+            _ => None,
         })
+    }
+
+    pub fn has_choices(&self) -> bool {
+        self.calls_of(AtTable::Choose).next().is_some()
     }
 }
 

@@ -7,6 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::builtins::AtTable;
+use super::code::Operand;
 use super::compiled::Script;
 use super::packing::Packed;
 use super::syntax::Literal;
@@ -34,6 +36,22 @@ struct Climb {
 impl Interpreted for Script {
     fn has_choices(&self) -> bool {
         self.loaded.program.has_choices()
+    }
+
+    fn calls_given(&self) -> bool {
+        self.loaded
+            .program
+            .calls_of(AtTable::Given)
+            .next()
+            .is_some()
+    }
+
+    fn names_the_tally(&self, name: &str) -> bool {
+        let program = &self.loaded.program;
+        program.calls_of(AtTable::Tally).any(|arguments| match arguments[0] {
+            Operand::Constant(at) => matches!(&program.constants[at as usize], Literal::Text(own) if own.eq_ignore_ascii_case(name)),
+            _ => false,
+        })
     }
 
     fn has_lookalike_states(&self) -> bool {

@@ -1,79 +1,79 @@
 //! A set of one die's faces, each by its rank among them.
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Faces(u128);
+use dashu_int::UBig;
+use dashu_int::ops::{BitTest, PowerOfTwo};
+
+/// A bit for each rank. Up to 128 of them need no allocation.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Faces(UBig);
 
 impl Faces {
-    /// A die with more different faces than this is never left open.
-    pub const MOST: usize = u128::BITS as usize;
-
     pub fn all(count: usize) -> Self {
-        (0..count).collect()
+        Self(UBig::ones(count))
     }
 
     pub fn only(rank: usize) -> Self {
-        Self(1 << rank)
+        Self(UBig::ONE << rank)
     }
 
-    pub fn from_halves([low, high]: [i64; 2]) -> Self {
-        Self(u128::from(high as u64) << 64 | u128::from(low as u64))
+    pub fn from_words(words: &[dashu_int::Word]) -> Self {
+        Self(UBig::from_words(words))
     }
 
-    pub fn halves(self) -> [i64; 2] {
-        [self.0 as i64, (self.0 >> 64) as i64]
+    pub fn words(&self) -> &[dashu_int::Word] {
+        self.0.as_words()
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
+    pub fn is_empty(&self) -> bool {
+        self.0.is_zero()
     }
 
-    pub fn is_single(self) -> bool {
+    pub fn is_single(&self) -> bool {
         self.0.is_power_of_two()
     }
 
-    pub fn has(self, rank: usize) -> bool {
-        self.meets(Self::only(rank))
+    pub fn has(&self, rank: usize) -> bool {
+        self.0.bit(rank)
     }
 
-    pub fn lowest(self) -> Option<usize> {
-        (!self.is_empty()).then(|| self.0.trailing_zeros() as usize)
+    pub fn lowest(&self) -> Option<usize> {
+        self.0.trailing_zeros()
     }
 
-    pub fn highest(self) -> Option<usize> {
-        self.0.checked_ilog2().map(|rank| rank as usize)
+    pub fn highest(&self) -> Option<usize> {
+        self.0.bit_len().checked_sub(1)
     }
 
     /// Ascending.
-    pub fn ranks(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || {
-            let rank = self.lowest()?;
-            self = self.without(Self::only(rank));
-            Some(rank)
-        })
+    pub fn ranks(&self) -> impl Iterator<Item = usize> + use<> {
+        let faces = self.clone();
+        (self.lowest().unwrap_or(0)..self.0.bit_len()).filter(move |&rank| faces.has(rank))
     }
 
-    pub fn shared_with(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+    pub fn shared_with(&self, other: &Self) -> Self {
+        Self(&self.0 & &other.0)
     }
 
-    pub fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub fn with(&self, other: &Self) -> Self {
+        Self(&self.0 | &other.0)
     }
 
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    pub fn without(&self, other: &Self) -> Self {
+        Self(&self.0 ^ (&self.0 & &other.0))
     }
 
-    pub fn meets(self, other: Self) -> bool {
-        !self.shared_with(other).is_empty()
+    pub fn meets(&self, other: &Self) -> bool {
+        self.words()
+            .iter()
+            .zip(other.words())
+            .any(|(own, others)| own & others != 0)
     }
 }
 
 impl FromIterator<usize> for Faces {
     fn from_iter<I: IntoIterator<Item = usize>>(ranks: I) -> Self {
-        ranks
-            .into_iter()
-            .map(Self::only)
-            .fold(Self::default(), Self::with)
+        let mut bits = UBig::ZERO;
+        ranks.into_iter().for_each(|rank| bits.set_bit(rank));
+        Self(bits)
     }
 }

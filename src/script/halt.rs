@@ -23,6 +23,8 @@ pub enum Cause {
     Paused,
     /// Dice have exploded further than exploring lists.
     BeyondListing,
+    /// A `given` has failed.
+    LeftOut,
 }
 
 impl Halt {

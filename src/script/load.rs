@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::compile::compile;
+use super::compile::{compile, warnings};
 use super::compiled::{Script, required};
 use super::file::File;
 use super::machine::Loaded;
@@ -40,15 +40,33 @@ impl Game {
             name: name.into(),
             text: text.into(),
         };
-        let mut game =
-            load(&file).map_err(|error| error.of_kind(ErrorKind::Rules).at(file.place(None)))?;
+        let mut game = load(&file).map_err(|error| {
+            fence(&file)
+                .unwrap_or(error)
+                .of_kind(ErrorKind::Rules)
+                .at(file.place(None))
+        })?;
         game.file = file.place_of_function("step");
         Ok(game)
     }
 }
 
+/// A file that was copied from a chat or a web page may have come with its Markdown.
+fn fence(file: &File) -> Option<Error> {
+    let place = file
+        .place_of(&[r"^\s*(```|~~~)".to_owned()])
+        .filter(|place| place.line().is_some())?;
+    let error = Error::rules("this line is a Markdown fence, which is no part of a rule file");
+    Some(
+        error
+            .with_help("keep only the lines between the fences")
+            .at(Some(place)),
+    )
+}
+
 fn load(file: &File) -> Result<Game> {
     let source = parse(file)?;
+    let warnings = warnings(&source, file);
     let without_options = Loaded::new(compile(&source, file, None)?);
     required("start", &without_options)?;
     required("step", &without_options)?;
@@ -59,5 +77,7 @@ fn load(file: &File) -> Result<Game> {
             &source, &same_file, &about, options,
         )?))
     };
-    Game::made_by(&file.name, Family::Other, options, Arc::new(make))
+    let mut game = Game::made_by(&file.name, Family::Other, options, Arc::new(make))?;
+    game.warnings = warnings;
+    Ok(game)
 }

@@ -44,17 +44,17 @@ impl Narrowings {
     /// For a split or a total.
     pub fn of(&mut self, die: &NamedDie, part: Part, narrowing: Narrowing) -> Result<Rc<Ways>> {
         if let Some((last, ways)) = &self.last
-            && (&last.0, last.1, last.2) == (&die.die, part, narrowing)
+            && (&last.0, &last.1, &last.2) == (&die.die, &part, &narrowing)
         {
             return Ok(ways.clone());
         }
-        let ways = self.find(die, part, narrowing)?;
+        let ways = self.find(die, &part, &narrowing)?;
         self.last = Some(((die.die.clone(), part, narrowing), ways.clone()));
         Ok(ways)
     }
 
-    fn find(&mut self, die: &NamedDie, part: Part, narrowing: Narrowing) -> Result<Rc<Ways>> {
-        let key = (die.die.clone(), part, narrowing);
+    fn find(&mut self, die: &NamedDie, part: &Part, narrowing: &Narrowing) -> Result<Rc<Ways>> {
+        let key = (die.die.clone(), part.clone(), narrowing.clone());
         if let Some(ways) = self.known.get(&key) {
             return Ok(ways.clone());
         }
@@ -66,11 +66,11 @@ impl Narrowings {
             _ => {
                 let outcomes = self
                     .totals
-                    .of(part.count, &die.restricted_to(part.faces)?)?;
+                    .of(part.count, &die.restricted_to(&part.faces)?)?;
                 let with_total = |outcome: &Outcome| {
                     smallvec![Part {
                         total: Some(outcome.value),
-                        ..part
+                        ..part.clone()
                     }]
                 };
                 Ways {
@@ -91,12 +91,12 @@ impl Narrowings {
     fn split_with_total(
         &mut self,
         die: &NamedDie,
-        part: Part,
-        faces: Faces,
+        part: &Part,
+        faces: &Faces,
         total: i64,
     ) -> Result<Ways> {
         let rest = part.faces.without(faces);
-        let (inside, outside) = (die.restricted_to(faces)?, die.restricted_to(rest)?);
+        let (inside, outside) = (die.restricted_to(faces)?, die.restricted_to(&rest)?);
         let (mut each, mut parts, mut all) = (Vec::new(), Vec::new(), UBig::ZERO);
         for Outcome {
             value: count,
@@ -123,8 +123,8 @@ impl Narrowings {
                     ways,
                 });
                 parts.push(non_empty([
-                    Part::new(faces, count, Some(own.value)),
-                    Part::new(rest, others, Some(left)),
+                    Part::new(faces.clone(), count, Some(own.value)),
+                    Part::new(rest.clone(), others, Some(left)),
                 ]));
             }
             if each.len() as u64 > limits::OUTCOMES_OF_A_STEP {
@@ -138,18 +138,18 @@ impl Narrowings {
     }
 }
 
-fn split(die: &NamedDie, part: Part, faces: Faces) -> Ways {
+fn split(die: &NamedDie, part: &Part, faces: &Faces) -> Ways {
     let rest = part.faces.without(faces);
     let outcomes = marked_counts(
         part.count,
         die.sides_showing(faces),
-        die.sides_showing(rest),
+        die.sides_showing(&rest),
     );
     let halves = |outcome: &Outcome| {
         let count = outcome.value as usize;
         non_empty([
-            Part::new(faces, count, None),
-            Part::new(rest, part.count - count, None),
+            Part::new(faces.clone(), count, None),
+            Part::new(rest.clone(), part.count - count, None),
         ])
     };
     Ways {
@@ -163,7 +163,7 @@ fn non_empty(parts: [Part; 2]) -> Parts {
 }
 
 /// `rolled 2 dice showing 5 or 6`, `rolled 17`.
-pub fn in_words(die: &NamedDie, narrowing: Narrowing, outcome: i64) -> String {
+pub fn in_words(die: &NamedDie, narrowing: &Narrowing, outcome: i64) -> String {
     let Narrowing::Split(faces) = narrowing else {
         return format!("rolled {outcome}");
     };

@@ -23,18 +23,18 @@ impl Clone for OpenRoll {
     fn clone(&self) -> Self {
         Self {
             die: self.die.clone(),
-            parts: SmallVec::from_slice(&self.parts),
+            parts: self.parts.clone(),
         }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.die.clone_from(&other.die);
         self.parts.clear();
-        self.parts.extend_from_slice(&other.parts);
+        self.parts.extend(other.parts.iter().cloned());
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Part {
     pub faces: Faces,
     pub count: usize,
@@ -43,7 +43,7 @@ pub struct Part {
 }
 
 /// What has to be found out about a part.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Narrowing {
     /// How many of its dice show these faces.
     Split(Faces),
@@ -70,10 +70,10 @@ impl Part {
 
 impl OpenRoll {
     /// Those of some faces that any die can still show.
-    pub fn possible(&self, faces: Faces) -> Faces {
+    pub fn possible(&self, faces: &Faces) -> Faces {
         self.parts
             .iter()
-            .fold(Faces::default(), |all, part| all.with(part.faces))
+            .fold(Faces::default(), |all, part| all.with(&part.faces))
             .shared_with(faces)
     }
 
@@ -85,14 +85,14 @@ impl OpenRoll {
 
     /// The faces of these dice whose values pass a test.
     pub fn faces_where(&self, dice: &OpenDice, test: impl Fn(&Val) -> bool) -> Faces {
-        self.possible(dice.faces)
+        self.possible(&dice.faces)
             .ranks()
             .filter(|&rank| test(self.value(dice, rank)))
             .collect()
     }
 
     /// Whether a part shows only these faces, as opposed to none of them.
-    fn lies_within(&self, part: usize, faces: Faces) -> Known<bool> {
+    fn lies_within(&self, part: usize, faces: &Faces) -> Known<bool> {
         let shared = self.parts[part].faces.shared_with(faces);
         if shared.is_empty() || shared == self.parts[part].faces {
             Ok(!shared.is_empty())
@@ -104,7 +104,7 @@ impl OpenRoll {
         }
     }
 
-    pub fn count(&self, faces: Faces) -> Known<usize> {
+    pub fn count(&self, faces: &Faces) -> Known<usize> {
         (0..self.parts.len()).try_fold(0, |count, part| {
             Ok(count
                 + if self.lies_within(part, faces)? {
@@ -117,7 +117,7 @@ impl OpenRoll {
 
     pub fn length(&self, dice: &OpenDice) -> Known<usize> {
         Ok(self
-            .count(dice.faces)?
+            .count(&dice.faces)?
             .min(dice.kept.map_or(usize::MAX, |kept| kept.count)))
     }
 
@@ -125,7 +125,7 @@ impl OpenRoll {
     fn end<'a>(
         &'a self,
         dice: &'a OpenDice,
-        faces: Faces,
+        faces: &Faces,
         is_highest: bool,
     ) -> Option<(&'a Val, Faces)> {
         let faces = self.possible(faces);
@@ -154,15 +154,15 @@ impl OpenRoll {
 
     /// The values at one end, from that end inwards.
     pub fn ends(&self, dice: &OpenDice, kept: Kept) -> Known<Vec<Val>> {
-        let (mut found, mut left) = (Vec::new(), dice.faces);
+        let (mut found, mut left) = (Vec::new(), dice.faces.clone());
         while found.len() < kept.count
-            && let Some((value, faces)) = self.end(dice, left, kept.are_highest)
+            && let Some((value, faces)) = self.end(dice, &left, kept.are_highest)
         {
             found.resize(
-                (found.len() + self.count(faces)?).min(kept.count),
+                (found.len() + self.count(&faces)?).min(kept.count),
                 value.clone(),
             );
-            left = left.without(faces);
+            left = left.without(&faces);
         }
         Ok(found)
     }
@@ -178,16 +178,16 @@ impl OpenRoll {
         for (
             part,
             &Part {
-                faces,
+                ref faces,
                 count,
                 total,
             },
         ) in self.parts.iter().enumerate()
         {
-            let Some(rank) = faces.lowest().filter(|_| faces.meets(dice.faces)) else {
+            let Some(rank) = faces.lowest().filter(|_| faces.meets(&dice.faces)) else {
                 continue;
             };
-            self.lies_within(part, dice.faces)?;
+            self.lies_within(part, &dice.faces)?;
             if !faces.is_single() {
                 let narrowing = total.map_or(Narrowing::EveryFace, |_| {
                     Narrowing::Split(Faces::only(rank))
@@ -207,7 +207,7 @@ impl OpenRoll {
     pub fn sum(&self, dice: &mut OpenDice) -> Known<i64> {
         while let Some((amount, faces, count)) = self.next_to_sum(dice)? {
             dice.summed += amount;
-            dice.faces = dice.faces.without(faces);
+            dice.faces = dice.faces.without(&faces);
             dice.kept.iter_mut().for_each(|kept| kept.count -= count);
         }
         Ok(dice.summed)
@@ -224,23 +224,25 @@ impl OpenRoll {
                 count: usize::MAX,
                 are_highest: true,
             });
-            let Some((value, faces)) = self.end(dice, dice.faces, are_highest).filter(|_| most > 0)
+            let Some((value, faces)) = self
+                .end(dice, &dice.faces, are_highest)
+                .filter(|_| most > 0)
             else {
                 return Ok(None);
             };
-            let count = self.count(faces)?.min(most);
+            let count = self.count(&faces)?.min(most);
             return Ok(Some((times(value, count), faces, count)));
         }
         let Some(part) = self
             .parts
             .iter()
-            .position(|part| part.faces.meets(dice.faces))
+            .position(|part| part.faces.meets(&dice.faces))
         else {
             return Ok(None);
         };
-        self.lies_within(part, dice.faces)?;
+        self.lies_within(part, &dice.faces)?;
         let Part {
-            faces,
+            ref faces,
             count,
             total,
         } = self.parts[part];
@@ -254,6 +256,6 @@ impl OpenRoll {
             part,
             narrowing: Narrowing::Total,
         })?;
-        Ok(Some((amount, faces, count)))
+        Ok(Some((amount, faces.clone(), count)))
     }
 }

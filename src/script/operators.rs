@@ -9,6 +9,7 @@ use super::order::order;
 use super::syntax::Range;
 use super::value::{List, Sort, Val};
 use super::{arrays, library};
+use crate::support::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
@@ -177,7 +178,9 @@ impl Operator {
     }
 
     fn overflows(self, left: i64, right: i64) -> Halt {
-        mistake(format!("overflow: {left} {} {right}", self.sign()))
+        Halt::mistake(
+            Error::rules(format!("overflow: {left} {} {right}", self.sign())).as_an_overflow(),
+        )
     }
 
     fn by_the_library(self, left: &Val, right: &Val, spending: &mut Spending) -> Fallible<Val> {

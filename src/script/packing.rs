@@ -119,11 +119,12 @@ impl<'a> Writer<'a> {
         self.value(&number.map_or(Val::Unit, Val::Int));
     }
 
-    pub fn faces(&mut self, faces: Faces) {
+    pub fn faces(&mut self, faces: &Faces) {
+        self.count(faces.words().len());
         faces
-            .halves()
-            .into_iter()
-            .for_each(|half| self.number(half));
+            .words()
+            .iter()
+            .for_each(|&word| self.number(word as i64));
     }
 
     fn tagged(&mut self, tag: u8, mut count: u64) {
@@ -190,7 +191,7 @@ impl<'a> Writer<'a> {
 
     fn open_dice(&mut self, dice: &OpenDice) {
         self.tagged(OPEN, dice.roll as u64);
-        self.faces(dice.faces);
+        self.faces(&dice.faces);
         self.value(&dice.mapped.clone().map_or(Val::Unit, Val::List));
         self.optional(
             dice.kept
@@ -233,7 +234,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn faces(&mut self) -> Faces {
-        Faces::from_halves([self.number(), self.number()])
+        let words: smallvec::SmallVec<[_; 2]> =
+            (0..self.count()).map(|_| self.number() as _).collect();
+        Faces::from_words(&words)
     }
 
     #[inline]

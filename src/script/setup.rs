@@ -12,7 +12,7 @@ use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
 use crate::support::tip::Tip;
 
-const KEYS: [&str; 5] = ["format", "title", "players", "goal", "options"];
+const KEYS: [&str; 6] = ["format", "title", "players", "goal", "totals", "options"];
 const FORMAT: i64 = 1;
 
 pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
@@ -44,7 +44,7 @@ pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
             r"\bfn\s+setup\b".to_owned(),
         ])
     };
-    let mut goal = None;
+    let (mut goal, mut low_totals_win) = (None, None);
     // The format comes first: a file from a later version may have keys that this one does not know.
     for (key, raw) in setup
         .entries()
@@ -73,6 +73,10 @@ pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
                 let found = goals.iter().find(|(name, _)| value == (*name).into());
                 goal = Some(found.ok_or_else(|| bad(r#""high", "low" or "win""#))?.1);
             }
+            ("totals", Value::Text(best)) if best == "high" || best == "low" => {
+                low_totals_win = Some(best == "low")
+            }
+            ("totals", _) => return Err(bad(r#""high" or "low""#)),
             ("options", _) => {
                 let Val::Map(defaults) = raw else {
                     return Err(bad("a map of defaults"));
@@ -102,6 +106,7 @@ pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
         (_, None | Some(Goal::Win)) => Goal::Win,
         _ => return Err(Error::rules(r#"with two players the goal is "win""#).at(place("goal"))),
     };
+    about.low_totals_win = low_totals_win.unwrap_or(about.goal == Goal::Low);
     Ok((about, options))
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::analysis::best::Strategy;
+use crate::analysis::figure::Figure;
 use crate::analysis::odds::{MatchChances, MatchOdds};
 use crate::analysis::question::Question;
 use crate::play::Play;
@@ -20,9 +21,9 @@ const CELLS_REMEMBERED: u64 = 10_000_000;
 const LEAST_MISTAKE: f64 = 1e-9;
 
 pub enum Hint {
-    ChanceOfTarget(f64),
-    ChanceOfWinning(f64),
-    PointsToCome(f64),
+    ChanceOfTarget(Figure),
+    ChanceOfWinning(Figure),
+    PointsToCome(Figure),
     Standings(MatchChances),
     /// The match is too long to work out yet.
     TooFarOff,
@@ -30,7 +31,7 @@ pub enum Hint {
 
 /// What each option of a choice is worth.
 pub struct Worths {
-    pub each: Vec<f64>,
+    pub each: Vec<Figure>,
     pub best: usize,
 }
 
@@ -43,8 +44,9 @@ pub struct Mistakes {
 
 impl Mistakes {
     pub(super) fn add(&mut self, worths: &Worths, picked: usize) {
-        let cost = (worths.each[worths.best] - worths.each[picked]).abs();
-        if cost > LEAST_MISTAKE {
+        let (best, picked) = (&worths.each[worths.best], &worths.each[picked]);
+        let cost = (best.value() - picked.value()).abs();
+        if cost > LEAST_MISTAKE.max(best.error() + picked.error()) {
             self.count += 1;
             self.cost += cost;
         }
@@ -113,7 +115,7 @@ impl Hints {
     pub fn worths(&self, play: &Play) -> Option<Worths> {
         let strategy = self.strategy.as_ref()?;
         Some(Worths {
-            each: strategy.values(play)?,
+            each: strategy.worths(play)?,
             best: strategy.choose(play)?,
         })
     }

@@ -252,12 +252,21 @@ impl Sitting {
 
     /// The first time, this solves the game.
     pub fn let_the_computer_choose(&mut self, watch: &Watch) -> Result<()> {
-        let strategy = match &self.strategy {
+        let (game, play) = (&self.setup.game, &self.now.play);
+        let mut strategy = match self.strategy.take() {
             Some(strategy) => strategy,
-            None => self
-                .strategy
-                .insert(self.setup.game.best_watched_by(watch)?.into()),
+            None => game.best_watched_by(watch)?.into(),
         };
+        // A person may have led the game to where best play from the start would never go.
+        if strategy.is_cut()
+            && !(strategy.is_sure_at(strategy.state_of(play)) && strategy.choose(play).is_some())
+        {
+            strategy = game
+                .starting_at(play.state.as_any())
+                .best_watched_by(watch)?
+                .into();
+        }
+        let strategy = self.strategy.insert(strategy);
         self.now
             .play
             .choose(strategy.choose(&self.now.play).ok_or_else(|| {
@@ -291,7 +300,7 @@ impl Sitting {
             _ if self.setup.seating.contest.is_match() => play
                 .contest_state
                 .board
-                .leaders(self.setup.game.about.goal)
+                .leaders(&self.setup.game.about)
                 .collect(),
             Some(Ending::Win) => vec![0],
             Some(Ending::Lose) => vec![1],

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use super::hints::Hints;
 use super::seats::Seating;
+use crate::analysis::best::explore_for_best_play;
 use crate::analysis::model::Model;
 use crate::analysis::question::Question;
-use crate::chain::explore;
 use crate::play::contest::Contest;
 use crate::rules::{Game, Quantity, Value};
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
@@ -111,7 +111,7 @@ fn check_that_it_ends(game: &Game, contest: &Contest, will_be_solved: bool) -> R
         totals: 256 << 20,
         ..Budget::GLANCE
     };
-    let chain = match explore(game, &Quantity::Score, &quick, &Watch::new()) {
+    let chain = match explore_for_best_play(game, &Quantity::Score, &quick, &Watch::new()) {
         Ok(explored) => explored.chain,
         Err(error) if error.kind() == ErrorKind::Endless => return Err(error),
         // Any other fault is reported when play comes to it, with the rolls that led there.

@@ -25,27 +25,25 @@ pub fn faces(line: &str, die: &Die) -> Vec<Value> {
     }
 }
 
+/// Whether some option is a number that could be taken for another's place in the list.
+pub fn are_picked_by_name(options: &[Value]) -> bool {
+    let places = 1..=options.len() as i64;
+    (1..).zip(options).any(|(place, option)| {
+        option
+            .number()
+            .is_some_and(|name| name != place && places.contains(&name))
+    })
+}
+
 /// An option by its number in the list, by its name, or by the start of only one name. Dice may come in any order.
 pub fn choice(line: &str, options: &[Value]) -> Option<usize> {
-    let place = |number: i64| {
-        usize::try_from(number)
-            .ok()?
-            .checked_sub(1)
-            .filter(|&at| at < options.len())
-    };
     if let Ok(number) = line.parse::<i64>() {
-        // A number is an option's name only where no name could be taken for a place in the list.
-        let clash = || {
-            options
-                .iter()
-                .filter_map(Value::number)
-                .any(|name| place(name).is_some())
-        };
-        return place(number).or_else(|| {
-            options
-                .iter()
-                .position(|option| option.number() == Some(number) && !clash())
-        });
+        let is_a_place =
+            (1..=options.len() as i64).contains(&number) && !are_picked_by_name(options);
+        let named = options
+            .iter()
+            .position(|option| option.number() == Some(number));
+        return named.or(is_a_place.then(|| number as usize - 1));
     }
     let words = |text: &str| {
         items(&text.to_lowercase().replace(['[', ']'], " "))
@@ -108,6 +106,10 @@ mod tests {
             ["2", "8", "5"].map(|line| choice(line, &[6, 7, 8].map(Value::Number))),
             [Some(1), Some(2), None]
         );
-        assert_eq!(choice("4", &[2, 3, 4].map(Value::Number)), None);
+        let stakes = [2, 5, 10, 20, 50].map(Value::Number);
+        assert_eq!(
+            ["5", "2", "50", "3"].map(|line| choice(line, &stakes)),
+            [Some(1), Some(0), Some(4), None]
+        );
     }
 }

@@ -36,6 +36,8 @@ pub struct Values<N> {
     pub of: Vec<N>,
     pub errors: Vec<f64>,
     pub may_stall: bool,
+    /// False if some of the errors are only estimates.
+    pub is_proven: bool,
 }
 
 /// What taking an edge gains, weighted by its chance.
@@ -81,6 +83,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
             of: vec![N::zero(); nodes],
             errors: vec![0.0; nodes],
             may_stall: false,
+            is_proven: true,
         };
         let between_looks = (self.components.iter().count() / LOOKS_AHEAD).max(1);
         for (number, component) in self.components.iter().enumerate() {
@@ -222,6 +225,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
         self.check_both_sides_agree(component, &solved, error)?;
 
         values.may_stall |= solved.may_stall;
+        values.is_proven &= solved.is_proven;
         for (member, value) in members.into_iter().zip(solved.values) {
             values.of[member.node] = value.negated_if(member.is_opponents);
             values.errors[member.node] = error;

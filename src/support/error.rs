@@ -47,6 +47,8 @@ struct Details {
     /// The help again, if a front end may word it better.
     tip: Option<Tip>,
     notes: Vec<String>,
+    /// Whether something only grew past what can be held. Exploring may leave such a state out, if it is rare enough.
+    is_an_overflow: bool,
     place: Option<Place>,
 }
 
@@ -120,6 +122,7 @@ impl Error {
             help: None,
             tip: None,
             notes: Vec::new(),
+            is_an_overflow: false,
             place: None,
         }))
     }
@@ -145,12 +148,16 @@ impl Error {
     }
 
     pub(crate) fn overflow() -> Self {
-        Self::rules("overflow: the score or a tally no longer fits in 64 bits")
+        Self::rules("overflow: the score or a tally no longer fits in 64 bits").as_an_overflow()
     }
 
     pub(crate) fn is_an_overflow(&self) -> bool {
-        matches!(self.kind(), ErrorKind::Rules | ErrorKind::TooLarge)
-            && self.message().starts_with("overflow")
+        self.0.is_an_overflow
+    }
+
+    pub(crate) fn as_an_overflow(mut self) -> Self {
+        self.0.is_an_overflow = true;
+        self
     }
 
     /// A name that is not among `known`, with the nearest one as a suggestion.

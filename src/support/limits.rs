@@ -15,7 +15,9 @@ pub const IDLE_STEPS: u64 = 1_000_000;
 /// Rolls and choices in one step: when it is played, which runs it again for each, and on one path of exploring.
 pub const QUESTIONS_IN_A_PLAYED_STEP: usize = 10_000;
 pub const QUESTIONS_ON_A_PATH: usize = 1_000;
-/// Different names that a game gives to `tally`.
+/// Games in a row that `given` may leave out, where they are played.
+pub const GAMES_LEFT_OUT: u64 = 1_000_000;
+/// Different names that a game gives to `tally`, and to `outcome`.
 pub const TALLIES: usize = 100;
 pub const OUTCOMES_OF_A_STEP: u64 = 1_000_000;
 /// Script operations and replayed dice spent on all the outcomes of one step.
@@ -35,7 +37,8 @@ pub const EXPRESSION_VALUES: usize = 2_000_000;
 pub const EXPRESSION_WORK: u64 = 1_500_000_000;
 pub const RULE_FILE_BYTES: usize = 1 << 20;
 pub const INSTRUCTIONS: usize = 2_000_000;
-pub const NESTED_CODE: usize = 96;
+/// Each `else if` is one deeper than the last.
+pub const NESTED_CODE: usize = 300;
 /// What a rule file may do between one roll or choice and the next, and allocate in one step.
 pub const OPERATIONS: u64 = 50_000_000;
 pub const STEP_BYTES: u64 = 400 << 20;
@@ -87,6 +90,14 @@ impl Budget {
     pub fn standing_edges(&self) -> usize {
         (self.memory / 64) as usize
     }
+
+    /// For sharpening an answer that there is already.
+    pub const SECOND_TRY: Self = Self {
+        steps: 200_000,
+        steps_with_choices: 200_000,
+        floats: 1_000_000_000,
+        ..Self::FULL
+    };
 
     /// For answers that nobody should have to wait for.
     pub const GLANCE: Self = Self {

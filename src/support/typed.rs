@@ -30,6 +30,10 @@ pub fn whole_number(text: &str) -> Option<i128> {
     let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
     // Commas group thousands and nothing else: `1,5` may mean one and a half.
     let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+    // In much of the world `100.000` is a hundred thousand.
+    if part.len() == 3 && (1..=3).contains(&whole.len()) && whole != "0" && !after.contains('e') {
+        return None;
+    }
     let part = part.trim_end_matches('0');
     let digits = whole.replace(',', "") + part;
     if !is_grouped || digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {

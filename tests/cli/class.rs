@@ -90,8 +90,7 @@ fn dice_alone_are_never_plain_ok() {
     let dice = "3 and 4\n6 and 6\n2 and 2\n1 and 3\n";
     assert_eq!(row("craps", dice)["verdict"], "unreadable");
     let with_pattern = r"check craps - --dice-pattern '(\d) and (\d)'";
-    assert_eq!(fed(with_pattern, dice).code, 0);
-    assert_eq!(fed(&format!("{with_pattern} --strict"), dice).code, 1);
+    assert_eq!(fed(with_pattern, dice).code, 2);
 }
 
 #[test]

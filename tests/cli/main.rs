@@ -3,6 +3,7 @@
 mod answers;
 mod assignments;
 mod bad_input;
+mod bounds;
 mod check;
 mod class;
 mod comparing;
@@ -10,7 +11,9 @@ mod every_game;
 #[cfg(unix)]
 mod grade;
 mod habits;
+mod known_layouts;
 mod manual;
+mod meaning;
 mod random_games;
 mod reports;
 mod sim;

@@ -7,8 +7,11 @@ mod position;
 mod solution;
 mod strategy;
 mod summary;
+mod truncation;
 
 pub use layouts::{Cells, OptionMap, ThresholdMap};
 pub use position::Position;
 pub use strategy::{Advice, Strategy};
 pub use summary::{CommonDecision, Summary, Threshold};
+
+pub use truncation::explore_for_best_play;

@@ -1,10 +1,13 @@
 //! Finding a state from a typed description, such as `mine=10,open=[1,2,3]`.
 
+use std::sync::Arc;
+
 use super::strategy::Strategy;
 use crate::rules::{Game, Value, show_fields};
 use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
 use crate::support::typed::whole;
+use crate::support::watch::Watch;
 use crate::support::words::joined;
 
 /// Values for some of a state's keys.
@@ -62,14 +65,32 @@ impl Position {
         ))
     }
 
-    /// The number of the one state that it describes.
-    pub fn find_in(&self, strategy: &Strategy) -> Result<u32> {
-        let mut found = strategy
+    /// The one state that it describes. If that is too near the cut, the game is solved again from there.
+    pub fn find_in(&self, strategy: &Arc<Strategy>, watch: &Watch) -> Result<(Arc<Strategy>, u32)> {
+        let explored = &strategy.explored;
+        let mut numbers: Vec<u32> = strategy
             .states()
-            .filter(|&state| self.describes(&strategy.describe(state)));
+            .map(|state| explored.number_of(state))
+            .collect();
+        let beyond: std::collections::BTreeSet<u32> =
+            explored.frontier.iter().map(|edge| edge.1).collect();
+        let keys = strategy.describe(0).len();
+        numbers.extend(
+            beyond
+                .into_iter()
+                .filter(|&number| explored.states.describe(number).len() == keys),
+        );
+        let mut found = numbers
+            .into_iter()
+            .filter(|&number| self.describes(&explored.states.describe(number)));
         let first = show_fields(&strategy.describe(0));
         match (found.next(), found.next()) {
-            (Some(state), None) => Ok(state),
+            (Some(number), None) => match explored.place_of(number) {
+                Some(state) if strategy.is_sure_at(Some(state)) => Ok((strategy.clone(), state)),
+                _ => Ok((strategy.game.starting_at(explored.states.get(number)).best_watched_by(watch)?.into(), 0)),
+            },
+            (None, _) if strategy.is_cut() => Err(Error::too_large("that position is not among those that were explored, in a game whose states have no end")
+                .with_help("to solve from there, make it the state that `start` gives")),
             (None, _) => Err(Error::input("that position cannot arise in this game")
                 .with_help(format!("the first state is {first}"))),
             _ => Err(Error::input("that describes more than one position")

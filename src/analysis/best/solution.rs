@@ -2,11 +2,11 @@
 
 use twofloat::TwoFloat;
 
-use crate::chain::{CUT, Explored, NodeKind};
+use crate::chain::{CUT, Chain, Explored, NodeKind};
 use crate::rules::faults::show_state;
 use crate::rules::{Ending, Game, Goal};
 use crate::solve::fraction::Fraction;
-use crate::solve::graph::{Edge, Policy};
+use crate::solve::graph::{Components, Edge, Policy};
 use crate::solve::number::Number;
 use crate::solve::scalar::{Bounded, Scalar};
 use crate::solve::values::Solver;
@@ -82,6 +82,8 @@ pub struct Solution {
     pub values: Vec<f64>,
     pub worst_error: f64,
     pub policy: Policy,
+    /// False if the errors are only estimates.
+    pub is_proven: bool,
 }
 
 impl Solution {
@@ -116,13 +118,6 @@ impl Solution {
     }
 }
 
-/// A bound on the chance of reaching the cut, however the game is played.
-pub fn most_cut(game: &Game, explored: &Explored, budget: &Budget, watch: &Watch) -> Result<f64> {
-    let meter = &mut Meter::new("Bounding what is left out", budget.floats, watch);
-    let chance = solve::<f64>(game, Payoff::Cut, explored, None, meter)?.worth;
-    Ok(chance.value() + chance.error())
-}
-
 /// What one transition gains, weighted by its chance: on the way to a node, and to each exit.
 struct Gains<N> {
     to_node: Bounded<N>,
@@ -136,7 +131,29 @@ fn solve<N: Scalar>(
     hint: Option<&Policy>,
     meter: &mut Meter<'_>,
 ) -> Result<Solution> {
-    let chain = &explored.chain;
+    let blame = |error: Error, node: usize| {
+        let state = show_state(&explored.describe_node(node));
+        game.blame(error.with_note(format!("from the state {state}")))
+    };
+    solve_chain::<N>(
+        payoff,
+        &explored.chain,
+        &explored.components,
+        hint,
+        &blame,
+        meter,
+    )
+}
+
+/// `blame` adds to an error the node from which play does not end.
+pub fn solve_chain<N: Scalar>(
+    payoff: Payoff,
+    chain: &Chain,
+    components: &Components,
+    hint: Option<&Policy>,
+    blame: &dyn Fn(Error, usize) -> Error,
+    meter: &mut Meter<'_>,
+) -> Result<Solution> {
     let (mut chances, mut gains) = (Vec::new(), Vec::new());
     for transition in &chain.transitions {
         let chance = N::from_number(&Number::Exact(transition.chance.fraction()))
@@ -170,20 +187,15 @@ fn solve<N: Scalar>(
         .iter()
         .map(|&kind| kind == NodeKind::Choice)
         .collect();
-    let mut solver = Solver::new(&chain.graph, &explored.components, chances);
+    let mut solver = Solver::new(&chain.graph, components, chances);
     solver.chooses = &chooses;
     solver.hint = hint.map(Vec::as_slice);
     if payoff == Payoff::WinOverOpponent {
         solver.passes = chain.effects().map(|effect| effect.passes).collect();
     }
-    let blame = |error: Error, node: Option<usize>| match node
-        .filter(|_| error.kind() == ErrorKind::Endless)
-    {
-        Some(node) => game.blame(error.with_note(format!(
-            "from the state {}",
-            show_state(&explored.describe_node(node))
-        ))),
-        None => error,
+    let blame = |error: Error, node: Option<usize>| match node {
+        Some(node) if error.kind() == ErrorKind::Endless => blame(error, node),
+        _ => error,
     };
     let values = solver
         .solve(&gain, meter)
@@ -196,5 +208,6 @@ fn solve<N: Scalar>(
         values: values.of.iter().map(N::nearest_float).collect(),
         worst_error: values.errors.iter().copied().fold(0.0, f64::max),
         policy,
+        is_proven: values.is_proven,
     })
 }

@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::layouts::ThresholdMap;
-use super::solution::{Payoff, Solution, most_cut};
+use super::solution::{Payoff, Solution};
+use super::truncation::{Bracket, explore_for_best_play};
 use crate::analysis::figure::Figure;
-use crate::chain::{Chain, Decision, Explored, explore};
+use crate::chain::{CUT, Chain, Decision, Explored};
 use crate::play::Play;
 use crate::rules::source::FindPosition;
 use crate::rules::{Game, Goal, Quantity, Request, Value};
@@ -27,6 +28,8 @@ pub struct Strategy {
     pub(in crate::analysis) explored: Explored,
     solution: Solution,
     value: Figure,
+    /// By node, if the game has been cut: how far that may have moved the solver's value.
+    slack: Vec<f64>,
     /// If the game has been cut: the strategy for the same game cut sooner.
     pub(in crate::analysis) shallower: Option<Arc<Strategy>>,
     /// Kept, as it takes a pass over every state, and a report and its chart both need it.
@@ -36,7 +39,7 @@ pub struct Strategy {
 /// A decision, with what each of its options is worth.
 pub struct Advice {
     pub decision: Decision,
-    pub worths: Vec<f64>,
+    pub worths: Vec<Figure>,
     pub best: usize,
 }
 
@@ -46,8 +49,9 @@ impl Advice {
     }
 
     /// The options with their worths, best first.
-    pub fn ranked(&self) -> Vec<(&Value, f64)> {
-        let shortfall = |option: usize| (self.worths[option] - self.worths[self.best]).abs();
+    pub fn ranked(&self) -> Vec<(&Value, &Figure)> {
+        let shortfall =
+            |option: usize| (self.worths[option].value() - self.worths[self.best].value()).abs();
         let mut order: Vec<usize> = (0..self.worths.len())
             .filter(|&option| option != self.best)
             .collect();
@@ -55,7 +59,7 @@ impl Advice {
         [self.best]
             .into_iter()
             .chain(order)
-            .map(|option| (&self.decision.options[option], self.worths[option]))
+            .map(|option| (&self.decision.options[option], &self.worths[option]))
             .collect()
     }
 }
@@ -76,7 +80,7 @@ impl Game {
     pub fn best_watched_by(&self, watch: &Watch) -> Result<Strategy> {
         Strategy::new(
             self,
-            explore(self, &Quantity::Score, &Budget::FULL, watch)?,
+            explore_for_best_play(self, &Quantity::Score, &Budget::FULL, watch)?,
             &Budget::FULL,
             watch,
         )
@@ -106,17 +110,31 @@ impl Strategy {
             .take()
             .map(|shallower| Self::new(game, *shallower, budget, watch))
             .transpose()?;
-        let value = Figure::new(&solution.worth);
-        let value = match &shallower {
-            None => value,
+        let value = Figure::new(&solution.worth).proven_if(solution.is_proven);
+        let nodes = 0..solution.values.len();
+        let (value, slack) = match &shallower {
+            None => (value, Vec::new()),
             Some(_) if game.about.goal == Goal::Win => {
-                value.widened(most_cut(game, &explored, budget, watch)?)
+                let bracket = Bracket::new(game, &explored.chain, budget, watch)?;
+                (
+                    value.widened(bracket.width(0)),
+                    nodes.map(|node| bracket.width(node)).collect(),
+                )
             }
-            Some(shallower) => value
-                .if_settled(&shallower.value)
-                .ok_or_else(|| game.blame(unsettled()))?,
+            Some(shallower) => {
+                let change = |node: usize| match node < shallower.explored.nodes_of_states() {
+                    true => (solution.values[node] - shallower.solution.values[node]).abs(),
+                    false => f64::INFINITY,
+                };
+                let settled = value.if_settled(&shallower.value);
+                (
+                    settled.ok_or_else(|| game.blame(unsettled()))?,
+                    nodes.map(change).collect(),
+                )
+            }
         };
         Ok(Self {
+            slack,
             game: game.clone(),
             explored,
             solution,
@@ -139,7 +157,45 @@ impl Strategy {
 
     /// What each of that choice's options is worth to the player: the points still to come, or the chance of winning.
     pub fn values(&self, play: &Play) -> Option<Vec<f64>> {
+        Some(self.worths(play)?.iter().map(Figure::value).collect())
+    }
+
+    pub(crate) fn worths(&self, play: &Play) -> Option<Vec<Figure>> {
         Some(self.option_worths(self.node_of(play)?))
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.shallower.is_some()
+    }
+
+    /// Whether it is known to be best, and not only among the states that were explored.
+    pub(crate) fn is_proven(&self) -> bool {
+        self.solution.is_proven && !self.is_cut()
+    }
+
+    /// Whether a state was explored, and lies far enough from any cut for its choices to be sure.
+    pub(crate) fn is_sure_at(&self, state: Option<u32>) -> bool {
+        state
+            .is_some_and(|state| state == 0 || !self.is_cut() || self.state_worth(state).is_sharp())
+    }
+
+    /// Whether play comes to a choice where some other option does as well for the goal, and leads somewhere else.
+    pub(crate) fn breaks_a_tie(&self) -> bool {
+        let Chain { graph, .. } = &self.explored.chain;
+        let is_reached = self.explored.chain.reached_under(&self.solution.policy);
+        (0..graph.len())
+            .filter(|&node| is_reached[node])
+            .any(|node| {
+                let Some(best) = self.pick_at(node) else {
+                    return false;
+                };
+                let (edges, worths) = (graph.from(node), self.option_worths(node));
+                edges.iter().zip(&worths).any(|(edge, worth)| {
+                    (edge.to, edge.label) != (edges[best].to, edges[best].label)
+                        && (worth.value() - worths[best].value()).abs()
+                            <= 2.0 * worths[best].error()
+                })
+            })
     }
 
     /// The first is 0.
@@ -157,28 +213,22 @@ impl Strategy {
             .place_of(self.explored.states.number_of(&*play.state)?)
     }
 
-    /// What a state is worth to the player who holds the dice.
-    pub(crate) fn state_worth(&self, state: u32) -> f64 {
-        Payoff::of(&self.game).worth(self.solution.values[self.explored.nodes_of(state).start])
-    }
-
-    /// Only the first state's value is kept as a fraction.
-    pub(crate) fn state_figure(&self, state: u32) -> Figure {
+    /// What a state is worth to the player who holds the dice. Only the first state's is kept as a fraction.
+    pub(crate) fn state_worth(&self, state: u32) -> Figure {
         if state == 0 {
             return self.value();
         }
-        let value = self.state_worth(state);
-        let rounding = 2.0 * f64::EPSILON * value.abs().max(1.0);
-        let figure = Figure::new(&Number::Near {
-            value,
-            error: self.solution.worst_error + rounding,
-        });
-        // From a later state the cut is nearer, and the first state's bound says nothing of it.
-        if self.shallower.is_some() {
-            figure.unproven()
-        } else {
-            figure
-        }
+        let node = self.explored.nodes_of(state).start;
+        self.figure(self.solution.values[node], self.slack.get(node).copied())
+    }
+
+    /// From a value of the solver's.
+    fn figure(&self, value: f64, slack: Option<f64>) -> Figure {
+        let value = Payoff::of(&self.game).worth(value);
+        let error = self.solution.worst_error
+            + slack.unwrap_or(0.0)
+            + 2.0 * f64::EPSILON * value.abs().max(1.0);
+        Figure::new(&Number::Near { value, error }).proven_if(self.value.is_proven())
     }
 
     /// For each choice that can come up in the step from a state.
@@ -228,18 +278,27 @@ impl Strategy {
             .choice_at(self.state_of(play), seen, &|| position.clone())
     }
 
-    fn option_worths(&self, node: usize) -> Vec<f64> {
+    fn option_worths(&self, node: usize) -> Vec<Figure> {
         let (chain, payoff) = (&self.explored.chain, Payoff::of(&self.game));
         let worth = |&edge: &Edge| {
             let effect = chain.along(edge).effect;
-            let beyond = match edge.exit() {
-                Some(exit) => payoff.for_exit(exit) as f64,
-                None => self.solution.values[edge.to as usize],
+            let (beyond, slack) = match edge.exit() {
+                Some(CUT) => (
+                    0.0,
+                    Some(if self.game.about.goal == Goal::Win {
+                        1.0
+                    } else {
+                        f64::INFINITY
+                    }),
+                ),
+                Some(exit) => (payoff.for_exit(exit) as f64, None),
+                None => (
+                    self.solution.values[edge.to as usize],
+                    self.slack.get(edge.to as usize).copied(),
+                ),
             };
-            payoff.worth(
-                effect.points as f64 * payoff.for_a_point() as f64
-                    + if effect.passes { -beyond } else { beyond },
-            )
+            let gained = effect.points as f64 * payoff.for_a_point() as f64;
+            self.figure(gained + if effect.passes { -beyond } else { beyond }, slack)
         };
         chain.graph.from(node).iter().map(worth).collect()
     }

@@ -26,9 +26,10 @@ pub fn allow_for_the_cut(
         stops,
         seats,
         tie,
+        given,
         ..
     } = findings;
-    for figure in [win, draw, chance, tie]
+    for figure in [win, draw, chance, tie, given]
         .into_iter()
         .flatten()
         .chain(stops)

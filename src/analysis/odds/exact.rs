@@ -13,7 +13,7 @@ use crate::analysis::model::Model;
 use crate::analysis::question::{DEFAULT_TAIL, Question};
 use crate::chain::CUT;
 use crate::play::contest::{Contest, Match, Until};
-use crate::rules::{Ending, Game, Goal, Quantity};
+use crate::rules::{Ending, Game, Goal};
 use crate::solve::distribution::{Extent, distribution_to};
 use crate::solve::number::Number;
 use crate::solve::walk::Moments;
@@ -22,6 +22,9 @@ use crate::support::limits::{self, Budget};
 
 /// The distribution is worked out this much further than the tail asks, so that its last values are right too.
 const MARGIN: f64 = 1e-8;
+
+/// No game is cut at a smaller chance, which is near the smallest float.
+const DEEPEST_CUT: f64 = 1e-260;
 
 /// The exact answer to a [`Question`]. It dereferences to its [`Findings`].
 #[derive(Clone, Debug)]
@@ -33,6 +36,11 @@ pub struct Odds {
     coarse: Option<Listing>,
     /// How far rounding can have moved the listed chances, in all.
     pub(crate) rounding: f64,
+    /// The chance that was never worked out, and could belong to any value.
+    pub(crate) unplaced: f64,
+    /// Whether they are the odds of a strategy that is only best as far as is known, and of one of several that tie.
+    pub(crate) is_unproven: bool,
+    pub(crate) breaks_a_tie: bool,
 }
 
 impl Odds {
@@ -46,6 +54,37 @@ impl Odds {
     /// The listed chances are floats, so with the tail they add up to 1 only to within their rounding.
     pub fn tail(&self) -> f64 {
         self.listing().tail
+    }
+
+    /// A listed chance, or a sum of them, with its bound.
+    pub(crate) fn listed(&self, chance: f64) -> Figure {
+        let error = self.unplaced + self.rounding * chance;
+        Figure::new(&Number::Near {
+            value: chance,
+            error,
+        })
+        .proven_if(!self.is_unproven)
+    }
+
+    fn new(findings: Findings<Figure>) -> Self {
+        Self {
+            findings,
+            fine: Listing::default(),
+            coarse: None,
+            rounding: 0.0,
+            unplaced: 0.0,
+            is_unproven: false,
+            breaks_a_tie: false,
+        }
+    }
+
+    /// Whether a chance that was asked for is blurred by more than its rounding.
+    fn has_a_blurred_chance(&self) -> bool {
+        let outcomes = self.outcomes().iter().map(|(_, chance)| chance);
+        outcomes
+            .chain(self.chance())
+            .chain(self.win())
+            .any(|chance| !chance.is_sharp())
     }
 
     pub(crate) fn listing(&self) -> &Listing {
@@ -87,7 +126,23 @@ impl Question {
         if self.is_one_roll_of_an_expression() {
             return self.odds_of_the_expression(limits::EXPRESSION_WORK);
         }
-        self.odds_from(&Model::new(self, &Budget::FULL)?, &Budget::FULL)
+        let mut budget = Budget::FULL;
+        let model = Model::new(self, &budget)?;
+        let mut odds = self.odds_from(&model, &budget)?;
+        // A rare event may lie beyond the cut, so that is moved back for as long as it is cheap and could matter.
+        while model.shallower.is_some() && odds.has_a_blurred_chance() && budget.cut > DEEPEST_CUT {
+            budget = Budget {
+                cut: budget.cut.powi(2).max(DEEPEST_CUT),
+                ..Budget::SECOND_TRY
+            };
+            let deeper =
+                Model::new(self, &budget).and_then(|model| self.odds_from(&model, &budget));
+            match if_affordable(deeper)? {
+                Some(deeper) if deeper.unplaced <= odds.unplaced => odds = deeper,
+                _ => break,
+            }
+        }
+        Ok(odds)
     }
 
     pub(crate) fn odds_of_the_expression(&self, work: u64) -> Result<Odds> {
@@ -98,10 +153,11 @@ impl Question {
         } = ExpressionOdds::new(self, work)?;
         let coarse = (self.tail > DEFAULT_TAIL).then(|| listing.trimmed(self.tail));
         Ok(Odds {
-            findings,
             fine: listing.trimmed(self.tail.min(DEFAULT_TAIL)),
             coarse,
             rounding,
+            unplaced: listing.tail,
+            ..Odds::new(findings)
         })
     }
 
@@ -113,13 +169,13 @@ impl Question {
             .iter()
             .filter(|_| self.contest == Contest::Single)
         {
-            if let Some(name) = Quantity::outcome_of_the_tally(tally) {
+            if let Some(name) = tally.outcome() {
                 let named = Self {
+                    of: tally.clone(),
+                    at_least: Some(1),
                     at_most: None,
                     ..self.clone()
-                }
-                .of(tally)
-                .at_least(1);
+                };
                 let chance = named
                     .odds_allowing_for_the_cut(&Model::new(&named, budget)?, budget)?
                     .findings
@@ -129,7 +185,28 @@ impl Question {
                     .extend(chance.map(|chance| (name.to_owned(), chance)));
             }
         }
+        if let Some(strategy) = &model.strategy {
+            // A strategy's own value has a bound of its own, which allows for any better one.
+            let own_win = self.win_by_the_strategy(model);
+            odds.breaks_a_tie =
+                (own_win.is_none() || self.has_quantity()) && strategy.breaks_a_tie();
+            if !strategy.is_proven() {
+                odds.is_unproven = true;
+                odds.findings
+                    .each_mut()
+                    .for_each(|figure| *figure = figure.clone().unproven());
+                odds.findings.win = own_win.or(odds.findings.win);
+            }
+        }
         Ok(odds)
+    }
+
+    /// A strategy's value is the chance of winning a single game, if it plays to win and no draw is mixed in.
+    fn win_by_the_strategy(&self, model: &Model) -> Option<Figure> {
+        let (strategy, about) = (model.strategy.as_ref()?, &self.game.about);
+        let can_draw = about.players == 2 && strategy.explored.chain.can_end_in(Ending::Finish);
+        (about.goal == Goal::Win && !can_draw && self.contest == Contest::Single)
+            .then(|| strategy.value().into_a_chance())
     }
 
     fn odds_allowing_for_the_cut(&self, model: &Model, budget: &Budget) -> Result<Odds> {
@@ -148,18 +225,17 @@ impl Question {
         // One game's distribution has left the cut out already.
         if self.contest != Contest::Single {
             odds.rounding += left_out;
+            odds.unplaced += left_out;
         }
         Ok(odds)
     }
 
     fn odds_as_explored(&self, model: &Model, budget: &Budget, lists_values: bool) -> Result<Odds> {
-        let findings = Findings::new(model.strategy.is_some());
-        let odds = Odds {
-            findings,
-            fine: Listing::default(),
-            coarse: None,
-            rounding: 0.0,
-        };
+        let mut odds = Odds::new(Findings::new(model.strategy.is_some()));
+        odds.findings.given = model
+            .given
+            .clone()
+            .map(|given| Figure::new(&Number::Exact(given)));
         let mut work = Work {
             question: self,
             model,
@@ -193,7 +269,7 @@ impl Work<'_> {
             budget,
             ..
         } = *self;
-        let known_win = self.chance_of_winning_by_the_strategy();
+        let known_win = question.win_by_the_strategy(model);
         if known_win.is_some() && !question.has_quantity() {
             self.odds.findings.win = known_win;
             self.odds.findings.draw = Some(Figure::new(&Number::ZERO));
@@ -223,13 +299,6 @@ impl Work<'_> {
         self.odds.findings.draw =
             (question.game.about.players == 2).then(|| chance_of(Ending::Finish));
         Ok(())
-    }
-
-    /// A strategy's value is that chance, if it plays to win and no draw is mixed in.
-    fn chance_of_winning_by_the_strategy(&self) -> Option<Figure> {
-        let (strategy, about) = (self.model.strategy.as_ref()?, &self.question.game.about);
-        let can_draw = about.players == 2 && strategy.explored.chain.can_end_in(Ending::Finish);
-        (about.goal == Goal::Win && !can_draw).then(|| strategy.value().into_a_chance())
     }
 
     fn series(&mut self, stops: &[Until]) -> Result<()> {
@@ -277,6 +346,7 @@ impl Work<'_> {
                 self.odds.fine = Listing::new(whole, tail.min(DEFAULT_TAIL));
                 self.odds.coarse = (tail > DEFAULT_TAIL).then(|| Listing::new(whole, tail));
                 self.odds.rounding = whole.rounding(1.0);
+                self.odds.unplaced = whole.lost;
             }
             None => self.odds.fine = Listing::TOO_WIDE,
         }

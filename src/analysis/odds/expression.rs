@@ -113,12 +113,10 @@ impl Task<'_> {
 }
 
 fn rounded_chance(range: &RangeInclusive<i64>, spread: &Spread<Rounded>) -> Number {
-    /// Covers all the terms that were too small for a float.
-    const UNDERFLOW: f64 = 1e-290;
     let inside = spread.split(|value| range.contains(&value)).0.mass();
     Number::Near {
         value: inside.float(),
-        error: inside.float() * inside.relative_error() + spread.lost + UNDERFLOW,
+        error: inside.float() * inside.relative_error() + spread.lost,
     }
 }
 
@@ -147,13 +145,6 @@ fn rounded_moments(spread: &Spread<Rounded>, is_endless: bool) -> (Figure, Figur
     let variance_error = (variance + mean_error * variance.sqrt()) * rounding
         + mean_error * (mean_error + 2.0 * variance.sqrt())
         + far * far * spread.lost;
-    let figure = |value, error| {
-        let figure = Figure::new(&Number::Near { value, error });
-        if is_endless {
-            figure.unproven()
-        } else {
-            figure
-        }
-    };
+    let figure = |value, error| Figure::new(&Number::Near { value, error }).proven_if(!is_endless);
     (figure(mean, mean_error), figure(variance, variance_error))
 }

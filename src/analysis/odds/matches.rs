@@ -7,7 +7,7 @@ use super::shares::{Finisher, Shares};
 use crate::analysis::question::Question;
 use crate::chain::Chain;
 use crate::play::contest::{Match, MatchEnd, Scoreboard};
-use crate::rules::Goal;
+
 use crate::solve::distribution::distribution;
 use crate::solve::number::{Number, ROUNDING};
 use crate::solve::pmf::Pmf;
@@ -75,7 +75,7 @@ impl MatchOdds {
             &question.watch,
         )?;
         let (mut scores, mut unit) = (pmf.merged(), pmf.unit);
-        if question.game.about.goal == Goal::Low {
+        if question.game.about.low_totals_win {
             scores.mirror();
             unit = -unit;
         }

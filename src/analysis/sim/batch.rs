@@ -120,16 +120,17 @@ impl Batch<'_> {
                 (self.carry_on)()?;
             }
             let Ok(ending) = state.play_out(&mut table, states) else {
-                if strategy.is_none()
-                    && matches!(
-                        table.source,
-                        Source::Random(Random {
-                            lacked_a_strategy: true,
-                            ..
-                        })
-                    )
-                {
-                    return Err(Halt::NeedsStrategy);
+                if matches!(
+                    table.source,
+                    Source::Random(Random {
+                        lacked_a_strategy: true,
+                        ..
+                    })
+                ) {
+                    let unsolved = Error::too_large(
+                        "a game came to a position beyond those that could be solved",
+                    );
+                    return Err(strategy.map_or(Halt::NeedsStrategy, |_| unsolved.into()));
                 }
                 return Err(game
                     .blame(during_step(table.take_fault(), &state.describe(), &[]))
@@ -149,6 +150,7 @@ impl Batch<'_> {
         Ok(Counts {
             tallies: table.tallies,
             named: table.outcomes_named,
+            left_out: table.games_left_out,
             ..counts
         })
     }

@@ -8,7 +8,8 @@ use super::kernels::LANE_BITS;
 use crate::analysis::question::Question;
 use crate::play::contest::{Contest, ContestState};
 use crate::rules::Ending;
-use crate::rules::faults::too_many_tallies;
+use crate::rules::Quantity;
+use crate::rules::faults::check_names;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 
@@ -20,8 +21,10 @@ pub struct Counts {
     /// By ending, by stop, or by winning seat with ties last.
     pub outcomes: Vec<u64>,
     /// The tallies that the rules were seen to keep.
-    pub tallies: Vec<String>,
-    /// By the tally of each named outcome.
+    pub tallies: Vec<Quantity>,
+    /// Games that `given` left out.
+    pub left_out: u64,
+    /// By named outcome.
     pub named: BTreeMap<String, u64>,
 }
 
@@ -58,9 +61,8 @@ impl Counts {
         self.tallies.extend(other.tallies);
         self.tallies.sort();
         self.tallies.dedup();
-        if self.tallies.len() > limits::TALLIES {
-            return Err(too_many_tallies());
-        }
+        check_names(&self.tallies)?;
+        self.left_out += other.left_out;
         let values = if early {
             self.values.len().max(self.fewest_values_after(planned))
         } else {
@@ -235,7 +237,7 @@ impl Trial {
         if let Contest::Series(stops) = &question.contest {
             counts.add(self.state.standing.stop(stops).unwrap_or(0), self.value, 1);
         } else {
-            let mut leaders = self.state.board.leaders(question.game.about.goal);
+            let mut leaders = self.state.board.leaders(&question.game.about);
             let winner = leaders.next().filter(|_| leaders.next().is_none());
             counts.add(winner.unwrap_or(self.state.board.totals.len()), 0, 1);
         }

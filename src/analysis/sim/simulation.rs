@@ -27,6 +27,8 @@ const STEPS_FOR_TABLES: RangeInclusive<u64> = 200_000..=20_000_000;
 const BYTES_OF_TOTALS: u64 = 32 << 20;
 /// Tables may end a game at its cut if that is too rare to show in the most trials.
 const NEVER_SIMULATED: f64 = 1e-15;
+/// Where `given` holds more often than this, the rules are run directly, so that its chance is estimated too.
+const OFTEN_GIVEN: f64 = 0.01;
 /// A larger chain has no distribution within a glance, so it is not begun.
 const EDGES_AT_A_GLANCE: usize = 500_000;
 
@@ -177,8 +179,15 @@ impl Question {
         } else {
             Vec::new()
         };
+        let mut findings = self.estimates(&counts, &values, model)?;
+        if self.game.calls_given()
+            && self.contest == Contest::Single
+            && matches!(engine, Engine::Direct(_))
+        {
+            findings.given = Some(proportion(counts.trials, counts.trials + counts.left_out));
+        }
         Ok(Simulation {
-            findings: self.estimates(&counts, &values, model)?,
+            findings,
             trials: counts.trials,
             p_value: exact
                 .as_ref()
@@ -207,8 +216,15 @@ impl Question {
         // A lane has one sum, so a series that watches the score cannot count something else there.
         let needs_two_sums = self.of != Quantity::Score
             && matches!(&self.contest, Contest::Series(stops) if stops.iter().any(|stop| stop.watches_total()));
+        let is_often_given = |model: &Model| {
+            model
+                .given
+                .as_ref()
+                .is_some_and(|given| given.to_f64().value() > OFTEN_GIVEN)
+        };
         if let Some(model) = model.filter(|_| !method.direct && !needs_two_sums)
-            && !(model.names_outcomes() && self.contest == Contest::Single)
+            && !(self.contest == Contest::Single
+                && (model.names_outcomes() || is_often_given(model)))
             && model.chance_of_the_cut(&Budget::FULL, &self.watch)? < NEVER_SIMULATED
             && let Some(tables) = Tables::new(model.chain()?, |effect| effect.amount(&self.of))
         {
@@ -236,12 +252,10 @@ impl Question {
                     }
                 };
                 findings.win = can_be_won.then(|| share(Ending::Win as usize));
-                let named = |tally: &String| {
-                    let count = counts.named.get(tally).copied().unwrap_or(0);
-                    Some((
-                        Quantity::outcome_of_the_tally(tally)?.to_owned(),
-                        proportion(count, counts.trials),
-                    ))
+                let named = |tally: &Quantity| {
+                    let name = tally.outcome()?;
+                    let count = counts.named.get(name).copied().unwrap_or(0);
+                    Some((name.to_owned(), proportion(count, counts.trials)))
                 };
                 findings.outcomes = model
                     .map_or(&counts.tallies, |model| &model.tallies)

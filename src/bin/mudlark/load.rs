@@ -4,12 +4,12 @@ use std::path::Path;
 
 use mudlark::front_end::{
     Contest, Seating, bad_input, excerpt, game_names, is_a_games_name, is_for_two, limits,
-    looks_like_an_expression, parse_players, typed,
+    looks_like_an_expression, parse_players, report, typed,
 };
 use mudlark::{Game, Match};
 
 use crate::failure::{Result, refusal};
-use crate::{args, files};
+use crate::{args, files, screen, tips};
 
 /// A game from the catalogue, a rule file, or else dice. A file wins over a title, but not over a name.
 pub fn game(path: &Path) -> Result<Game> {
@@ -40,7 +40,11 @@ pub fn game(path: &Path) -> Result<Game> {
         let help = format!("give the path of a rule file, or the name of a game; {suggestion}");
         refusal(format!("cannot read the rule file {name}: {cause}"), &help)
     })?;
-    Ok(Game::from_rule_file(&name, contents)?)
+    let game = Game::from_rule_file(&name, contents)?;
+    for warning in game.warnings() {
+        screen::aside(report::error::render_warning(warning, tips::with_flags));
+    }
+    Ok(game)
 }
 
 /// The game as it is named, before any `--set`.
@@ -56,6 +60,32 @@ pub fn named(rules: &args::Rules) -> Result<Game> {
 
 pub fn rules(rules: &args::Rules) -> Result<Game> {
     Ok(named(rules)?.with_options(changes(&rules.set)?)?)
+}
+
+/// For a command whose files follow the game, so that a forgotten game leaves a file in its place.
+pub fn rules_before_files(arguments: &args::Rules, command: &str) -> Result<Game> {
+    let is_no_rule_file = |path: &&Path| {
+        (path.exists() || *path == Path::new("-"))
+            && !path
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
+    };
+    let game = named(arguments).map_err(|failure| {
+        match arguments.game.as_deref().filter(is_no_rule_file) {
+            Some(file) => refusal(
+                format!(
+                    "name the game first, as in `mudlark {command} craps {}`",
+                    excerpt(&file.to_string_lossy())
+                ),
+                &format!(
+                    "give a rule file, or choose from: {}",
+                    game_names().join(", ")
+                ),
+            ),
+            None => failure,
+        }
+    })?;
+    Ok(game.with_options(changes(&arguments.set)?)?)
 }
 
 pub fn changes(settings: &[String]) -> Result<Vec<(String, String)>> {

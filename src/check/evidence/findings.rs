@@ -100,12 +100,31 @@ impl Evidence {
                 ..fault
             }));
         }
+        // A program that is leaving may say what it would at the end of a game, whether or not a key is shown to quit.
+        let gaps = self
+            .endings
+            .closings
+            .iter()
+            .map(|closing| &closing.0)
+            .chain([&self.endings.gap]);
+        let last_words: Vec<u64> = gaps
+            .flat_map(|gap| &gap.said)
+            .map(|said| said.place.line)
+            .collect();
         // Where the dice do not settle when a turn ends, an event out of place may be our own mistake.
         for (&id, reading) in events
             .iter()
             .filter(|(_, reading)| reading.is_broken && !self.has_choices)
         {
-            faults.extend(self.occasions[id].faults(reading.event));
+            let is_a_farewell = |fault: &Fault| {
+                reading.event == Event::RoundEnds && last_words.contains(&fault.line)
+            };
+            faults.extend(
+                self.occasions[id]
+                    .faults(reading.event)
+                    .into_iter()
+                    .filter(|fault| !is_a_farewell(fault)),
+            );
         }
         faults.extend(
             self.endings

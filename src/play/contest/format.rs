@@ -40,7 +40,7 @@ impl Contest {
                 }
                 stop.check().map(drop)
             }),
-            Self::Match(contest) => contest.check(game.about.goal),
+            Self::Match(contest) => contest.check(&game.about),
         }
     }
 

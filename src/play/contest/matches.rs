@@ -1,6 +1,6 @@
 //! A match: players take turns at a one-player game.
 
-use crate::rules::Goal;
+use crate::rules::About;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{commas, counted};
@@ -59,11 +59,11 @@ impl Match {
         }
     }
 
-    pub(crate) fn check(self, goal: Goal) -> Result<()> {
+    pub(crate) fn check(self, about: &About) -> Result<()> {
         check_players(self.players)?;
         let (what, amount) = match self.end {
             MatchEnd::Rounds(rounds) => ("the number of rounds", rounds),
-            MatchEnd::FirstTo { .. } if goal == Goal::Low => {
+            MatchEnd::FirstTo { .. } if about.low_totals_win => {
                 return Err(Error::input(
                     "a race to a target makes no sense in a game where low is best",
                 )
@@ -148,9 +148,9 @@ pub fn check_players(players: usize) -> Result<()> {
 
 impl Scoreboard {
     /// The seats with the best total.
-    pub fn leaders(&self, goal: Goal) -> impl Iterator<Item = usize> {
+    pub fn leaders(&self, about: &About) -> impl Iterator<Item = usize> {
         let totals = self.totals.iter();
-        let best = if goal == Goal::Low {
+        let best = if about.low_totals_win {
             totals.min()
         } else {
             totals.max()

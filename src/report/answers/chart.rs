@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::bars::mixture;
 use super::headlines::{
-    Headline, chief_column, fixed_settings, headline, quantity, telling_columns,
+    Headline, chief_column, fixed_settings, headline, is_unproven, quantity, telling_columns,
+    unplaced,
 };
 use super::several::has_values_to_show;
 use super::view::View;
@@ -70,7 +71,7 @@ impl Chart {
         titles.dedup();
         Some(Self {
             title: joined(titles, " vs "),
-            subtitle: subtitle(first),
+            subtitle: subtitle(answers),
             ..chart
         })
     }
@@ -155,10 +156,17 @@ impl Chart {
             .collect();
         let placed = || (0..).map(f64::from).zip(&chances);
         let bars = placed()
-            .map(|(x, headline)| Point::of_chance(x, headline.value()))
+            .filter_map(|(x, headline)| {
+                Some(Point::of_chance(x, headline.printed().for_a_chart()?))
+            })
             .collect();
         let exact = placed()
-            .filter_map(|(x, headline)| Some(Point::of_chance(x, headline.exact?.value())))
+            .filter_map(|(x, headline)| {
+                Some(Point::of_chance(
+                    x,
+                    headline.printed_exactly()?.for_a_chart()?,
+                ))
+            })
             .collect();
         let x_label = if answer.asked.names.is_empty() {
             "Outcome"
@@ -222,7 +230,9 @@ impl Chart {
             .iter()
             .flat_map(|answer| columns.iter().map(move |column| (answer, column)))
         {
-            let Some(value) = headline(answer, column.finding).map(|found| found.value()) else {
+            let Some(value) =
+                headline(answer, column.finding).and_then(|found| found.printed().for_a_chart())
+            else {
                 continue;
             };
             let x = chart.place_of(&place(answer));
@@ -324,8 +334,15 @@ fn points(listing: &Listing, bins: &Bins, view: View) -> Vec<Point> {
         .collect()
 }
 
-fn subtitle(answer: &Answer) -> String {
+fn subtitle(answers: &[Answer]) -> String {
+    let answer = &answers[0];
     let mut notes = Vec::from_iter(answer.asked.question.contest.in_words());
+    if answers.iter().any(is_unproven) {
+        notes.insert(0, "not proven".to_owned());
+    }
+    if answers.iter().any(|answer| unplaced(answer).is_some()) {
+        notes.insert(0, "some likely games were not explored".to_owned());
+    }
     notes.extend(answer.is_best_play().then(|| "best play".to_owned()));
     notes.extend(
         answer

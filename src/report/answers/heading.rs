@@ -1,10 +1,13 @@
 //! What was asked, above any form of its answer.
 
-use super::headlines::fixed_settings;
+use super::headlines::{fixed_settings, unplaced};
 use crate::analysis::answer::Answer;
+use crate::analysis::odds::Odds;
 use crate::play::contest::Contest;
 use crate::report::document::Document;
-use crate::report::games::rules_in_a_line;
+use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line};
+use crate::report::numbers::rough_percent;
+use crate::rules::Goal;
 use crate::support::words::{counted, joined};
 
 /// It ends with a blank line.
@@ -32,6 +35,22 @@ pub fn heading(answers: &[Answer]) -> Document {
     if let Some(notes) = telling.map(notes).filter(|notes| !notes.is_empty()) {
         document.prose(notes.join(" "));
     }
+    let any = |holds: fn(&Odds) -> bool| {
+        answers
+            .iter()
+            .filter_map(|answer| answer.odds.as_ref())
+            .any(holds)
+    };
+    if any(|odds| odds.breaks_a_tie) {
+        document.prose("Some options tie for the goal. The first is taken, and any other figure may rest on that tie.");
+    }
+    if any(|odds| odds.is_unproven && !odds.fine.chances.is_empty()) {
+        document
+            .prose("That strategy is not proven best, so neither are the chances of its values.");
+    }
+    if let Some(chance) = answers.iter().filter_map(unplaced).reduce(f64::max) {
+        document.prose(format!("Games with a chance of {} were not explored, and could change any listed chance by that much.", rough_percent(chance)));
+    }
     document.blank();
     document
 }
@@ -45,9 +64,19 @@ fn notes(answer: &Answer) -> Vec<String> {
     );
     if answer.is_best_play() {
         notes.push(match contest {
-            Contest::Single => "Every choice is made by best play.".to_owned(),
+            Contest::Single => format!("Every choice is made by best play, whose goal is {}.", match answer.game().about.goal {
+                Goal::High => "the highest mean score",
+                Goal::Low => "the lowest mean score",
+                Goal::Win => "to win",
+            }),
             _ => "Choices are made by best play, each game for its own goal and not for the standings.".to_owned(),
         });
+        if answer.game().about.players == 2 {
+            notes.push(NOTHING_IS_HIDDEN.to_owned());
+        }
+    }
+    if answer.game().calls_given() {
+        notes.push("Only games in which every `given` holds are counted.".to_owned());
     }
     if let Some(odds) = answer
         .odds

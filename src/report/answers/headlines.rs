@@ -3,6 +3,7 @@
 use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::{Figure, Finding};
 use crate::play::contest::Contest;
+use crate::report::numbers::Printed;
 use crate::rules::{Family, Quantity};
 use crate::solve::stats::Estimate;
 
@@ -15,11 +16,19 @@ pub struct Headline<'a> {
 }
 
 impl Headline<'_> {
-    pub fn value(&self) -> f64 {
-        self.estimate
-            .map(Estimate::value)
-            .or(self.exact.map(Figure::value))
-            .unwrap_or(0.0)
+    /// The estimate, if there is one.
+    pub fn printed(&self) -> Printed {
+        match self.estimate {
+            Some(estimate) => Printed::observed(estimate.value(), self.is_chance()),
+            None => self
+                .printed_exactly()
+                .expect("a headline has a figure or an estimate"),
+        }
+    }
+
+    pub fn printed_exactly(&self) -> Option<Printed> {
+        self.exact
+            .map(|exact| Printed::new(exact, self.is_chance()))
     }
 
     pub fn is_chance(&self) -> bool {
@@ -62,6 +71,7 @@ pub fn headlines(answer: &Answer) -> Vec<Headline<'_>> {
         Finding::Variance,
         Finding::Deviation,
         Finding::Range,
+        Finding::Given,
     ];
     let outcomes: Vec<&String> = match (&answer.odds, answer.simulation()) {
         (Some(odds), _) => odds.outcomes().iter().map(|(name, _)| name).collect(),
@@ -156,6 +166,7 @@ fn label(asked: &Asked, finding: Finding<'_>) -> String {
         (Finding::Deviation, _) => "Std dev".to_owned(),
         (Finding::Draw, _) => "Draw".to_owned(),
         (Finding::Tie, _) => "Tie".to_owned(),
+        (Finding::Given, _) => "Given holds".to_owned(),
         (Finding::Mean, _) => format!("Mean {}", quantity(asked)),
         (Finding::Variance, _) => "Variance".to_owned(),
         (Finding::Range, _) => match (question.at_least, question.at_most) {
@@ -164,6 +175,28 @@ fn label(asked: &Asked, finding: Finding<'_>) -> String {
             (None, most) => format!("At most {}", most.unwrap_or(0)),
         },
     }
+}
+
+/// A chance from an answer's distribution.
+pub fn listed(answer: &Answer, chance: f64) -> Printed {
+    match (&answer.odds, &answer.sample) {
+        (Some(odds), None) => Printed::new(&odds.listed(chance), true),
+        _ => Printed::observed(chance, true),
+    }
+}
+
+/// Whether any of its exact figures has a bound that is only an estimate.
+pub fn is_unproven(answer: &Answer) -> bool {
+    headlines(answer)
+        .iter()
+        .filter_map(|headline| headline.exact)
+        .any(|exact| !exact.is_proven())
+}
+
+/// The chance that its distribution never accounts for, if that could show in a chart.
+pub fn unplaced(answer: &Answer) -> Option<f64> {
+    let odds = answer.odds.as_ref()?;
+    (odds.unplaced > 1e-4 && !odds.fine.is_too_wide()).then_some(odds.unplaced)
 }
 
 /// A sweep's other options, as `name=value`.

@@ -44,6 +44,8 @@ struct ListingJson<'a> {
     distribution: &'a [(i64, f64)],
     tail: Plain,
     rounding: Plain,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proven: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -116,6 +118,7 @@ impl<J> FindingsJson<J> {
             ("variance", findings.variance()),
             ("sd", findings.sd()),
             ("chance", findings.chance()),
+            ("given", findings.given()),
         ];
         let outcomes = findings
             .outcomes()
@@ -167,6 +170,7 @@ fn solved<'a>(answer: &Answer, odds: &'a Odds) -> SolvedJson<'a> {
         distribution: odds.distribution(),
         tail: Plain(odds.tail()),
         rounding: Plain(odds.rounding),
+        proven: odds.is_unproven.then_some(false),
     };
     SolvedJson {
         findings: FindingsJson::new(odds, &question.contest),

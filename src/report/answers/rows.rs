@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::heading::heading;
 use super::headlines::{
-    Headline, columns, has_only_a_result, headline, headlines, telling_columns,
+    Headline, columns, has_only_a_result, headline, headlines, listed, telling_columns,
 };
 use super::several::{has_values_to_show, key_headings, keys};
 use super::view::View;
@@ -13,7 +13,7 @@ use crate::analysis::figure::Finding;
 use crate::analysis::odds::Cumulative;
 use crate::report::csv::{distinct_headings, records};
 use crate::report::document::{Align, Cell, Document, row};
-use crate::report::numbers::{amount, in_full};
+use crate::report::numbers::Printed;
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
 
@@ -25,12 +25,31 @@ enum Reader {
 }
 
 impl Reader {
-    fn show(self, value: f64, is_chance: bool) -> String {
+    fn show(self, figure: Printed) -> String {
         match self {
-            Self::Person => amount(value, is_chance, 7),
-            Self::Program => in_full(value),
+            Self::Person => figure.for_people(7),
+            Self::Program => figure.for_programs(),
         }
     }
+
+    /// A bare number cannot carry its doubt, so if any figure has one, each gets a column for it at the end.
+    fn needs_bounds(self, mut figures: impl Iterator<Item = Printed>) -> bool {
+        self == Self::Program && figures.any(Printed::is_doubtful)
+    }
+}
+
+fn bound_headings<'a>(names: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = String> {
+    names
+        .into_iter()
+        .map(|name| format!("{name}_error"))
+        .chain(["proven".to_owned()])
+}
+
+fn bound_cells(figures: impl IntoIterator<Item = Option<Printed>>) -> Vec<String> {
+    let doubt = |figure: Option<Printed>| figure.map_or((String::new(), true), Printed::doubt);
+    let (mut cells, are_proven): (Vec<String>, Vec<bool>) = figures.into_iter().map(doubt).unzip();
+    cells.push((!are_proven.contains(&false)).to_string());
+    cells
 }
 
 struct Rows<'a> {
@@ -85,18 +104,23 @@ fn column_for_each(answers: &[Answer], view: View) -> Vec<Vec<Cell>> {
         .map(|answer| answer.listing().cumulative())
         .collect();
     let values: BTreeSet<i64> = columns.iter().flatten().map(|row| row.value).collect();
-    let cell = |column: &[Cumulative], value: i64| {
+    let cell = |answer: &Answer, column: &[Cumulative], value: i64| {
         let nearest = match view {
             View::AtMost => column[..column.partition_point(|row| row.value <= value)].last(),
             _ => column.get(column.partition_point(|row| row.value < value)),
         };
         let found = nearest.filter(|row| view != View::Exactly || row.value == value);
-        found.map_or_else(String::new, |row| Reader::Person.show(view.of(row), true))
+        found.map_or_else(String::new, |row| {
+            Reader::Person.show(listed(answer, view.of(row)))
+        })
     };
     let line = |value: i64| {
-        row([value.to_string()]
-            .into_iter()
-            .chain(columns.iter().map(|column| cell(column, value))))
+        row([value.to_string()].into_iter().chain(
+            answers
+                .iter()
+                .zip(&columns)
+                .map(|(answer, column)| cell(answer, column, value)),
+        ))
     };
     let headings = ["value".to_owned()]
         .into_iter()
@@ -119,26 +143,34 @@ fn rows(answers: &[Answer], reader: Reader) -> Option<Rows<'_>> {
                 by_game_and_value(answers, reader)
             }
             (false, _) | (_, true) => by_option(answers, reader),
-            _ if first.asked.question.has_quantity() && !shows_results => by_value(first, reader),
+            _ if first.asked.question.has_quantity() && !shows_results => {
+                by_value(first, reader, has_doubtful_values(answers, reader))
+            }
             _ => by_outcome(first, reader),
         },
     )
 }
 
 fn by_game_and_value(answers: &[Answer], reader: Reader) -> Rows<'_> {
+    let has_bounds = has_doubtful_values(answers, reader);
     let rows = move |answer| {
-        by_value(answer, reader)
+        by_value(answer, reader, has_bounds)
             .body
             .map(move |row| [keys(&answer.asked), row].concat())
     };
     Rows {
         headings: [
             key_headings(&answers[0].asked),
-            by_value(&answers[0], reader).headings,
+            by_value(&answers[0], reader, has_bounds).headings,
         ]
         .concat(),
         body: Box::new(answers.iter().flat_map(rows)),
     }
+}
+
+/// The rarest values always have fewer digits, so this goes by the chance of them all.
+fn has_doubtful_values(answers: &[Answer], reader: Reader) -> bool {
+    reader.needs_bounds(answers.iter().map(|answer| listed(answer, 1.0)))
 }
 
 /// A figure's column, and for a simulation those of its interval.
@@ -150,16 +182,34 @@ fn headings_for(name: &str, answer: &Answer) -> Vec<String> {
     [name.to_owned()].into_iter().chain(interval).collect()
 }
 
-fn cells(headline: &Headline<'_>, reader: Reader) -> Vec<String> {
-    let interval = headline
-        .estimate
-        .into_iter()
-        .flat_map(|estimate| <[f64; 2]>::from(estimate.ci95()));
-    [headline.value()]
-        .into_iter()
-        .chain(interval)
-        .map(|value| reader.show(value, headline.is_chance()))
-        .collect()
+fn cells(headline: &Headline<'_>, answer: &Answer, reader: Reader) -> Vec<String> {
+    let mut cells = match headline.estimate {
+        Some(estimate) => Printed::with_interval(estimate, headline.is_chance())
+            .map(|it| reader.show(it))
+            .into(),
+        None => vec![reader.show(headline.printed())],
+    };
+    cells.resize(headings_for("", answer).len(), String::new());
+    cells
+}
+
+/// A name of the user's that another column has gets `outcome_` before it.
+fn column_names(columns: &[Headline<'_>]) -> Vec<String> {
+    const OURS: [&str; 10] = [
+        "win", "draw", "tie", "mean", "variance", "sd", "chance", "given", "proven", "game",
+    ];
+    let name = |column: &Headline<'_>| match column.finding {
+        Finding::Outcome(name)
+            if OURS
+                .iter()
+                .any(|ours| name == *ours || name.starts_with(&format!("{ours}_")))
+                || name.starts_with("outcome_") =>
+        {
+            format!("outcome_{name}")
+        }
+        _ => column_name(column).to_owned(),
+    };
+    columns.iter().map(name).collect()
 }
 
 fn column_name<'a>(headline: &'a Headline<'_>) -> &'a str {
@@ -172,6 +222,7 @@ fn column_name<'a>(headline: &'a Headline<'_>) -> &'a str {
         Finding::Variance => "variance",
         Finding::Deviation => "sd",
         Finding::Range => "chance",
+        Finding::Given => "given",
     }
 }
 
@@ -183,16 +234,39 @@ fn by_option(answers: &[Answer], reader: Reader) -> Rows<'_> {
             .filter(|column| column.finding != Finding::Deviation)
             .collect(),
     };
-    let fixed: Vec<String> = columns
+    let names = column_names(&columns);
+    let mut fixed: Vec<String> = names
         .iter()
-        .flat_map(|column| headings_for(column_name(column), &answers[0]))
+        .flat_map(|name| headings_for(name, &answers[0]))
         .collect();
+    let figures = |answer: &Answer, columns: &[Headline<'_>]| -> Vec<Option<Printed>> {
+        columns
+            .iter()
+            .map(|column| Some(headline(answer, column.finding)?.printed()))
+            .collect()
+    };
+    let has_bounds = reader.needs_bounds(
+        answers
+            .iter()
+            .flat_map(|answer| figures(answer, &columns))
+            .flatten(),
+    );
+    if has_bounds {
+        fixed.extend(bound_headings(names.iter().map(String::as_str)));
+    }
     let row = move |answer: &Answer| {
         let blank = || vec![String::new(); headings_for("", answer).len()];
-        let figures = columns.iter().flat_map(|column| {
-            headline(answer, column.finding).map_or_else(blank, |found| cells(&found, reader))
-        });
-        keys(&answer.asked).into_iter().chain(figures).collect()
+        let mut row = keys(&answer.asked);
+        for column in &columns {
+            row.extend(
+                headline(answer, column.finding)
+                    .map_or_else(blank, |found| cells(&found, answer, reader)),
+            );
+        }
+        if has_bounds {
+            row.extend(bound_cells(figures(answer, &columns)));
+        }
+        row
     };
     let headings = [
         distinct_headings(&key_headings(&answers[0].asked), "option_", &fixed),
@@ -206,50 +280,56 @@ fn by_option(answers: &[Answer], reader: Reader) -> Rows<'_> {
 }
 
 fn by_outcome(answer: &Answer, reader: Reader) -> Rows<'_> {
+    let chances: Vec<Headline<'_>> = headlines(answer)
+        .into_iter()
+        .filter(Headline::is_chance)
+        .collect();
+    let has_bounds = reader.needs_bounds(chances.iter().map(Headline::printed));
     let row = move |headline: Headline<'_>| {
-        [vec![headline.label.clone()], cells(&headline, reader)].concat()
+        let mut row = [
+            vec![headline.label.clone()],
+            cells(&headline, answer, reader),
+        ]
+        .concat();
+        if has_bounds {
+            row.extend(bound_cells([Some(headline.printed())]));
+        }
+        row
     };
-    let headings = [vec!["outcome".to_owned()], headings_for("chance", answer)].concat();
+    let mut headings = [vec!["outcome".to_owned()], headings_for("chance", answer)].concat();
+    if has_bounds {
+        headings.extend(bound_headings(["chance"]));
+    }
     Rows {
         headings,
-        body: Box::new(
-            headlines(answer)
-                .into_iter()
-                .filter(Headline::is_chance)
-                .map(row),
-        ),
+        body: Box::new(chances.into_iter().map(row)),
     }
 }
 
-fn by_value(answer: &Answer, reader: Reader) -> Rows<'_> {
+fn by_value(answer: &Answer, reader: Reader, has_bounds: bool) -> Rows<'_> {
+    const CHANCES: [&str; 3] = ["chance", "at_least", "at_most"];
     let counts = answer.simulation().map(|sample| sample.counts());
-    let row = move |(
-        at,
-        Cumulative {
-            value,
-            chance,
-            at_least,
-            at_most,
-        },
-    ): (usize, Cumulative)| {
-        let count = counts
-            .map(|counts| counts[at])
-            .map(|(_, count)| count.to_string());
-        [
-            value.to_string(),
-            reader.show(chance, true),
-            reader.show(at_least, true),
-            reader.show(at_most, true),
-        ]
-        .into_iter()
-        .chain(count)
-        .collect()
+    let row = move |(at, own): (usize, Cumulative)| {
+        let chances = [own.chance, own.at_least, own.at_most].map(|chance| listed(answer, chance));
+        let mut row = vec![own.value.to_string()];
+        row.extend(chances.map(|chance| reader.show(chance)));
+        row.extend(counts.map(|counts| counts[at].1.to_string()));
+        if has_bounds {
+            row.extend(bound_cells(chances.map(Some)));
+        }
+        row
     };
-    let headings = ["value", "chance", "at_least", "at_most"]
+    let mut headings: Vec<String> = ["value"]
         .into_iter()
-        .chain(counts.map(|_| "count"));
+        .chain(CHANCES)
+        .chain(counts.map(|_| "count"))
+        .map(str::to_owned)
+        .collect();
+    if has_bounds {
+        headings.extend(bound_headings(CHANCES));
+    }
     Rows {
-        headings: headings.map(str::to_owned).collect(),
+        headings,
         body: Box::new(
             answer
                 .listing()

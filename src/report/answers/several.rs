@@ -7,7 +7,7 @@ use super::view::View;
 use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::Finding;
 use crate::report::document::{Align, Document, row};
-use crate::report::numbers::amount;
+use crate::report::numbers::Printed;
 
 /// With more answers than this, a chart's columns would not fit.
 const MOST_CHARTED: usize = 12;
@@ -136,16 +136,18 @@ fn add_charts(answers: &[Answer], view: View, document: &mut Document) {
         _ => column.is_chance() && listed.is_empty(),
     };
     let result = |Headline { finding, label, .. }| {
-        let chance = |answer| headline(answer, finding).map_or(0.0, |found| found.value());
-        ChartRow {
+        let chance = |answer| {
+            headline(answer, finding).map_or(Some(0.0), |found| found.printed().for_a_chart())
+        };
+        Some(ChartRow {
             label,
-            chances: answers.iter().map(chance).collect(),
-        }
+            chances: answers.iter().map(chance).collect::<Option<_>>()?,
+        })
     };
     let results = telling_columns(answers)
         .into_iter()
         .filter(is_a_result)
-        .map(result);
+        .filter_map(result);
     add_chart(
         &names(&Vec::from_iter(answers)),
         results.collect(),
@@ -154,11 +156,14 @@ fn add_charts(answers: &[Answer], view: View, document: &mut Document) {
 }
 
 fn with_margin(headline: &Headline<'_>, digits: usize) -> String {
-    let value = amount(headline.value(), headline.is_chance(), digits);
+    let value = headline.printed().for_people(digits);
     let Some(estimate) = headline.estimate else {
         return value;
     };
     let (low, high) = estimate.ci95();
     let margin = (high - estimate.value()).max(estimate.value() - low);
-    format!("{value} +/- {}", amount(margin, headline.is_chance(), 2))
+    format!(
+        "{value} +/- {}",
+        Printed::observed(margin, headline.is_chance()).for_people(2)
+    )
 }

@@ -10,7 +10,7 @@ use super::view::View;
 use crate::analysis::answer::Answer;
 use crate::analysis::figure::Finding;
 use crate::report::document::{Align, Cell, Document, Ink, row};
-use crate::report::numbers::{amount, decimal, figure_cells};
+use crate::report::numbers::{Printed, decimal, figure_cells};
 use crate::rules::Quantity;
 use crate::support::tip::{Tip, Tips};
 
@@ -50,7 +50,7 @@ fn report(answer: &Answer, view: View, tips: Tips) -> Document {
     rows.extend(
         all.iter()
             .filter(|headline| !goes_without_saying(headline))
-            .map(|headline| figure_row(headline, tips)),
+            .map(|headline| figure_row(headline, answer.sample.is_some(), tips)),
     );
 
     let mut document = heading(slice::from_ref(answer));
@@ -68,24 +68,17 @@ fn report(answer: &Answer, view: View, tips: Tips) -> Document {
     document
 }
 
-fn figure_row(headline: &Headline<'_>, tips: Tips) -> Vec<Cell> {
-    let show = |value: f64| amount(value, headline.is_chance(), 6);
+fn figure_row(headline: &Headline<'_>, is_simulated: bool, tips: Tips) -> Vec<Cell> {
     let mut cells = vec![headline.label.clone()];
-    match headline.estimate {
-        Some(estimate) => {
-            let (low, high) = estimate.ci95();
-            cells.extend([
-                show(estimate.value()),
-                format!("{} to {}", show(low), show(high)),
-            ]);
-            cells.extend(headline.exact.map(|exact| show(exact.value())));
-        }
-        None => cells.extend(
-            headline
-                .exact
-                .into_iter()
-                .flat_map(|exact| figure_cells(exact, headline.is_chance(), tips)),
-        ),
+    if is_simulated {
+        cells.extend(headline.estimate.map_or_else(Default::default, |estimate| {
+            let [value, low, high] =
+                Printed::with_interval(estimate, headline.is_chance()).map(|it| it.for_people(6));
+            [value, format!("{low} to {high}")]
+        }));
+        cells.extend(headline.printed_exactly().map(|exact| exact.for_people(6)));
+    } else if let Some(exact) = headline.exact {
+        cells.extend(figure_cells(exact, headline.is_chance(), tips));
     }
     row(cells)
 }
@@ -94,15 +87,17 @@ fn figure_row(headline: &Headline<'_>, tips: Tips) -> Vec<Cell> {
 fn add_shape(answer: &Answer, view: View, tips: Tips, document: &mut Document) {
     let (distribution, all) = (answer.distribution(), headlines(answer));
     let chart_of = |is_wanted: fn(Finding<'_>) -> bool, document: &mut Document| {
-        let row = |headline: &Headline<'_>| ChartRow {
-            label: headline.label.clone(),
-            chances: vec![headline.value()],
+        let row = |headline: &Headline<'_>| {
+            Some(ChartRow {
+                label: headline.label.clone(),
+                chances: vec![headline.printed().for_a_chart()?],
+            })
         };
         add_chart(
             &[],
             all.iter()
                 .filter(|headline| is_wanted(headline.finding))
-                .map(row)
+                .filter_map(row)
                 .collect(),
             document,
         );

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use crate::analysis::best::{Advice, Strategy};
+use crate::analysis::figure::Figure;
 use crate::report::csv::{distinct_headings, records};
 use crate::report::json::{FigureJson, GameJson, ValueJson, fields};
-use crate::report::numbers::in_full;
+use crate::report::numbers::Printed;
 use crate::support::error::Result;
 use crate::support::words::joined;
 
@@ -40,14 +41,19 @@ struct OptionsJson {
 struct ChoiceJson {
     choice: ValueJson,
     value: f64,
+    error: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proven: Option<bool>,
 }
 
 fn options(advice: &Advice) -> OptionsJson {
     let each = advice.decision.options.iter().zip(&advice.worths);
     let choices = each
-        .map(|(option, &value)| ChoiceJson {
+        .map(|(option, worth)| ChoiceJson {
             choice: ValueJson(option.clone()),
-            value,
+            value: worth.value(),
+            error: worth.error(),
+            proven: (!worth.is_proven()).then_some(false),
         })
         .collect();
     OptionsJson {
@@ -67,7 +73,7 @@ pub fn json(strategy: &Strategy, state: Option<u32>) -> Result<impl Serialize> {
     };
     Ok(StrategyJson {
         game: GameJson::from(&strategy.game),
-        value: FigureJson::from(&strategy.state_figure(state)),
+        value: FigureJson::from(&strategy.state_worth(state)),
         states: strategy.states().count(),
         state: fields(&strategy.describe(state)),
         opening: advice
@@ -80,9 +86,12 @@ pub fn json(strategy: &Strategy, state: Option<u32>) -> Result<impl Serialize> {
 
 /// The decisions of one state, or else of all. It comes in pieces, as there can be millions.
 pub fn csv(strategy: &Strategy, state: Option<u32>) -> impl Iterator<Item = Result<String>> {
-    let fixed = ["seen", "question", "best", "value", "choices"]
+    let mut fixed = ["seen", "question", "best", "value", "choices"]
         .map(str::to_owned)
         .to_vec();
+    if !strategy.is_proven() {
+        fixed.extend(["error", "proven"].map(str::to_owned));
+    }
     let keys: Vec<String> = strategy
         .describe(0)
         .into_iter()
@@ -109,11 +118,17 @@ fn record(strategy: &Strategy, state: u32, advice: &Advice) -> Vec<String> {
         worths,
         best,
     } = advice;
+    let printed = |worth: &Figure| Printed::new(worth, false);
     let choices = decision
         .options
         .iter()
         .zip(worths)
-        .map(|(option, &worth)| format!("{option}={}", in_full(worth)));
+        .map(|(option, worth)| match printed(worth) {
+            worth if worth.is_doubtful() && !strategy.is_proven() => {
+                format!("{option}={}", worth.for_people(6))
+            }
+            worth => format!("{option}={}", worth.for_programs()),
+        });
     let mut cells: Vec<String> = strategy
         .describe(state)
         .iter()
@@ -123,8 +138,12 @@ fn record(strategy: &Strategy, state: u32, advice: &Advice) -> Vec<String> {
         decision.after.join(", "),
         decision.question.clone(),
         advice.best_option().to_string(),
-        in_full(worths[*best]),
+        printed(&worths[*best]).for_programs(),
         joined(choices, "; "),
     ]);
+    if !strategy.is_proven() {
+        let (error, is_proven) = printed(&worths[*best]).doubt();
+        cells.extend([error, is_proven.to_string()]);
+    }
     cells
 }

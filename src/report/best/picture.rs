@@ -31,8 +31,13 @@ fn picture(strategy: &Strategy) -> Result<Chart> {
         Error::input("this strategy cannot be drawn")
             .with_help(format!("a picture needs a choice among at most {MOST_SHADES} best options, which depends on a number or two"))
     };
+    let doubt = if strategy.is_proven() {
+        ""
+    } else {
+        " (not proven)"
+    };
     Ok(Chart {
-        title: strategy.game.title().to_owned(),
+        title: format!("{}{doubt}", strategy.game.title()),
         ..chart.ok_or_else(no_picture)?
     })
 }

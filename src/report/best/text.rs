@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::analysis::best::{Advice, CommonDecision, Strategy, Summary, Threshold, ThresholdMap};
 use crate::report::document::{Align, Cell, Document, row};
-use crate::report::games::rules_in_a_line;
+use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line};
 use crate::report::numbers::{figure_cells, worth};
 use crate::rules::{Game, Goal, Value, show_fields};
 use crate::support::error::Result;
@@ -14,7 +14,14 @@ use crate::support::words::counted;
 
 pub fn text(strategy: &Strategy, state: Option<u32>, tips: Tips) -> Result<Document> {
     let mut document = Document::default();
-    document.prose(rules_in_a_line(&strategy.game)).blank();
+    document.prose(rules_in_a_line(&strategy.game));
+    if strategy.game.about.players == 2 {
+        document.prose(NOTHING_IS_HIDDEN);
+    }
+    if !strategy.is_proven() && state.is_none() {
+        document.prose("Its choices are not proven best, beyond what the figures' bounds say.");
+    }
+    document.blank();
     match state {
         Some(state) => one_position(strategy, state, &mut document)?,
         None => summary(strategy, tips, &mut document)?,
@@ -45,7 +52,7 @@ fn one_position(strategy: &Strategy, state: u32, document: &mut Document) -> Res
     document.prose(format!(
         "At {fields}, the {} is {}.",
         meaning_of_worth(game),
-        worth(game, strategy.state_worth(state))
+        worth(game, &strategy.state_worth(state))
     ));
     let all = strategy.advice(state)?;
     if all.is_empty() {
@@ -62,7 +69,7 @@ fn one_position(strategy: &Strategy, state: u32, document: &mut Document) -> Res
         let mut cells = row([
             after,
             advice.best_option().to_string(),
-            worth(game, advice.worths[advice.best]),
+            worth(game, &advice.worths[advice.best]),
         ]);
         cells.push(Cell::List(runners_up(game, advice)));
         rows.push(cells);
@@ -200,7 +207,7 @@ fn common_decisions(game: &Game, common: &[CommonDecision], document: &mut Docum
             excerpt(&show_fields(state)),
             advice.decision.after.join(", "),
             advice.best_option().to_string(),
-            worth(game, advice.worths[advice.best]),
+            worth(game, &advice.worths[advice.best]),
             runners_up(game, advice)
                 .into_iter()
                 .next()

@@ -3,6 +3,7 @@
 use crate::report::document::{Align, Document, row};
 use crate::report::numbers::worth;
 use crate::rules::{Game, Goal, show_fields};
+use crate::sitting::typed::are_picked_by_name;
 use crate::sitting::{Menu, Sitting, Worths};
 
 pub fn state_at_a_choice(menu: &Menu) -> Document {
@@ -13,20 +14,24 @@ pub fn state_at_a_choice(menu: &Menu) -> Document {
     document
 }
 
-/// The question, and the options numbered from 1.
+/// The question, and the options, numbered from 1 unless their own numbers would be in the way.
 pub fn menu(menu: &Menu, game: &Game) -> Document {
     let mut document = Document::default();
     if !menu.question.is_empty() {
         document.prose(&menu.question);
     }
+    let is_numbered = !are_picked_by_name(&menu.options);
     let rows = menu.options.iter().enumerate().map(|(at, option)| {
         let worth = menu
             .worths
             .as_ref()
             .map(|worths| option_worth(worths, at, game));
-        row([format!("  {})", at + 1), option.to_string()]
-            .into_iter()
-            .chain(worth))
+        let place = if is_numbered {
+            format!("  {})", at + 1)
+        } else {
+            "  -".to_owned()
+        };
+        row([place, option.to_string()].into_iter().chain(worth))
     });
     document.grid(&[Align::Right, Align::Left], rows.collect());
     document
@@ -40,7 +45,7 @@ pub(super) fn option_worth(worths: &Worths, option: usize, game: &Game) -> Strin
     };
     format!(
         "{} {unit}{}",
-        worth(game, worths.each[option]),
+        worth(game, &worths.each[option]),
         if option == worths.best { " (best)" } else { "" }
     )
 }

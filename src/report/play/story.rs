@@ -2,7 +2,7 @@
 
 use crate::play::contest::{Contest, MatchEnd};
 use crate::report::document::{Align, Document, Ink, row};
-use crate::report::numbers::rough_percent;
+use crate::report::numbers::{Printed, rough_percent};
 use crate::rules::{Ending, Event, Family};
 use crate::sitting::{Hint, Sitting};
 use crate::support::words::{dollars, joined};
@@ -93,10 +93,19 @@ pub fn scoreboard(sitting: &Sitting, document: &mut Document) {
 pub fn hint(hint: &Hint, names: &[String]) -> String {
     match hint {
         Hint::ChanceOfTarget(chance) => {
-            format!("{} chance of making the target", rough_percent(*chance))
+            format!(
+                "{} chance of making the target",
+                Printed::new(chance, true).roughly(1)
+            )
         }
-        Hint::ChanceOfWinning(chance) => format!("{} chance of winning", rough_percent(*chance)),
-        Hint::PointsToCome(points) => format!("{points:.1} more points expected"),
+        Hint::ChanceOfWinning(chance) => format!(
+            "{} chance of winning",
+            Printed::new(chance, true).roughly(1)
+        ),
+        Hint::PointsToCome(points) => format!(
+            "{} more points expected",
+            Printed::new(points, false).roughly(1)
+        ),
         Hint::TooFarOff => "the end is too far off to work out the chances".to_owned(),
         Hint::Standings(chances) => {
             let seats = names

@@ -25,9 +25,10 @@ impl Table {
     #[inline(never)]
     pub(super) fn given_total(&mut self, count: usize, die: &Die) -> Result<i64, Stop> {
         match self.source {
-            _ if !die.can_total(count) => Err(self.stop(Error::rules(
-                "overflow: the total of these dice does not fit in 64 bits",
-            ))),
+            _ if !die.can_total(count) => Err(self.stop(
+                Error::rules("overflow: the total of these dice does not fit in 64 bits")
+                    .as_an_overflow(),
+            )),
             Source::Branches(_) => self.branch(|branches, at| branches.total(at, count, die)),
             _ => Ok(self.logged_roll(count, die)?.iter().sum()),
         }

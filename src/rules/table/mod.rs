@@ -9,7 +9,7 @@ pub use rolling::Throw;
 
 use std::collections::BTreeMap;
 
-use super::faults::{endless_step, idle_game, impure, too_many_tallies};
+use super::faults::{check_names, endless_step, idle_game, impure};
 use super::source::{FindPosition, Random, Source};
 use super::{Ending, Event, Ledger, Quantity, Reply, Request, Value};
 use crate::support::error::Error;
@@ -29,10 +29,12 @@ pub struct Table {
     /// Kept only where somebody reads them.
     pub(crate) events: Option<Vec<Event>>,
     pub(crate) fault: Option<Error>,
-    /// The names of the tallies met so far.
-    pub(crate) tallies: Vec<String>,
-    /// How many games have had each named outcome, by its tally.
+    /// The tallies and named outcomes met so far.
+    pub(crate) tallies: Vec<Quantity>,
+    /// How many games have had each named outcome.
     pub(crate) outcomes_named: BTreeMap<String, u64>,
+    /// How many games `given` has left out of a simulation.
+    pub(crate) games_left_out: u64,
     /// The current state's number, for a strategy to look up.
     pub(crate) state_number: Option<u32>,
     /// What interpreted rules spent on steps, and the size of the last state that they made.
@@ -66,6 +68,7 @@ impl Table {
             fault: None,
             tallies: Vec::new(),
             outcomes_named: BTreeMap::new(),
+            games_left_out: 0,
             state_number: None,
             work: 0,
             state_bytes: 0,
@@ -154,15 +157,18 @@ impl Table {
 
     /// Counts something other than the score, for [`Question::of`](crate::Question::of).
     pub fn tally(&mut self, name: &str, amount: i64) {
-        if !self.tallies.iter().any(|known| known == name) {
-            if !matches!(Quantity::named(name), Quantity::Tally(_)) {
-                self.fail(&format!(
-                    "a tally cannot be called `{name}`, which is counted already"
-                ));
-            } else if self.tallies.len() < limits::TALLIES {
-                self.tallies.push(name.to_owned());
-            } else {
-                self.stop(too_many_tallies());
+        if !self
+            .tallies
+            .iter()
+            .any(|known| matches!(known, Quantity::Tally(known) if known == name))
+        {
+            match Quantity::named(name) {
+                tally @ Quantity::Tally(_) => self.meet(tally),
+                _ => {
+                    _ = self.fail(&format!(
+                        "a tally cannot be called `{name}`, which is counted already"
+                    ))
+                }
             }
         }
         if matches!(&self.counting, Quantity::Tally(wanted) if wanted.eq_ignore_ascii_case(name)) {
@@ -170,13 +176,33 @@ impl Table {
         }
     }
 
-    /// Says how the game that is ending has turned out. It is kept as a tally, under a name that no other has.
+    fn meet(&mut self, named: Quantity) {
+        self.tallies.push(named);
+        if let Err(fault) = check_names(&self.tallies) {
+            self.tallies.pop();
+            self.stop(fault);
+        }
+    }
+
+    /// Says how the game that is ending has turned out.
     pub(crate) fn name_the_outcome(&mut self, name: &str) {
-        let tally = Quantity::tally_for_the_outcome(name);
-        let is_counted = matches!(&self.counting, Quantity::Tally(wanted) if *wanted == tally);
-        self.tally(&tally, is_counted.into());
-        *self.outcomes_named.entry(tally).or_default() += 1;
+        if !self
+            .tallies
+            .iter()
+            .any(|known| known.outcome() == Some(name))
+        {
+            self.meet(Quantity::Outcome(name.to_owned()));
+        }
+        if self.counting.outcome() == Some(name) {
+            self.ledger.tally += 1;
+        }
+        *self.outcomes_named.entry(name.to_owned()).or_default() += 1;
         self.say(format_args!("Outcome: {name}"));
+    }
+
+    /// Ends the game as one that does not count, whatever ending it had.
+    pub(crate) fn leave_the_game_out(&mut self) {
+        (self.ledger.ending, self.ledger.is_left_out) = (Some(Ending::Finish), true);
     }
 
     /// States the total that the player must roll again.

@@ -164,7 +164,7 @@ impl Compiler<'_> {
                 _ => node,
             };
             matches!(&inner.kind, Kind::Closure(closure)
-                if closure.parameters.len() < 2 && self.effects.is_harmless(&closure.body))
+                if closure.parameters.len() < 2 && self.effects.is_harmless(&closure.body) && !self.effects.may_fail_tellingly(&closure.body))
         };
         if arguments.last().is_some_and(is_plain)
             && let Some(Instruction::Call {

@@ -16,6 +16,7 @@ pub struct Effects {
     pub written: FxHashSet<Name>,
     /// If not, nothing can see what `step` returns.
     pub calls_step: bool,
+    has_try: bool,
 }
 
 impl Effects {
@@ -50,6 +51,8 @@ impl Effects {
         }
         Self {
             written,
+            has_try: bodies()
+                .any(|body| body.has(&mut |node| matches!(node.kind, Kind::Try { .. }))),
             calls_step: bodies().any(|body| body.has(&mut names_step)),
             ..effects
         }
@@ -99,6 +102,23 @@ impl Effects {
             self.changed_by(node)
                 .is_some_and(|changed| matches!(changed.kind, Kind::This))
         })
+    }
+
+    /// Whether failing on one item could be told from failing on another, or from stopping short of that item.
+    pub fn may_fail_tellingly(&self, closure: &Node) -> bool {
+        self.has_try
+            || closure.has(&mut |node| match &node.kind {
+                Kind::Call {
+                    name, arguments, ..
+                } if ["/", "%", "**", "div_floor"].contains(&&**name) => !matches!(
+                    arguments.last().map(|last| &last.kind),
+                    Some(Kind::Literal(_))
+                ),
+                Kind::Chain { links, .. } => links
+                    .iter()
+                    .any(|link| matches!(link.kind, LinkKind::Index(_))),
+                _ => false,
+            })
     }
 
     /// Whether it only works a value out, and so can be left out or moved.

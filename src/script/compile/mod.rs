@@ -10,5 +10,8 @@ mod effects;
 mod expressions;
 mod functions;
 mod methods;
+mod warnings;
 
 pub use functions::compile;
+
+pub use warnings::warnings;

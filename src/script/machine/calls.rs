@@ -96,7 +96,8 @@ impl Machine {
         this: Option<usize>,
     ) -> Fallible<()> {
         if self.memory.callers.len() == limits::CALL_DEPTH {
-            return Err(Error::rules("functions call each other too deeply")
+            return Err(Error::endless("functions call each other too deeply")
+                .as_an_overflow()
                 .with_help("return from `step`, and let the next step go on")
                 .into());
         }
@@ -307,7 +308,7 @@ impl Machine {
             ))
             .with_help("look for a loop without end"),
             Cause::OutOfMemory => Error::rules(format!("{what} uses too much memory")),
-            Cause::Stopped | Cause::Paused | Cause::BeyondListing => {
+            Cause::Stopped | Cause::Paused | Cause::BeyondListing | Cause::LeftOut => {
                 Error::rules("the step was stopped")
             }
         };

@@ -155,17 +155,18 @@ impl Machine {
         self.spending.scan(die.faces.len())?;
         if narrowing == Narrowing::EveryFace {
             let ranks: Vec<usize> = old.faces.ranks().collect();
-            let handful = table.handful(old.count, || die.restricted_to(old.faces), &die.die)?;
+            let handful = table.handful(old.count, || die.restricted_to(&old.faces), &die.die)?;
             parts.extend(
                 handful
                     .chunk_by(|a, b| a == b)
                     .map(|alike| Part::new(Faces::only(ranks[alike[0]]), alike.len(), None)),
             );
         } else {
-            let ways = self.narrowings.of(die, old, narrowing)?;
-            let taken =
-                table.outcome(&ways.outcomes, &|outcome| in_words(die, narrowing, outcome))?;
-            parts.extend_from_slice(&ways.parts[taken]);
+            let ways = self.narrowings.of(die, old, narrowing.clone())?;
+            let taken = table.outcome(&ways.outcomes, &|outcome| {
+                in_words(die, &narrowing, outcome)
+            })?;
+            parts.extend(ways.parts[taken].iter().cloned());
         }
         parts.sort_unstable_by_key(|part| part.faces.lowest());
         self.widen(table);
@@ -186,7 +187,7 @@ impl Machine {
         use Reading::*;
         let roll = self.roll_of(dice);
         let count_any = |wanted: &[Val]| {
-            roll.count(roll.faces_where(dice, |value| wanted.iter().any(|each| same(each, value))))
+            roll.count(&roll.faces_where(dice, |value| wanted.iter().any(|each| same(each, value))))
         };
         let number = |count: usize| Val::Int(count as i64);
         let kept = |count| Kept {
@@ -255,12 +256,12 @@ impl Machine {
         context: &mut Context<'_>,
     ) -> Fallible<()> {
         let roll = self.roll_of(dice);
-        let Some(rank) = roll.possible(dice.faces).lowest() else {
+        let Some(rank) = roll.possible(&dice.faces).lowest() else {
             self.memory.frame.address = when_done;
             return Ok(());
         };
         let (face, value) = (Faces::only(rank), roll.value(dice, rank).clone());
-        let count = match roll.count(face) {
+        let count = match roll.count(&face) {
             Ok(count) => count as i64,
             Err(unknown) => return self.narrow(dice.roll, unknown, Asking::Roll, context),
         };
@@ -269,7 +270,7 @@ impl Machine {
             self.memory.set(
                 cursor,
                 Val::Open(Rc::new(OpenDice {
-                    faces: dice.faces.without(face),
+                    faces: dice.faces.without(&face),
                     ..dice.clone()
                 })),
             );

@@ -83,13 +83,13 @@ impl Tidier<'_> {
     }
 
     fn open_dice(&mut self, dice: &OpenDice) -> OpenDice {
-        let faces = self.machine.memory.rolls[dice.roll].possible(dice.faces);
+        let faces = self.machine.memory.rolls[dice.roll].possible(&dice.faces);
         let roll = place_in(
             &mut self.rolls,
             |known| known.0 == dice.roll,
             (dice.roll, Faces::default()),
         );
-        self.rolls[roll].1 = self.rolls[roll].1.with(faces);
+        self.rolls[roll].1 = self.rolls[roll].1.with(&faces);
         let only_those = |mapped: &Rc<List>| {
             let values = mapped.iter().enumerate().map(|(rank, value)| {
                 if faces.has(rank) {
@@ -217,7 +217,7 @@ impl Tidier<'_> {
         writer.count(self.rolls.len());
         self.rolls
             .iter()
-            .for_each(|(roll, seen)| write_roll(&memory.rolls[*roll], *seen, writer));
+            .for_each(|(roll, seen)| write_roll(&memory.rolls[*roll], seen, writer));
         Ok(())
     }
 }
@@ -231,12 +231,12 @@ fn live_in(frame: &Frame, is_a_caller: bool, loaded: &Loaded) -> Result<Vec<(Reg
     })
 }
 
-fn write_roll(roll: &OpenRoll, seen: Faces, writer: &mut Writer<'_>) {
+fn write_roll(roll: &OpenRoll, seen: &Faces, writer: &mut Writer<'_>) {
     let parts = || roll.parts.iter().filter(|part| part.faces.meets(seen));
     writer.value(&roll.die.name);
     writer.count(parts().count());
     for part in parts() {
-        writer.faces(part.faces);
+        writer.faces(&part.faces);
         writer.count(part.count);
         writer.optional(part.total);
     }

@@ -38,7 +38,7 @@ impl Machine {
             return Meeting::Passes;
         };
         let roll = self.roll_of(dice);
-        let faces = roll.possible(dice.faces);
+        let faces = roll.possible(&dice.faces);
         let is_fit = |rank: usize| {
             if how == ByFaces::Map {
                 answers[rank].is_a_face()
@@ -60,8 +60,10 @@ impl Machine {
                 faces: giving(true),
                 ..dice.clone()
             }))),
-            ByFaces::Some => roll.count(giving(true)).map(|count| Val::bool(count > 0)),
-            ByFaces::All => roll.count(giving(false)).map(|count| Val::bool(count == 0)),
+            ByFaces::Some => roll.count(&giving(true)).map(|count| Val::bool(count > 0)),
+            ByFaces::All => roll
+                .count(&giving(false))
+                .map(|count| Val::bool(count == 0)),
             ByFaces::Map => Ok(Val::Open(Rc::new(OpenDice {
                 faces,
                 mapped: Some(Rc::new(answers)),
@@ -88,7 +90,7 @@ impl Machine {
         );
         let frozen = std::mem::replace(&mut self.frozen_cells, cells);
         self.is_probing = true;
-        let tried = roll.possible(dice.faces).ranks().try_for_each(|rank| {
+        let tried = roll.possible(&dice.faces).ranks().try_for_each(|rank| {
             self.memory.registers.extend_from_slice(function.contents());
             self.memory.registers.push(roll.value(dice, rank).clone());
             self.enter(program, code, base, None)?;

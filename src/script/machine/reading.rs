@@ -85,6 +85,12 @@ fn read(
         (Not, ..) => return Ok(first.flag().map(|flag| Val::bool(!flag))),
         (Negate, Val::Int(number), _) => return Ok(number.checked_neg().map(Val::Int)),
         (Abs, Val::Int(number), _) => return Ok(number.checked_abs().map(Val::Int)),
+        (DivFloor, &Val::Int(a), &[&Val::Int(b)]) => {
+            let quotient = a
+                .checked_div(b)
+                .ok_or_else(|| mistake(format!("cannot divide {a} by {b}")))?;
+            Val::Int(quotient - i64::from(a % b != 0 && (a < 0) != (b < 0)))
+        }
         (Min, Val::Int(a), [Val::Int(b)]) => Val::Int(*a.min(b)),
         (Max, Val::Int(a), [Val::Int(b)]) => Val::Int(*a.max(b)),
         (Len, Val::Map(map), _) => Val::Int(map.keys.len() as i64),

@@ -171,6 +171,10 @@ impl Machine {
                 (*state, table.ledger.ending) = (Packed::beyond_listing(), None);
                 Ok(())
             }
+            Err(halt) if matches!(*halt.0, Cause::LeftOut) => {
+                table.leave_the_game_out();
+                Ok(())
+            }
             Err(halt) if matches!(*halt.0, Cause::Paused) => self
                 .position(loaded, table.ending_for_the_holder())
                 .map(|position| {

@@ -104,6 +104,8 @@ impl Machine {
                 return self.roll_an_expression(&text.clone(), table);
             }
             (Outcome, Some(Val::Text(name)), _) => self.memory.outcome = Some(name.clone()),
+            (Given, Some(Val::True), _) => {}
+            (Given, Some(Val::False), _) => return Err(Cause::LeftOut.into()),
             (Choose, Some(options), None) => return self.choose("", options.clone(), context),
             (Choose, Some(Val::Text(question)), Some(options)) => {
                 return self.choose(&question.clone(), options.clone(), context);
@@ -187,7 +189,7 @@ impl Machine {
         }
         self.before(Asking::Roll, table)?;
         let rolled = match call {
-            AtTable::Roll if table.is_merging() && count > 1 && die.faces.len() <= Faces::MOST => {
+            AtTable::Roll if table.is_merging() && count > 1 => {
                 return self.open_roll(count, die, table);
             }
             AtTable::Roll => {
@@ -256,7 +258,9 @@ impl Machine {
         self.memory.breadth += 1;
         self.memory.rolls.push(OpenRoll {
             die: die.clone(),
-            parts: [Part::new(faces, count, None)].into_iter().collect(),
+            parts: [Part::new(faces.clone(), count, None)]
+                .into_iter()
+                .collect(),
         });
         Ok(Val::Open(Rc::new(OpenDice {
             roll: self.memory.rolls.len() - 1,

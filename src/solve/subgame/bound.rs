@@ -30,6 +30,7 @@ const LIKELY_STEPS: f64 = 1e4;
 pub struct Bound {
     pub error: f64,
     pub may_stall: bool,
+    pub is_proven: bool,
 }
 
 /// Where nearly best play can go round for ever.
@@ -39,6 +40,8 @@ struct Stalls {
     /// How unequal the values within any one stall are. Where going round gains nothing, the one who
     /// chooses can get from any of its nodes to any other, so in truth they are all the same.
     unevenness: f64,
+    /// Whether any has gains and losses that cancel, so that its unevenness is only an estimate.
+    have_gains: bool,
 }
 
 impl<N: Scalar> Subgame<N> {
@@ -87,10 +90,12 @@ impl<N: Scalar> Subgame<N> {
             let nearly_best = self.nearly_best(values, margin);
             let stalls = self.stalls(values, &nearly_best, meter)?;
             let may_stall = stalls.edges.contains(&true);
+            let is_proven = N::IS_EXACT || !stalls.have_gains;
             if N::IS_EXACT {
                 return Ok(Bound {
                     error: 0.0,
                     may_stall,
+                    is_proven,
                 });
             }
             // A stall counts as one node, so going round it takes no steps. Its unevenness is then paid on the way in
@@ -113,13 +118,18 @@ impl<N: Scalar> Subgame<N> {
                 return Ok(Bound {
                     error: f64::INFINITY,
                     may_stall,
+                    is_proven,
                 });
             }
             let each_step = residual + 2.0 * stalls.unevenness;
             let error =
                 each_step * largest(&lengths) / (NEARLY_ONE - roughness) + stalls.unevenness;
             if 2.0 * error <= margin || !nearly_best.contains(&false) || !error.is_finite() {
-                return Ok(Bound { error, may_stall });
+                return Ok(Bound {
+                    error,
+                    may_stall,
+                    is_proven,
+                });
             }
             // Four times what would have done, as a wider margin may admit longer policies.
             margin = 8.0 * error;
@@ -169,6 +179,7 @@ impl<N: Scalar> Subgame<N> {
             return Ok(Stalls {
                 edges: vec![false; nearly_best.len()],
                 unevenness: 0.0,
+                have_gains: false,
             });
         }
         let is_chance = |node: usize| self.owners[node] == Owner::Chance;
@@ -180,6 +191,10 @@ impl<N: Scalar> Subgame<N> {
             .map(|stall| self.unevenness(stall, &kept, values))
             .fold(0.0, f64::max);
         Ok(Stalls {
+            have_gains: kept
+                .iter()
+                .zip(&self.gains)
+                .any(|(&is_kept, gain)| is_kept && *gain != N::zero()),
             edges: kept,
             unevenness,
         })

@@ -12,6 +12,7 @@ pub struct Solved<N> {
     pub error: f64,
     /// Whether equally good options can go round for ever.
     pub may_stall: bool,
+    pub is_proven: bool,
 }
 
 /// Up to this many nodes, elimination is quicker than even a few sweeps.
@@ -33,6 +34,7 @@ impl<N: Scalar> Subgame<N> {
                     values,
                     error,
                     may_stall: false,
+                    is_proven: true,
                 });
             }
         }
@@ -63,6 +65,7 @@ impl<N: Scalar> Subgame<N> {
                 values,
                 error: 0.0,
                 may_stall: false,
+                is_proven: true,
             });
         }
         let bound = self.full_bound(&values, &policy, meter)?;
@@ -70,6 +73,7 @@ impl<N: Scalar> Subgame<N> {
             values,
             error: bound.error,
             may_stall: bound.may_stall,
+            is_proven: bound.is_proven,
         })
     }
 }

@@ -37,6 +37,7 @@ fn values_that_seem_settled_are_bounded_by_their_real_error() {
         ] {
             let (mut subgame, values) = (gamble(prize, one_in, owner, may_wait), [one_in + off; 2]);
             let Bound {
+                is_proven: _,
                 error: full,
                 may_stall,
             } = subgame

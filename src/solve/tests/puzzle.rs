@@ -145,6 +145,7 @@ impl Puzzle {
             of: values.of.iter().map(RBig::from).collect(),
             errors: values.errors,
             may_stall: values.may_stall,
+            is_proven: values.is_proven,
         })
     }
 

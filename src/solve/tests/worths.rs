@@ -22,6 +22,7 @@ fn games_that_must_end_are_solved_exactly_and_within_bounds() {
             puzzle = puzzle.with_any_hint(&mut luck);
         }
         let Values {
+            is_proven: _,
             of: truth,
             errors,
             may_stall,

@@ -1,5 +1,7 @@
 //! Exact odds, simulations and best strategies.
 
+use std::sync::Arc;
+
 use mudlark::front_end::report::answers::{self, View};
 use mudlark::front_end::report::document::Document;
 use mudlark::front_end::{
@@ -65,7 +67,7 @@ pub struct BestRequest {
 #[derive(Default)]
 pub struct Solved {
     answers: Option<(Questions, Vec<Answer>)>,
-    strategy: Option<(GameChoice, Strategy)>,
+    strategy: Option<(GameChoice, Arc<Strategy>)>,
 }
 
 impl Solved {
@@ -84,7 +86,9 @@ impl Solved {
         Ok(match form {
             Form::Report => {
                 let chart = is_listed.ok().and_then(|()| answers::chart(all, view));
-                json!({ "text": answers::text(all, view, tips::for_the_page).without_charts(), "chart": chart })
+                let mut text = report::error::warnings(&all.iter().map(Answer::game).collect::<Vec<_>>());
+                text.blocks.extend(answers::text(all, view, tips::for_the_page).without_charts().blocks);
+                json!({ "text": text, "chart": chart })
             }
             Form::Table => {
                 json!({ "text": shortened(is_listed.map(|()| answers::table(all, view))?), "chart": null })
@@ -102,21 +106,20 @@ impl Solved {
             .transpose();
         let kept = self.strategy.take().filter(|(last, _)| *last == game);
         let strategy = kept.map_or_else(
-            || rules.best_watched_by(&host::watch()),
+            || rules.best_watched_by(&host::watch()).map(Arc::new),
             |(_, strategy)| Ok(strategy),
         )?;
-        let (_, strategy) = self.strategy.insert((game, strategy));
-        let state = position?
-            .map(|position| position.find_in(strategy))
-            .transpose()?;
+        let (_, whole) = self.strategy.insert((game, strategy));
+        let found = position?.map(|position| position.find_in(whole, &host::watch())).transpose()?;
+        let (strategy, state) = found.as_ref().map_or((&*whole, None), |(strategy, state)| (strategy, Some(*state)));
         Ok(match form {
             Form::Report | Form::Table => {
-                json!({ "text": report::best::text(strategy, state, tips::for_the_page)?, "chart": report::best::chart(strategy).ok() })
+                json!({ "text": report::best::text(strategy, state, tips::for_the_page)?, "chart": report::best::chart(whole).ok() })
             }
             Form::Csv => report::best::csv(strategy, state)
                 .collect::<Result<String, _>>()?
                 .into(),
-            Form::Svg => report::best::svg(strategy)?.into(),
+            Form::Svg => report::best::svg(whole)?.into(),
             Form::Json => text_of(&report::best::json(strategy, state)?),
         })
     }

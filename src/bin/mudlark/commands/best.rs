@@ -1,5 +1,7 @@
 //! `mudlark best`
 
+use std::sync::Arc;
+
 use mudlark::front_end::{Position, report};
 
 use crate::failure::Result;
@@ -19,13 +21,15 @@ pub fn run(arguments: &args::Best, screen: &mut Screen) -> Result {
         .as_deref()
         .map(|text| Position::parse("--state", text, &game))
         .transpose()?;
-    let strategy = with_bar(|watch| game.best_watched_by(watch))?;
-    let state = position
-        .map(|position| position.find_in(&strategy))
+    let whole = Arc::new(with_bar(|watch| game.best_watched_by(watch))?);
+    let found = position
+        .map(|position| with_bar(|watch| position.find_in(&whole, watch)))
         .transpose()?;
     if let Some(path) = &arguments.plot {
-        plot::save(path, &report::best::svg(&strategy)?)?;
+        plot::save(path, &report::best::svg(&whole)?)?;
     }
+    let (strategy, state) =
+        found.map_or((whole, None), |(strategy, state)| (strategy, Some(state)));
     if arguments.csv {
         report::best::csv(&strategy, state).try_for_each(|records| screen.text(records?))
     } else if arguments.json {

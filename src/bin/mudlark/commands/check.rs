@@ -17,7 +17,10 @@ use crate::screen::Screen;
 use crate::{args, load, seed, tips};
 
 pub fn run(arguments: &args::Check, screen: &mut Screen) -> Result<Exit> {
-    let checker = checker_with(&load::rules(&arguments.rules)?, options(arguments)?)?;
+    let checker = checker_with(
+        &load::rules_before_files(&arguments.rules, "check")?,
+        options(arguments)?,
+    )?;
     let Some(first) = arguments.files.first() else {
         return Err(refusal(
             "name a file to check",

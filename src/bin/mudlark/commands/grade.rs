@@ -15,7 +15,7 @@ use crate::screen::{self, Screen};
 use crate::{args, files, load, programs, signals, tips};
 
 pub fn run(arguments: &args::Grade, screen: &mut Screen) -> Result<Exit> {
-    let game = load::rules(&arguments.rules)?;
+    let game = load::rules_before_files(&arguments.rules, "grade")?;
     let grader = grader(&game, arguments)?;
     prepare(arguments)?;
     programs::adopt_orphans();

@@ -252,33 +252,44 @@ impl<'a> Conversation<'a> {
             } else if is_undo(&answer) && self.sitting.has_real_dice() {
                 return self.undo();
             }
-            self.screen.line(format_args!(
-                "Type a number from 1 to {}, or q to quit.",
-                menu.options.len()
-            ))?;
+            let wanted = match answers::are_picked_by_name(&menu.options) {
+                true => "one of the options".to_owned(),
+                false => format!("a number from 1 to {}", menu.options.len()),
+            };
+            self.screen
+                .line(format_args!("Type {wanted}, or q to quit."))?;
         }
         Ok(Players::Leave)
     }
 
     /// One key at a terminal if that is enough, and otherwise a line. `None` at the end of input.
     fn answer(&mut self, options: &[Value]) -> Result<Option<String>> {
-        let prompt = self.address(&format!("choose 1-{} (q quits): ", options.len()));
-        let (answer, was_echoed) =
-            if self.console.is_terminal && options.len() <= 9 && !self.sitting.has_real_dice() {
-                (
-                    self.key_after(&prompt, |key| !is_blank(key))?
-                        .map(String::from),
-                    false,
-                )
-            } else {
-                self.console.expect_a_line();
-                self.screen.text(prompt)?;
-                self.screen.flush()?;
-                let is_echoed = self.console.is_terminal
-                    && self.screen.terminal.is_screen
-                    && self.typed_ahead.is_empty();
-                (self.next_typed(options, is_echoed), is_echoed)
-            };
+        let is_numbered = !answers::are_picked_by_name(options);
+        let range = if is_numbered {
+            format!("1-{}", options.len())
+        } else {
+            "one".to_owned()
+        };
+        let prompt = self.address(&format!("choose {range} (q quits): "));
+        let (answer, was_echoed) = if self.console.is_terminal
+            && is_numbered
+            && options.len() <= 9
+            && !self.sitting.has_real_dice()
+        {
+            (
+                self.key_after(&prompt, |key| !is_blank(key))?
+                    .map(String::from),
+                false,
+            )
+        } else {
+            self.console.expect_a_line();
+            self.screen.text(prompt)?;
+            self.screen.flush()?;
+            let is_echoed = self.console.is_terminal
+                && self.screen.terminal.is_screen
+                && self.typed_ahead.is_empty();
+            (self.next_typed(options, is_echoed), is_echoed)
+        };
         if !was_echoed || answer.is_none() {
             self.screen
                 .line(sanitize(answer.as_deref().unwrap_or_default()))?;

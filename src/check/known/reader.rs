@@ -1,0 +1,413 @@
+//! From the lines of a file in a known layout to its report.
+
+use std::rc::Rc;
+
+use super::picture::{Drawing, Picture};
+use super::referee::{Halt, Referee};
+use super::statement::Statement;
+use crate::check::audit::Audit;
+use crate::check::conclusion::{about_the_seed, accusing, unless_the_dice_are_suspect};
+use crate::check::coverage::Untested;
+use crate::check::dice_tests::DiceTests;
+use crate::check::explain::{Explained, MOST_SENTENCES};
+use crate::check::fault::Fault;
+use crate::check::histogram::Row;
+use crate::check::profile::Kind;
+use crate::check::report::{Report, Verdict, unreadable};
+use crate::check::text::Listing;
+use crate::check::text::shapes::Place;
+use crate::check::text::tokens;
+use crate::rules::{Family, Value};
+use crate::support::error::Result;
+use crate::support::safe_text::excerpt;
+use crate::support::typed::whole;
+use crate::support::words::{counted, joined};
+
+/// The layouts that only some games have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prescribed {
+    Table,
+    Log,
+    Craps,
+}
+
+/// What the lines so far lead the next to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    Title,
+    Play,
+    Scoreboard,
+    /// The rest of a hint or of the last words, which may have been wrapped.
+    Aside,
+}
+
+pub struct KnownReader<'a> {
+    audit: &'a Audit,
+    referee: Referee,
+    /// The built-in games with the same layouts, for as long as the file follows them.
+    rivals: Vec<(&'a str, Referee)>,
+    prescribed: Option<Prescribed>,
+    section: Section,
+    picture: Picture,
+    listing: Listing,
+    histogram: Vec<Row>,
+    dice: DiceTests,
+    seeds: Vec<i64>,
+    is_a_rerun: bool,
+    untested: Untested,
+    explanation: Vec<Explained>,
+    line: u64,
+    last_line_of_play: u64,
+}
+
+impl<'a> KnownReader<'a> {
+    /// `None` if the teacher has said where the figures are.
+    pub fn new(audit: &'a Audit) -> Option<Self> {
+        let built_in = audit.rivals.iter().filter(|rival| rival.mistake.is_none());
+        let rivals =
+            built_in.map(|rival| (rival.theory.game.name(), Referee::new(&rival.theory.game)));
+        (audit.options.dice_pattern.is_none() && audit.options.score_pattern.is_none()).then(|| {
+            Self {
+                audit,
+                referee: Referee::new(&audit.asked.game),
+                rivals: rivals.collect(),
+                prescribed: None,
+                section: Section::Title,
+                picture: Picture::default(),
+                listing: Listing::default(),
+                histogram: Vec::new(),
+                dice: DiceTests::new(&audit.options),
+                seeds: Vec::new(),
+                is_a_rerun: false,
+                untested: Untested::new(&audit.asked),
+                explanation: Vec::new(),
+                line: 0,
+                last_line_of_play: 0,
+            }
+        })
+    }
+
+    pub fn read(&mut self, line: &str) -> std::result::Result<(), Halt> {
+        self.line += 1;
+        self.follow(tokens::plain(line).trim())
+    }
+
+    fn follow(&mut self, line: &str) -> std::result::Result<(), Halt> {
+        let statement = match self.picture.read(line) {
+            Drawing::Unfinished => return Ok(()),
+            Drawing::Of(faces) => Statement::Drawn(faces),
+            Drawing::None if line.is_empty() || self.listing.holds(line) || is_a_caption(line) => {
+                return Ok(());
+            }
+            Drawing::None if self.referee.wants_more_faces() => {
+                Statement::Rolled(line.split(' ').map(Value::from_word).collect())
+            }
+            Drawing::None => Statement::of(line),
+        };
+        if self.referee.expects_text(line, &statement)?
+            || self.is_beside_the_game(line, &statement)?
+        {
+            return Ok(());
+        }
+        self.note_the_layout(&statement)?;
+        let place = Place {
+            line: self.line,
+            text: Rc::from(excerpt(line)),
+        };
+        self.rivals.retain_mut(|(_, rival)| {
+            rival.see(&statement, &place).is_ok() && rival.faults.is_empty()
+        });
+        let (rolls, figures) = (self.referee.rolls, self.referee.figures);
+        self.referee.see(&statement, &place)?;
+        if self.prescribed.is_none() && !self.referee.faults.is_empty() {
+            return Err(Halt::OtherLayout);
+        }
+        self.see_the_dice(&statement, &place, self.referee.rolls > rolls);
+        if self.referee.rolls > rolls || self.referee.figures > figures {
+            self.last_line_of_play = self.line;
+        }
+        if self.audit.options.explain && self.explanation.len() < MOST_SENTENCES {
+            let reading = reading(&statement, &self.referee);
+            self.explanation.push(Explained {
+                line: self.line,
+                text: place.text.to_string(),
+                reading,
+            });
+        }
+        Ok(())
+    }
+
+    /// Deals with a line whose meaning comes from those before it, and notes what the next may be.
+    fn is_beside_the_game(
+        &mut self,
+        line: &str,
+        statement: &Statement,
+    ) -> std::result::Result<bool, Halt> {
+        let total = line
+            .rsplit_once("  ")
+            .and_then(|(name, total)| Some((name.trim(), whole(total)?)));
+        match (self.section, statement, total) {
+            (Section::Scoreboard, _, Some((name, total))) => {
+                return self.referee.see_total(name, total).map(|()| true);
+            }
+            (
+                Section::Title,
+                Statement::Unknown {
+                    may_be_a_title: true,
+                },
+                _,
+            )
+            | (Section::Aside, Statement::Unknown { .. }, _) => return Ok(true),
+            (Section::Title, Statement::Remark | Statement::Seed(_), _) => {}
+            (_, Statement::Scoreboard, _) => self.section = Section::Scoreboard,
+            _ if line.chars().count() > 60
+                && matches!(statement, Statement::Remark | Statement::Quit)
+                && self.prescribed.is_none()
+                || line.starts_with("Hint: ") =>
+            {
+                self.section = Section::Aside
+            }
+            _ => self.section = Section::Play,
+        }
+        Ok(false)
+    }
+
+    fn note_the_layout(&mut self, statement: &Statement) -> std::result::Result<(), Halt> {
+        use Statement::*;
+        let layout = match statement {
+            Row { .. } if self.prescribed != Some(Prescribed::Table) => {
+                return Err(Halt::OtherLayout);
+            }
+            Heading(_) => Prescribed::Table,
+            Rolling(_) | RollNumber(_) => Prescribed::Log,
+            RollAndTotal { .. } | Record { .. } => Prescribed::Craps,
+            HistogramRow { .. } if self.prescribed != Some(Prescribed::Craps) => {
+                return Err(Halt::OtherLayout);
+            }
+            _ => return Ok(()),
+        };
+        match (self.audit.asked.game.family, layout, statement) {
+            (Family::Mud { .. }, Prescribed::Craps, _) => Err(Halt::OtherGame("craps")),
+            (Family::Craps, _, Heading(3..)) => Err(Halt::OtherGame("mud")),
+            // A craps program may number its rolls too.
+            (Family::Craps, Prescribed::Table | Prescribed::Log, _) | (Family::Other, ..) => {
+                Err(Halt::OtherLayout)
+            }
+            (_, _, Heading(dice)) if *dice != self.audit.asked.dice => Err(Halt::OtherLayout),
+            _ if *self.prescribed.get_or_insert(layout) != layout => Err(Halt::OtherLayout),
+            _ => Ok(()),
+        }
+    }
+
+    fn see_the_dice(&mut self, statement: &Statement, place: &Place, has_rolled: bool) {
+        match *statement {
+            Statement::HistogramRow { face, count } => {
+                if face == 1 && self.histogram.len() >= 6 {
+                    self.close_histogram();
+                }
+                return self.histogram.push(Row {
+                    line: place.line,
+                    face,
+                    count,
+                });
+            }
+            Statement::Seed(seed) if self.referee.rolls > 0 || self.seeds.is_empty() => {
+                self.close_histogram();
+                self.dice.streams.start_again();
+                self.is_a_rerun |=
+                    seed >= 0 && self.seeds.contains(&seed) && self.referee.rolls > 0;
+                self.seeds.truncate(1000);
+                self.seeds.push(seed);
+            }
+            _ => {}
+        }
+        let roll = &self.referee.roll;
+        if let Some(die) = &roll.die {
+            self.untested.see(&roll.seen);
+            if has_rolled {
+                self.dice
+                    .see_faces(die, &roll.seen.faces, place, self.is_a_rerun);
+            }
+        }
+        if !self.referee.faults.is_empty() {
+            self.dice.streams.lose_track();
+        }
+    }
+
+    fn close_histogram(&mut self) {
+        let rows = std::mem::take(&mut self.histogram);
+        match rows.windows(2).find(|two| two[1].face != two[0].face + 1) {
+            Some(two) => {
+                let misplaced = if two[0].face
+                    == rows
+                        .iter()
+                        .take_while(|row| row.line <= two[0].line)
+                        .count() as i64
+                {
+                    two[1]
+                } else {
+                    two[0]
+                };
+                let fault = Fault::new(format!(
+                    "the histogram has a face of {} out of its turn",
+                    misplaced.face
+                ));
+                self.dice.faults.push(Fault {
+                    line: misplaced.line,
+                    ..fault
+                });
+            }
+            None => self.dice.see_histogram(&rows),
+        }
+    }
+
+    /// `None` if nothing of a game was found in it. `causes` gives the faults that the inferring reader finds, which
+    /// knows more of their causes.
+    pub fn finish(mut self, causes: impl FnOnce() -> Result<Report>) -> Result<Option<Report>> {
+        self.close_histogram();
+        let (referee, asked) = (&self.referee, &self.audit.asked);
+        let has_results = ["scores", "win and lose lines", "amounts of money"]
+            .iter()
+            .any(|kind| referee.found.contains(kind));
+        let is_whole = referee.is_between_games() || referee.has_quit;
+        let has_faults = !referee.faults.is_empty() || !self.dice.faults.is_empty();
+        if referee.wants_more_faces()
+            || !(has_results || has_faults || referee.has_quit && referee.rolls > 0)
+        {
+            return Ok(None);
+        }
+        let mut faults: Vec<Fault> = referee
+            .faults
+            .iter()
+            .map(|slip| &slip.fault)
+            .chain(&self.dice.faults)
+            .cloned()
+            .collect();
+        faults.sort_by_key(|fault| fault.line);
+        let mut fits: Vec<String> = self
+            .rivals
+            .iter()
+            .map(|(name, _)| (*name).to_owned())
+            .collect();
+        if referee.faults.is_empty() && asked.game.file.is_none() {
+            fits.push(asked.game.name().to_owned());
+        }
+        fits.sort();
+        let mut report = Report {
+            rolls: referee.rolls,
+            figures: referee.figures + self.dice.streams.compared,
+            fits,
+            generators: self.dice.streams.generators(),
+            not_found: self.not_found(),
+            untested: self.untested.in_words(),
+            tests_a_result: has_results,
+            fingerprint: self
+                .dice
+                .fingerprint()
+                .filter(|_| self.audit.options.seed.is_none()),
+            seed: self.seeds.first().copied().filter(|&seed| seed >= 0),
+            explanation: std::mem::take(&mut self.explanation),
+            ..unreadable("")
+        };
+        if let (Some((name, _)), false) = (self.rivals.first(), referee.faults.is_empty()) {
+            let first = faults
+                .swap_remove(0)
+                .because(format!("the file follows the rules of {name}"));
+            report = accusing(report, &[first]);
+        } else if has_faults {
+            let inferred = causes()?;
+            let mut explained = Vec::new();
+            faults.retain_mut(|fault| {
+                let same = inferred
+                    .faults
+                    .iter()
+                    .find(|other| other.line == fault.line && other.has_a_cause);
+                let figure = referee
+                    .faults
+                    .iter()
+                    .find(|own| own.fault.line == fault.line)
+                    .map(|own| &own.figure);
+                if let Some(same) = same.filter(|_| fault.cause.is_none()) {
+                    fault.message.clone_from(&same.message);
+                    explained.extend(figure);
+                }
+                // Once a figure's slip has a cause, its later slips are most likely that again.
+                same.is_some() || figure.is_none_or(|figure| !explained.contains(&figure))
+            });
+            report = accusing(report, &faults);
+        } else {
+            let counts = report.what_was_compared(&counted(referee.games, "game", "games"));
+            (report.verdict, report.message) =
+                unless_the_dice_are_suspect(&self.dice, is_whole, counts);
+            report.line = (report.verdict == Verdict::Incomplete).then_some(self.last_line_of_play);
+        }
+        Ok(Some(about_the_seed(
+            report,
+            &self.audit.options,
+            &self.dice,
+        )))
+    }
+
+    fn not_found(&self) -> Vec<String> {
+        let asked = &self.audit.asked;
+        let mut sought: Vec<&str> = asked
+            .profile
+            .sought()
+            .iter()
+            .map(|sought| sought.0)
+            .collect();
+        match asked.profile.kind {
+            Kind::Sticking if self.prescribed != Some(Prescribed::Log) => {
+                sought.push("final scores")
+            }
+            Kind::Staked { .. } => sought.push("win and lose lines"),
+            _ => {}
+        }
+        sought.retain(|kind| !self.referee.found.contains(kind));
+        if asked.profile.has_histogram() && self.dice.streams.compared == 0 {
+            sought.push("histogram counts");
+        }
+        sought.into_iter().map(str::to_owned).collect()
+    }
+}
+
+/// The words under the stuck dice of a picture.
+fn is_a_caption(line: &str) -> bool {
+    line.split_whitespace()
+        .all(|word| word.eq_ignore_ascii_case("stuck"))
+}
+
+/// For `--explain`.
+fn reading(statement: &Statement, referee: &Referee) -> String {
+    use Statement::*;
+    let roll = || format!("roll {}", joined(&referee.roll.seen.faces, " "));
+    match statement {
+        Seed(seed) => format!("{seed} is the seed"),
+        Row { dice, score } if dice.iter().all(Option::is_none) => format!("{score} is the score"),
+        Row { score, .. } => format!("{}; {score} is the score", roll()),
+        RollAndTotal { total, .. } => format!("{}; {total} is the total", roll()),
+        Rolling(_) | Rolled(_) | Drawn(_) => roll(),
+        RollNumber(number) => format!("{number} is the roll's number"),
+        StuckDice(_) => "the stuck dice".to_owned(),
+        StuckCount(count) => format!("{count} is the number of stuck dice"),
+        Target(target) => format!("{target} is the target"),
+        Bonus { amount, .. } => format!("{amount} is the bonus"),
+        Record {
+            wins,
+            losses,
+            money,
+        } => format!(
+            "{wins} is the count of wins; {losses} is the count of losses; {money} is the money"
+        ),
+        Score(score)
+        | Scored { score, .. }
+        | Ended {
+            score: Some(score), ..
+        } => format!("{score} is the score"),
+        Ended { .. } | Winner(_) => "the result".to_owned(),
+        HistogramSize(_) | HistogramRow { .. } => "the histogram".to_owned(),
+        Chose(_) => "a choice".to_owned(),
+        SeriesTotal { total, .. } => format!("{total} is the total of the games"),
+        Heading(_) | Turn(_) | Scoreboard | Quit | Remark | Unknown { .. } => String::new(),
+    }
+}
