@@ -6,7 +6,7 @@ pub use crate::analysis::best::Position;
 pub use crate::analysis::rolls::Rolls;
 pub use crate::analysis::sim::{Kernel, Method};
 pub use crate::analysis::sweep::{Variant, variants};
-pub use crate::check::grading;
+
 pub use crate::check::{
     CheckOptions, Pattern, Transcript, checker_with, point_out_same_dice, too_large, unreadable,
 };
@@ -26,6 +26,11 @@ pub use crate::support::safe_text::{excerpt, sanitize, width};
 pub use crate::support::tip::Tip;
 pub use crate::support::watch::{cancel_flag, carry_on, report_progress};
 pub use crate::support::words::{commas, counted};
+
+/// Marking a program that a front end builds and runs.
+pub mod grading {
+    pub use crate::grade::*;
+}
 
 /// The limits that the manual states.
 pub mod limits {

@@ -39,6 +39,7 @@
 #![deny(unsafe_code)]
 
 mod analysis;
+mod assignments;
 mod chain;
 mod check;
 mod dice;
@@ -49,6 +50,7 @@ pub mod front_end;
 #[doc(hidden)]
 pub mod fuzzing;
 mod games;
+mod grade;
 mod notation;
 mod play;
 mod report;

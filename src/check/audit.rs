@@ -6,7 +6,7 @@ use super::replay::Theory;
 use super::text::patterns::Pattern;
 use crate::dice::Generator;
 use crate::games::{CATALOGUE, Origin};
-use crate::rules::{Family, Game};
+use crate::rules::{Facts, Game};
 use crate::support::error::Result;
 use crate::support::tip::Tips;
 
@@ -53,7 +53,8 @@ impl Audit {
             .filter(|entry| matches!(entry.origin, Origin::BuiltIn(_)))
         {
             let other = entry.game()?;
-            if other.family != Family::Other && (other.name() != game.name() || game.file.is_some())
+            if other.facts != Facts::default()
+                && (other.name() != game.name() || game.file.is_some())
             {
                 // They get the same house rules, if they can.
                 let other = other

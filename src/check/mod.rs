@@ -14,7 +14,7 @@ mod evidence;
 mod explain;
 mod fairness;
 mod fault;
-pub mod grading;
+
 mod histogram;
 mod known;
 mod layout;
@@ -30,7 +30,7 @@ mod scanner;
 mod sources;
 mod streams;
 mod summary;
-mod text;
+pub mod text;
 mod trial;
 
 pub use audit::CheckOptions;

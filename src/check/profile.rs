@@ -2,7 +2,7 @@
 
 use super::quantity::{MOST_SEATS, Quantity, Quantity::*};
 use super::text::labels::{Hint, Topic};
-use crate::rules::{Family, Game};
+use crate::rules::Game;
 use crate::support::words::joined;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,12 +51,12 @@ impl Profile {
         let state = game.rules.start().describe();
         let has_field = |name| state.iter().any(|field| field.0 == name);
         let option = |name| number_option(game, name);
-        let kind = match (game.family, option("target")) {
-            (Family::Mud { .. }, _) => Kind::Sticking,
-            (Family::Craps, _) => Kind::Staked {
+        let kind = match option("target") {
+            _ if game.facts.dice_stick => Kind::Sticking,
+            _ if game.facts.is_for_money => Kind::Staked {
                 even_money: option("win") == option("lose") && option("seven") == Some(0),
             },
-            (_, Some(goal)) if ["mine", "theirs", POT_FIELD].into_iter().all(has_field) => {
+            Some(goal) if ["mine", "theirs", POT_FIELD].into_iter().all(has_field) => {
                 Kind::Race { goal }
             }
             _ => Kind::Other,

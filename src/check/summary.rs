@@ -6,7 +6,7 @@ use super::quantity::Quantity;
 use super::reader::Reader;
 use super::report::Report;
 use super::trial::Trial;
-use crate::rules::Family;
+use crate::assignments::{Assignment, Prescribed};
 use crate::support::tip::Tip;
 use crate::support::words::counted;
 
@@ -39,7 +39,7 @@ impl Reader<'_> {
             self.audit.options.score_pattern.is_some() && !self.scanner.has_score_match;
         // The strict assignment's log ends with its last roll.
         let needs_final_score = profile.kind == Kind::Sticking
-            && !matches!(self.audit.asked.game.family, Family::Mud { strict: true });
+            && Assignment::layout_of(&self.audit.asked.game) != Some(Prescribed::Log);
         let unmatched = self.tip(Tip::ScorePatternUnmatched);
         let others = [
             (

@@ -3,7 +3,7 @@
 //! Options: `win` and `lose`, the stakes; `seven`, paid for every 7; `winners` and `losers`, the first rolls that end
 //! the game.
 
-use crate::rules::{About, Die, Family, Game, Options, Rules, Stop, Table, Value};
+use crate::rules::{About, Die, Facts, Game, Options, Rules, Stop, Table, Value};
 use crate::support::error::{Error, Result};
 use crate::support::words::listed;
 
@@ -124,43 +124,51 @@ fn game(name: &str, title: &'static str, stakes: Stakes, losers: Vec<i64>) -> Re
         ("winners", vec![7, 11].into()),
         ("losers", losers.into()),
     ]);
-    Game::with_maker(name, Family::Craps, defaults, move |options| {
-        let stake = |name| options.number(name, 0..=1_000_000_000_000);
-        let (winners, losers) = (options.set_of("winners")?, options.set_of("losers")?);
-        if let Some(total) = winners
-            .iter()
-            .chain(&losers)
-            .find(|total| !(2..=12).contains(*total))
-        {
-            return Err(Error::input(format!("two dice cannot total {total}"))
-                .with_help("`winners` and `losers` take totals from 2 to 12"));
-        }
-        if let Some(total) = winners.iter().find(|total| losers.contains(total)) {
-            return Err(
-                Error::input(format!("a first roll of {total} both wins and loses"))
-                    .with_help("take it out of `winners` or `losers`"),
-            );
-        }
-        if !winners.contains(&7) && !losers.contains(&7) {
-            return Err(Error::input(
-                "a first roll of 7 neither wins nor loses, and 7 cannot be a target",
-            )
-            .with_help("put 7 in `winners` or `losers`"));
-        }
-        let (win, lose, seven) = (stake("win")?, stake("lose")?, stake("seven")?);
-        let first_roll = std::array::from_fn(|total| Decided {
-            won: winners.contains(&(total as i64)),
-            lost: losers.contains(&(total as i64)),
-        });
-        Ok(Craps {
-            title,
-            die: Die::new(6)?,
-            win,
-            lose,
-            seven,
-            winners,
-            losers,
-            first_roll,
-        })
-    })
+    Game::with_maker(
+        name,
+        Facts {
+            is_for_money: true,
+            ..Facts::default()
+        },
+        defaults,
+        move |options| {
+            let stake = |name| options.number(name, 0..=1_000_000_000_000);
+            let (winners, losers) = (options.set_of("winners")?, options.set_of("losers")?);
+            if let Some(total) = winners
+                .iter()
+                .chain(&losers)
+                .find(|total| !(2..=12).contains(*total))
+            {
+                return Err(Error::input(format!("two dice cannot total {total}"))
+                    .with_help("`winners` and `losers` take totals from 2 to 12"));
+            }
+            if let Some(total) = winners.iter().find(|total| losers.contains(total)) {
+                return Err(
+                    Error::input(format!("a first roll of {total} both wins and loses"))
+                        .with_help("take it out of `winners` or `losers`"),
+                );
+            }
+            if !winners.contains(&7) && !losers.contains(&7) {
+                return Err(Error::input(
+                    "a first roll of 7 neither wins nor loses, and 7 cannot be a target",
+                )
+                .with_help("put 7 in `winners` or `losers`"));
+            }
+            let (win, lose, seven) = (stake("win")?, stake("lose")?, stake("seven")?);
+            let first_roll = std::array::from_fn(|total| Decided {
+                won: winners.contains(&(total as i64)),
+                lost: losers.contains(&(total as i64)),
+            });
+            Ok(Craps {
+                title,
+                die: Die::new(6)?,
+                win,
+                lose,
+                seven,
+                winners,
+                losers,
+                first_roll,
+            })
+        },
+    )
 }

@@ -4,7 +4,7 @@
 //!
 //! Options: `dice`, `sides`, and `stuck`, the sticking faces.
 
-use crate::rules::{About, Die, Family, Game, MarkedDie, Options, Rules, Stop, Table, Value};
+use crate::rules::{About, Die, Facts, Game, MarkedDie, Options, Rules, Stop, Table, Value};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::{counted, listed};
@@ -63,27 +63,35 @@ pub fn game(name: &str, strict: bool) -> Result<Game> {
         ("sides", 6.into()),
         ("stuck", vec![2, 5].into()),
     ]);
-    Game::with_maker(name, Family::Mud { strict }, defaults, move |options| {
-        let dice = options.number("dice", 1..=limits::DICE as i64)? as usize;
-        let sides = options.number("sides", 1..=limits::SIDES.into())?;
-        let stuck = options.set_of("stuck")?;
-        if stuck.is_empty() {
-            return Err(
-                Error::input("there is no sticking face, so the game would never end")
-                    .with_help("name at least one, as in stuck=2,5"),
-            );
-        }
-        if let Some(face) = stuck.iter().find(|face| !(1..=sides).contains(face)) {
-            return Err(Error::input(format!(
-                "the sticking face {face} is not on a die with {sides} sides"
-            ))
-            .with_help(format!("set `stuck` to faces from 1 to {sides}")));
-        }
-        Ok(Mud {
-            dice,
-            die: MarkedDie::new(&Die::numbered(sides)?, &stuck)?,
-            stuck,
-            strict,
-        })
-    })
+    Game::with_maker(
+        name,
+        Facts {
+            dice_stick: true,
+            ..Facts::default()
+        },
+        defaults,
+        move |options| {
+            let dice = options.number("dice", 1..=limits::DICE as i64)? as usize;
+            let sides = options.number("sides", 1..=limits::SIDES.into())?;
+            let stuck = options.set_of("stuck")?;
+            if stuck.is_empty() {
+                return Err(
+                    Error::input("there is no sticking face, so the game would never end")
+                        .with_help("name at least one, as in stuck=2,5"),
+                );
+            }
+            if let Some(face) = stuck.iter().find(|face| !(1..=sides).contains(face)) {
+                return Err(Error::input(format!(
+                    "the sticking face {face} is not on a die with {sides} sides"
+                ))
+                .with_help(format!("set `stuck` to faces from 1 to {sides}")));
+            }
+            Ok(Mud {
+                dice,
+                die: MarkedDie::new(&Die::numbered(sides)?, &stuck)?,
+                stuck,
+                strict,
+            })
+        },
+    )
 }

@@ -2,7 +2,7 @@
 //!
 //! Options: `target`, the score that wins.
 
-use crate::rules::{About, Die, Family, Game, Options, Rules, Stop, Table, Value};
+use crate::rules::{About, Die, Facts, Game, Options, Rules, Stop, Table, Value};
 use crate::support::error::Result;
 
 struct Pig {
@@ -78,7 +78,7 @@ impl Rules for Pig {
 pub fn game(name: &str) -> Result<Game> {
     Game::with_maker(
         name,
-        Family::Other,
+        Facts::default(),
         Options::new([("target", 100.into())]),
         |options| {
             Ok(Pig {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::csv;
 use super::document::{Align, Block, Document, Ink, Span, row};
-use crate::check::grading::{Grade, GradeVerdict, Mark, Outcome};
+use crate::grade::{Grade, GradeVerdict, Mark, Outcome};
 use crate::support::safe_text::sanitize;
 use crate::support::words::{counted, joined};
 
@@ -18,7 +18,7 @@ fn painted(verdict: GradeVerdict) -> Span {
     let ink = match verdict {
         GradeVerdict::Ok => Ink::Green,
         GradeVerdict::Wrong | GradeVerdict::Broken => Ink::Red,
-        GradeVerdict::Suspect | GradeVerdict::Unreadable => Ink::Yellow,
+        GradeVerdict::Review | GradeVerdict::Suspect | GradeVerdict::Unreadable => Ink::Yellow,
     };
     ink.on(verdict.to_string())
 }
@@ -33,41 +33,78 @@ fn fraction(points: f64, out_of: f64) -> String {
 }
 
 fn failures(grade: &Grade) -> impl Iterator<Item = &Mark> {
-    grade
+    grade.with(Outcome::Fail)
+}
+
+/// The checks that need more than a line: those that failed, or have something to quote.
+fn in_detail(grade: &Grade) -> Vec<&Mark> {
+    let mut marks: Vec<&Mark> = grade
         .marks
         .iter()
-        .filter(|mark| mark.outcome == Outcome::Fail)
+        .filter(|mark| {
+            !mark.lines.is_empty()
+                || mark.outcome == Outcome::Fail && grade.verdict != GradeVerdict::Broken
+                || mark.name == "builds" && mark.outcome == Outcome::Fail
+        })
+        .collect();
+    marks.dedup_by(|mark, before| mark.message == before.message);
+    marks.sort_by_key(|mark| mark.outcome != Outcome::Fail);
+    marks
+}
+
+fn brief<'a>(grade: &Grade, mark: &'a Mark) -> &'a str {
+    if !mark.has_passed()
+        && in_detail(grade)
+            .iter()
+            .any(|detailed| detailed.message == mark.message)
+    {
+        "see below"
+    } else {
+        &mark.message
+    }
+}
+
+fn points_in_words(grade: &Grade) -> String {
+    let points = format!("{} points", fraction(grade.points(), grade.out_of()));
+    if grade.to_mark() > 0.0 {
+        format!(
+            "{points}, and {} for a person to mark",
+            rounded(grade.to_mark())
+        )
+    } else {
+        points
+    }
 }
 
 pub fn in_full(Graded { submission, grade }: &Graded) -> Document {
     let mut document = Document::default();
-    let points = format!(", {} points", fraction(grade.points(), grade.out_of()));
+    let points = format!(", {}", points_in_words(grade));
     document.add(Block::Line(vec![
         format!("{submission}: ").into(),
         painted(grade.verdict),
         points.into(),
     ]));
-    if grade.verdict == GradeVerdict::Unreadable {
-        document.add(Block::Detail(grade.summary.clone()));
+    if let Some(ran) = grade.ran.as_ref().filter(|ran| !submission.ends_with(*ran)) {
+        document.add(Block::Detail(format!("It was started from {ran}.")));
     }
     let line = |mark: &Mark| {
-        let (ink, message) = match mark.outcome {
-            Outcome::Pass => (Ink::Green, mark.message.as_str()),
-            Outcome::Fail => (Ink::Red, "see below"),
-            Outcome::Untested => (Ink::Yellow, mark.message.as_str()),
+        let ink = match mark.outcome {
+            Outcome::Pass => Ink::Green,
+            Outcome::Fail => Ink::Red,
+            Outcome::Untested => Ink::Yellow,
         };
         vec![
             mark.name.into(),
             ink.on(mark.outcome.to_string()).into(),
             fraction(mark.points(), mark.worth).into(),
-            message.into(),
+            brief(grade, mark).into(),
         ]
     };
     document.blank().grid(
         &[Align::Left, Align::Left, Align::Right, Align::Left],
         grade.marks.iter().map(line).collect(),
     );
-    for mark in failures(grade) {
+    for mark in in_detail(grade) {
         document
             .blank()
             .line(Ink::Bold.on(mark.name))
@@ -75,12 +112,27 @@ pub fn in_full(Graded { submission, grade }: &Graded) -> Document {
         for line in &mark.lines {
             document.line(format!("  | {line}"));
         }
+        if !mark.dice.is_empty() {
+            document.add(Block::Detail(format!(
+                "The dice were {}. To see it yourself:",
+                joined(&mark.dice, " ")
+            )));
+        }
+        for line in mark.replay.iter().flat_map(|replay| replay.lines()) {
+            document.line(format!("    {line}"));
+        }
     }
     document
 }
 
 pub fn summary(all: &[Graded]) -> Document {
-    let mut rows = vec![row(["Submission", "Verdict", "Points", "Details"])];
+    let mut rows = vec![row([
+        "Submission",
+        "Verdict",
+        "Points",
+        "To mark",
+        "Details",
+    ])];
     for Graded { submission, grade } in all {
         let details = match grade.verdict {
             GradeVerdict::Wrong => format!(
@@ -93,7 +145,17 @@ pub fn summary(all: &[Graded]) -> Document {
             submission.into(),
             painted(grade.verdict).into(),
             fraction(grade.points(), grade.out_of()).into(),
-            details.into(),
+            if grade.to_mark() > 0.0 {
+                rounded(grade.to_mark()).to_string()
+            } else {
+                String::new()
+            }
+            .into(),
+            match grade.ran.as_ref().filter(|ran| !submission.ends_with(*ran)) {
+                Some(ran) => format!("{ran}: {details}"),
+                None => details,
+            }
+            .into(),
         ]);
     }
     let tally = GradeVerdict::ALL.into_iter().filter_map(|verdict| {
@@ -105,7 +167,16 @@ pub fn summary(all: &[Graded]) -> Document {
     });
     let mut document = Document::default();
     document
-        .grid(&[Align::Left, Align::Left, Align::Right, Align::Left], rows)
+        .grid(
+            &[
+                Align::Left,
+                Align::Left,
+                Align::Right,
+                Align::Right,
+                Align::Left,
+            ],
+            rows,
+        )
         .blank();
     document.line(format!(
         "{}: {}",
@@ -115,7 +186,7 @@ pub fn summary(all: &[Graded]) -> Document {
     document
 }
 
-/// After the fixed columns comes one for each check.
+/// The mark is blank while any check is left to a person, so that nobody is given a part of theirs by mistake.
 pub fn csv(all: &[Graded]) -> String {
     let checks = all
         .iter()
@@ -125,19 +196,29 @@ pub fn csv(all: &[Graded]) -> String {
     let headings = ["submission", "verdict", "points", "out_of", "message"]
         .into_iter()
         .chain(checks)
+        .chain(["earned", "to_mark", "ran"])
         .map(str::to_owned)
         .collect();
     let record = |Graded { submission, grade }: &Graded| {
         let fixed = [
             submission.clone(),
             grade.verdict.to_string(),
-            rounded(grade.points()).to_string(),
+            if grade.to_mark() > 0.0 {
+                String::new()
+            } else {
+                rounded(grade.points()).to_string()
+            },
             rounded(grade.out_of()).to_string(),
             grade.summary.clone(),
         ];
         fixed
             .into_iter()
             .chain(grade.marks.iter().map(|mark| mark.outcome.to_string()))
+            .chain([
+                rounded(grade.points()).to_string(),
+                rounded(grade.to_mark()).to_string(),
+                grade.ran.clone().unwrap_or_default(),
+            ])
             .collect()
     };
     csv::records([headings].into_iter().chain(all.iter().map(record)))
@@ -157,6 +238,8 @@ pub struct GradedJson<'a> {
     verdict: String,
     points: serde_json::Value,
     out_of: serde_json::Value,
+    to_mark: serde_json::Value,
+    ran: Option<&'a str>,
     message: &'a str,
     checks: Vec<MarkJson<'a>>,
 }
@@ -169,6 +252,11 @@ struct MarkJson<'a> {
     points: serde_json::Value,
     out_of: serde_json::Value,
     lines: &'a [String],
+    group: &'static str,
+    #[serde(skip_serializing_if = "<[i64]>::is_empty")]
+    dice: &'a [i64],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<&'a str>,
 }
 
 pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
@@ -179,6 +267,9 @@ pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
         points: number(mark.points()),
         out_of: number(mark.worth),
         lines: &mark.lines,
+        group: mark.group.name(),
+        dice: &mark.dice,
+        replay: mark.replay.as_deref(),
     };
     GradedJson {
         submission,
@@ -186,6 +277,8 @@ pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
         points: number(grade.points()),
         out_of: number(grade.out_of()),
         message: &grade.summary,
+        to_mark: number(grade.to_mark()),
+        ran: grade.ran.as_deref(),
         checks: grade.marks.iter().map(check).collect(),
     }
 }
@@ -194,68 +287,119 @@ pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
 pub fn gradescope(grade: &Grade) -> String {
     // A test's output is shown as plain text. The whole submission's may be taken for HTML, so it quotes nothing.
     let test = |mark: &Mark| {
-        let lines = mark
+        // With no score and no status, a test is shown as neither passed nor failed.
+        if mark.outcome == Outcome::Untested {
+            return serde_json::json!({ "name": mark.name, "output": format!("A person will mark this. It is worth {}.", rounded(mark.worth)) });
+        }
+        let quoted = mark
             .lines
             .iter()
             .map(|line| format!("\n| {}", sanitize(line)));
+        let replay = mark
+            .replay
+            .iter()
+            .flat_map(|replay| replay.lines())
+            .map(|line| format!("\n{}", sanitize(line)));
         let output = format!(
             "{}: {}{}",
             mark.outcome,
             sanitize(&mark.message),
-            lines.collect::<String>()
+            quoted.chain(replay).collect::<String>()
         );
-        serde_json::json!({ "name": mark.name, "score": number(mark.points()), "max_score": number(mark.worth), "output": output })
+        let status = if mark.has_passed() {
+            "passed"
+        } else {
+            "failed"
+        };
+        serde_json::json!({ "name": mark.name, "score": number(mark.points()), "max_score": number(mark.worth), "status": status, "output": output })
     };
     let tests: Vec<_> = grade.marks.iter().map(test).collect();
-    let results = serde_json::json!({ "score": number(grade.points()), "output": format!("Verdict: {}", grade.verdict), "tests": tests });
+    let mut output = format!("Verdict: {}", grade.verdict);
+    if grade.to_mark() > 0.0 {
+        output += &format!(
+            ". This score is not final: a person will mark the other {}.",
+            rounded(grade.to_mark())
+        );
+    }
+    let results =
+        serde_json::json!({ "score": number(grade.points()), "output": output, "tests": tests });
     format!("{results:#}\n")
+}
+
+pub fn is_for_gradescope(text: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(text)
+        .is_ok_and(|results| results.get("tests").or(results.get("score")).is_some())
 }
 
 /// A student's feedback.
 pub fn markdown(Graded { submission, grade }: &Graded, game: &str) -> String {
-    let points = fraction(grade.points(), grade.out_of());
     let mut text = format!(
-        "# {}\n\n{}: **{}**, {points} points.\n\n",
+        "# {}\n\n{}: **{}**, {}.\n\n",
         escaped(submission),
         escaped(game),
-        grade.verdict
+        grade.verdict,
+        points_in_words(grade)
     );
-    if grade.verdict == GradeVerdict::Unreadable {
-        text += &format!("It could not be marked: {}.\n\n", escaped(&grade.summary));
+    if let Some(ran) = &grade.ran {
+        text += &format!("It was started from {}.\n\n", escaped(ran));
     }
     text += "| Check | Result | Points | Details |\n|---|---|---|---|\n";
     for mark in &grade.marks {
-        let details = if mark.outcome == Outcome::Fail {
-            "see below"
-        } else {
-            &mark.message
-        };
         text += &format!(
             "| {} | {} | {} | {} |\n",
             mark.name,
             mark.outcome,
             fraction(mark.points(), mark.worth),
-            escaped(details)
+            escaped(brief(grade, mark))
         );
     }
-    for mark in failures(grade) {
+    // Nothing in an indented block can end it.
+    let block = |lines: &mut dyn Iterator<Item = &str>| {
+        lines
+            .map(|line| format!("    {}\n", sanitize(line)))
+            .collect::<String>()
+    };
+    for mark in in_detail(grade) {
+        let lead = if mark.outcome == Outcome::Fail {
+            "What went wrong"
+        } else {
+            "Note"
+        };
         text += &format!(
-            "\n## {}\n\nWhat went wrong: {}.\n",
+            "\n## {}\n\n{lead}: {}.\n",
             mark.name,
             escaped(&mark.message)
         );
         if !mark.lines.is_empty() {
-            // Nothing in an indented block can end it.
             text += &format!(
                 "\nWhat was printed:\n\n{}",
-                mark.lines
-                    .iter()
-                    .map(|line| format!("    {}\n", sanitize(line)))
-                    .collect::<String>()
+                block(&mut mark.lines.iter().map(String::as_str))
+            );
+        }
+        if let Some(replay) = &mark.replay {
+            text += &format!(
+                "\nThe dice were {}. To see it yourself:\n\n{}",
+                joined(&mark.dice, " "),
+                block(&mut replay.lines())
             );
         }
     }
-    text
+    let seal = seal(&text);
+    text + seal.as_str()
+}
+
+/// A line that Markdown does not show, by which feedback is known to be as we wrote it. The hash is FNV-1a.
+fn seal(text: &str) -> String {
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("\n[mudlark]: #{hash:016x}\n")
+}
+
+pub fn is_unedited(feedback: &str) -> bool {
+    feedback
+        .rfind("\n[mudlark]: ")
+        .is_some_and(|at| feedback[at..] == seal(&feedback[..at]))
 }
 
 /// Text in which Markdown finds no markup, link or address.

@@ -17,7 +17,7 @@ pub struct Game {
     pub(crate) options: Options,
     /// The house rules that it was given, as they were typed.
     pub(crate) changes: Vec<(String, String)>,
-    pub(crate) family: Family,
+    pub(crate) facts: Facts,
     pub(crate) rules: Arc<dyn AnyRules>,
     /// Its `step`, if it came from a rule file.
     pub(crate) file: Option<Place>,
@@ -28,12 +28,13 @@ pub struct Game {
     maker: Arc<Maker>,
 }
 
-/// Which layouts and transcript readers suit a game. Nothing else may ask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Mud { strict: bool },
-    Craps,
-    Other,
+/// What a built-in game declares of itself, since its rules alone do not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    /// Dice that show some faces leave play, and the rest are rolled again.
+    pub dice_stick: bool,
+    /// Each game is won or lost for a stake, so its score is money.
+    pub is_for_money: bool,
 }
 
 impl Game {
@@ -47,7 +48,7 @@ impl Game {
             name,
             about,
             options,
-            family: Family::Other,
+            facts: Facts::default(),
             rules,
             changes: Vec::new(),
             file: None,
@@ -60,13 +61,13 @@ impl Game {
     /// A game whose rules are made anew whenever its options change.
     pub(crate) fn with_maker<R: Rules>(
         name: &str,
-        family: Family,
+        facts: Facts,
         options: Options,
         make: impl Fn(&Options) -> Result<R> + Send + Sync + 'static,
     ) -> Result<Self> {
         Self::made_by(
             name,
-            family,
+            facts,
             options,
             Arc::new(move |options| Ok(erase(make(options)?))),
         )
@@ -74,7 +75,7 @@ impl Game {
 
     pub(crate) fn made_by(
         name: &str,
-        family: Family,
+        facts: Facts,
         options: Options,
         maker: Arc<Maker>,
     ) -> Result<Self> {
@@ -83,7 +84,7 @@ impl Game {
             name: name.to_owned(),
             about: rules.about(),
             options,
-            family,
+            facts,
             rules,
             changes: Vec::new(),
             file: None,

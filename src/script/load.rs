@@ -9,7 +9,7 @@ use super::machine::Loaded;
 use super::setup;
 use super::syntax::parse;
 use crate::rules::erased::erase_interpreted;
-use crate::rules::{Family, Game};
+use crate::rules::{Facts, Game};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits;
 
@@ -77,7 +77,7 @@ fn load(file: &File) -> Result<Game> {
             &source, &same_file, &about, options,
         )?))
     };
-    let mut game = Game::made_by(&file.name, Family::Other, options, Arc::new(make))?;
+    let mut game = Game::made_by(&file.name, Facts::default(), options, Arc::new(make))?;
     game.warnings = warnings;
     Ok(game)
 }

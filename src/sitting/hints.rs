@@ -8,7 +8,7 @@ use crate::analysis::odds::{MatchChances, MatchOdds};
 use crate::analysis::question::Question;
 use crate::play::Play;
 use crate::play::contest::Contest;
-use crate::rules::{Family, Game, Goal};
+use crate::rules::{Game, Goal};
 use crate::support::error::{Result, if_affordable};
 use crate::support::limits::Budget;
 use crate::support::watch::Watch;
@@ -63,7 +63,7 @@ pub struct Hints {
 impl Hints {
     pub fn new(game: &Game, contest: &Contest, watch: &Watch) -> Result<Self> {
         let mut solved_for = game.clone();
-        if game.family == Family::Craps {
+        if game.facts.is_for_money {
             solved_for.about.goal = Goal::Win;
         }
         let strategy = if_affordable(solved_for.best_watched_by(watch))?.map(Arc::new);
@@ -92,7 +92,7 @@ impl Hints {
         let strategy = self.strategy.as_ref()?;
         let worth = strategy.state_worth(strategy.state_of(play)?);
         Some(match strategy.game.about.goal {
-            _ if strategy.game.family == Family::Craps => Hint::ChanceOfTarget(worth),
+            _ if strategy.game.facts.is_for_money => Hint::ChanceOfTarget(worth),
             Goal::Win => Hint::ChanceOfWinning(worth),
             Goal::High | Goal::Low => Hint::PointsToCome(worth),
         })

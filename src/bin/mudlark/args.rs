@@ -307,6 +307,12 @@ pub struct Grade {
     /// Type TEXT at a prompt that matches; repeatable
     #[arg(long, value_name = "REGEX=TEXT", allow_hyphen_values = true)]
     pub answer: Vec<String>,
+    /// Only the checks of this group, and whether it builds and ends; repeatable
+    #[arg(long, value_name = "GROUP", value_parser = ["rules", "output", "structure"], ignore_case = true)]
+    pub only: Vec<String>,
+    /// Go on where this machine cannot confine programs
+    #[arg(long)]
+    pub unconfined: bool,
     /// What a check is worth [default: 1 each]; repeatable
     #[arg(long, value_name = "NAME=N")]
     pub points: Vec<String>,

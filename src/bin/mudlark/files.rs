@@ -45,6 +45,14 @@ pub fn replace(path: &Path, contents: &str) -> Result<()> {
         .map_err(|failed| failed.error)
 }
 
+/// Whether writing here would lose something other than an earlier file of the same kind, as told by how it begins.
+pub fn holds_another_kind(path: &Path, is_of_its_kind: impl Fn(&str) -> bool) -> bool {
+    const ENOUGH: usize = 1 << 24;
+    let is_at_risk =
+        |bytes: Vec<u8>| !bytes.is_empty() && !is_of_its_kind(&String::from_utf8_lossy(&bytes));
+    path.is_file() && read_at_most(path, ENOUGH).map_or(true, is_at_risk)
+}
+
 /// A path that was named, or that lies in a folder that was.
 pub struct Found {
     pub path: PathBuf,

@@ -19,6 +19,12 @@ pub fn check_path(path: &Path) -> Result {
             "give a name that ends in .svg",
         ));
     }
+    if files::holds_another_kind(path, |text| text.contains("<svg")) {
+        return Err(refusal(
+            cannot("that file is not a plot, and would be lost"),
+            "give another name",
+        ));
+    }
     if !files::folder_of(path).is_dir() {
         return Err(bad_input(cannot("there is no such folder"), None).into());
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::picture::{Drawing, Picture};
 use super::referee::{Halt, Referee};
 use super::statement::Statement;
+use crate::assignments::Prescribed;
 use crate::check::audit::Audit;
 use crate::check::conclusion::{about_the_seed, accusing, unless_the_dice_are_suspect};
 use crate::check::coverage::Untested;
@@ -17,19 +18,11 @@ use crate::check::report::{Report, Verdict, unreadable};
 use crate::check::text::Listing;
 use crate::check::text::shapes::Place;
 use crate::check::text::tokens;
-use crate::rules::{Family, Value};
+use crate::rules::Value;
 use crate::support::error::Result;
 use crate::support::safe_text::excerpt;
 use crate::support::typed::whole;
 use crate::support::words::{counted, joined};
-
-/// The layouts that only some games have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Prescribed {
-    Table,
-    Log,
-    Craps,
-}
 
 /// What the lines so far lead the next to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -186,14 +179,14 @@ impl<'a> KnownReader<'a> {
             }
             _ => return Ok(()),
         };
-        match (self.audit.asked.game.family, layout, statement) {
-            (Family::Mud { .. }, Prescribed::Craps, _) => Err(Halt::OtherGame("craps")),
-            (Family::Craps, _, Heading(3..)) => Err(Halt::OtherGame("mud")),
+        let facts = self.audit.asked.game.facts;
+        match (layout, statement) {
+            (Prescribed::Craps, _) if facts.dice_stick => Err(Halt::OtherGame("craps")),
+            (_, Heading(3..)) if facts.is_for_money => Err(Halt::OtherGame("mud")),
             // A craps program may number its rolls too.
-            (Family::Craps, Prescribed::Table | Prescribed::Log, _) | (Family::Other, ..) => {
-                Err(Halt::OtherLayout)
-            }
-            (_, _, Heading(dice)) if *dice != self.audit.asked.dice => Err(Halt::OtherLayout),
+            (Prescribed::Table | Prescribed::Log, _) if !facts.dice_stick => Err(Halt::OtherLayout),
+            (Prescribed::Craps, _) if !facts.is_for_money => Err(Halt::OtherLayout),
+            (_, Heading(dice)) if *dice != self.audit.asked.dice => Err(Halt::OtherLayout),
             _ if *self.prescribed.get_or_insert(layout) != layout => Err(Halt::OtherLayout),
             _ => Ok(()),
         }

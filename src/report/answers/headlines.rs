@@ -4,7 +4,7 @@ use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::{Figure, Finding};
 use crate::play::contest::Contest;
 use crate::report::numbers::Printed;
-use crate::rules::{Family, Quantity};
+use crate::rules::Quantity;
 use crate::solve::stats::Estimate;
 
 /// It has an exact figure, an estimate, or both.
@@ -38,8 +38,8 @@ impl Headline<'_> {
 
 /// What the values are: `score`, `money ($)`, `rolls`.
 pub fn quantity(asked: &Asked) -> &str {
-    match (&asked.question.of, asked.question.game.family) {
-        (Quantity::Score, Family::Craps) => "money ($)",
+    match (&asked.question.of, asked.question.game.facts.is_for_money) {
+        (Quantity::Score, true) => "money ($)",
         (Quantity::Score, _) if asked.question.game.is_an_expression => "value",
         (of, _) => of.name(),
     }

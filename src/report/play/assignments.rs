@@ -4,7 +4,7 @@ use crate::dice::HISTOGRAM_ROLLS;
 use crate::play::Play;
 use crate::play::columns::Column;
 use crate::report::document::Document;
-use crate::rules::{Ending, Event, Family, Game};
+use crate::rules::{Ending, Event, Game};
 use crate::sitting::{Seating, Sitting};
 use crate::support::words::{dollars, joined};
 
@@ -15,7 +15,7 @@ const LONGEST_BAR: u64 = 40;
 
 /// Whether this is craps as the assignment has it: one player, who is asked before each roll.
 pub fn is_craps_dialogue(game: &Game, seating: &Seating) -> bool {
-    game.family == Family::Craps && seating.names.is_empty()
+    game.facts.is_for_money && seating.names.is_empty()
 }
 
 /// Stuck in the Mud, with a column for each die.

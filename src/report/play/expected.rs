@@ -6,7 +6,7 @@ use crate::dice::{Dice, Generator};
 use crate::play::contest::{Contest, Until};
 use crate::report::document::Document;
 use crate::report::terminal::Terminal;
-use crate::rules::{Family, Game};
+use crate::rules::Game;
 use crate::sitting::{RollSource, Seating, Setup, Sitting, Update};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
@@ -28,7 +28,7 @@ pub fn expected_output(
     seed: u64,
     keys: Option<Keys>,
 ) -> Result<String> {
-    let is_craps = game.family == Family::Craps;
+    let is_craps = game.facts.is_for_money;
     let contest = if is_craps && keys.is_none() {
         Contest::Series(vec![Until::Losses(LOSSES)])
     } else {

@@ -3,8 +3,9 @@
 use super::assignments::{craps, craps_roll, log, table};
 use super::closing::closing;
 use super::story::{announce_turn, hint, scoreboard, story};
+use crate::assignments::{Assignment, Prescribed};
 use crate::report::document::{Block, Document};
-use crate::rules::{Event, Family, Game};
+use crate::rules::{Event, Game};
 use crate::sitting::{Seating, Sitting, Update};
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
@@ -31,8 +32,8 @@ impl Layout {
         seating: &Seating,
         at_the_screen: bool,
     ) -> Result<Self> {
-        let style = match (wanted, game.family) {
-            (Some(Style::Table | Style::Log), Family::Craps | Family::Other) => {
+        let style = match (wanted, Assignment::layout_of(game)) {
+            (Some(Style::Table | Style::Log), _) if !game.facts.dice_stick => {
                 let message = format!(
                     "the table and log layouts are for Stuck in the Mud, not {}",
                     game.name()
@@ -41,8 +42,8 @@ impl Layout {
             }
             (Some(style), _) => style,
             (None, _) if at_the_screen && !seating.names.is_empty() => Style::Pips,
-            (None, Family::Mud { strict: false }) => Style::Table,
-            (None, Family::Mud { strict: true }) => Style::Log,
+            (None, Some(Prescribed::Table)) => Style::Table,
+            (None, Some(Prescribed::Log)) => Style::Log,
             (None, _) => Style::Plain,
         };
         Ok(Self { style })
@@ -74,7 +75,7 @@ impl Layout {
                 have_pips: view.has_pips,
             });
         }
-        if sitting.setup.game.family == Family::Craps {
+        if sitting.setup.game.facts.is_for_money {
             craps_roll(sitting, document);
         }
     }
@@ -86,7 +87,7 @@ impl Layout {
         match (self.style, event) {
             (Style::Table, _) => table(event, sitting, document),
             (Style::Log, _) => log(event, sitting, document),
-            _ if sitting.setup.game.family == Family::Craps => craps(event, sitting, document),
+            _ if sitting.setup.game.facts.is_for_money => craps(event, sitting, document),
             (Style::Plain, Event::Rolled(faces)) => {
                 _ = document.prose(format!("Rolled {}", joined(faces, " ")))
             }

@@ -6,7 +6,7 @@ use super::prompts::option_worth;
 use crate::play::columns::Column;
 use crate::play::contest::Contest;
 use crate::report::document::Document;
-use crate::rules::{Family, Value};
+use crate::rules::Value;
 use crate::sitting::{Menu, Sitting};
 use crate::support::words::{capitalised, dollars, joined};
 
@@ -143,7 +143,7 @@ pub(super) struct Look<'a> {
 
 impl Look<'_> {
     fn amount(&self, points: i64) -> String {
-        if self.sitting.setup.game.family == Family::Craps {
+        if self.sitting.setup.game.facts.is_for_money {
             dollars(points)
         } else {
             points.to_string()
@@ -186,10 +186,7 @@ impl Look<'_> {
             label: label.to_owned(),
             value,
         };
-        let (standing, is_mud) = (
-            play.contest_state.standing,
-            matches!(setup.game.family, Family::Mud { .. }),
-        );
+        let (standing, is_mud) = (play.contest_state.standing, setup.game.facts.dice_stick);
         let mut facts = match () {
             () if setup.is_open_ended => vec![
                 fact("Money", self.amount(play.total())),

@@ -3,14 +3,14 @@
 use crate::play::contest::{Contest, MatchEnd};
 use crate::report::document::{Align, Document, Ink, row};
 use crate::report::numbers::{Printed, rough_percent};
-use crate::rules::{Ending, Event, Family};
+use crate::rules::{Ending, Event};
 use crate::sitting::{Hint, Sitting};
 use crate::support::words::{dollars, joined};
 
 /// Every event but a roll, whose look is the layout's.
 pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
     let (game, score) = (&sitting.setup.game, sitting.play().score());
-    let is_mud = matches!(game.family, Family::Mud { .. });
+    let is_mud = game.facts.dice_stick;
     Some(match event {
         Event::Stepped if is_mud && sitting.view().points == 0 => {
             format!("No points. Score: {score}")
@@ -69,7 +69,7 @@ pub fn announce_turn(sitting: &Sitting, document: &mut Document) {
 
 pub fn scoreboard(sitting: &Sitting, document: &mut Document) {
     let amount = |total: i64| {
-        if sitting.setup.game.family == Family::Craps {
+        if sitting.setup.game.facts.is_for_money {
             dollars(total)
         } else {
             total.to_string()

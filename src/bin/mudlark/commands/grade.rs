@@ -3,25 +3,36 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mudlark::front_end::grading::{GradeVerdict, Grader, OwnAnswer};
+use mudlark::front_end::grading::{GradeVerdict, Grader, Group, OwnAnswer};
 use mudlark::front_end::report::document::{Document, Ink};
 use mudlark::front_end::report::grade::{self as reports, Graded};
-use mudlark::front_end::{Workers, bad_input, excerpt, report_progress};
+use mudlark::front_end::{Workers, bad_input, excerpt, report_progress, sanitize};
 use mudlark::{Game, Watch};
 
 use crate::failure::{Exit, Result, refusal};
+use crate::programs::{self, Confinement};
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
-use crate::{args, files, load, programs, signals, tips};
+use crate::signals::Interruption;
+use crate::{args, files, load, tips};
 
 pub fn run(arguments: &args::Grade, screen: &mut Screen) -> Result<Exit> {
     let game = load::rules_before_files(&arguments.rules, "grade")?;
     let grader = grader(&game, arguments)?;
-    prepare(arguments)?;
+    let confinement = Confinement::new(&arguments.submissions);
+    prepare(arguments, &confinement)?;
     programs::adopt_orphans();
-    let all = with_bar(|watch| grade_all(&grader, arguments, watch))?;
+    let (all, interruption) = with_bar(|watch| {
+        let interruption = Interruption::cancels(watch);
+        (
+            grade_all(&grader, arguments, &confinement, watch),
+            interruption,
+        )
+    });
+    interruption.die_by_it();
+    let all = all?;
     let saved = save(&all, &game, arguments);
-    let guards = programs::guards_in_words();
+    let guards = confinement.in_words();
     match &all[..] {
         _ if arguments.json => screen.json(&all.iter().map(reports::json).collect::<Vec<_>>())?,
         _ if arguments.csv => screen.text(reports::csv(&all))?,
@@ -52,6 +63,20 @@ fn grader(game: &Game, arguments: &args::Grade) -> Result<Grader> {
         let (check, worth) = split("--points takes NAME=N, such as builds=2", points)?;
         grader.set_points(check, worth)?;
     }
+    if !arguments.only.is_empty() {
+        let is_wanted = |group: &Group| {
+            arguments
+                .only
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(group.name()))
+        };
+        grader.keep_only(
+            &[Group::Rules, Group::Output, Group::Structure]
+                .into_iter()
+                .filter(is_wanted)
+                .collect::<Vec<_>>(),
+        );
+    }
     Ok(grader)
 }
 
@@ -62,7 +87,35 @@ fn split<'a>(usage: &str, setting: &'a str) -> Result<(&'a str, &'a str)> {
 }
 
 /// Before the work, so that none is wasted.
-fn prepare(arguments: &args::Grade) -> Result {
+fn prepare(arguments: &args::Grade, confinement: &Confinement) -> Result {
+    if !confinement.is_possible && !arguments.unconfined {
+        return Err(refusal(
+            "this machine cannot confine programs, so they could read and change your files",
+            "grade on Linux 5.13 or later, with Landlock; or, on a machine that holds nothing of value, give --unconfined",
+        ));
+    }
+    if let Some(path) = &arguments.gradescope
+        && files::holds_another_kind(path, reports::is_for_gradescope)
+    {
+        return Err(refusal(
+            format!(
+                "{} is not Gradescope's results, and would be lost",
+                path.display()
+            ),
+            "name the file to write after --gradescope, as in --gradescope results.json",
+        ));
+    }
+    if let Some(folder) = &arguments.feedback
+        && is_a_students(folder, &arguments.submissions)
+    {
+        return Err(refusal(
+            format!(
+                "{} is a submission, and no place for feedback",
+                folder.display()
+            ),
+            "name a folder after --feedback, as in --feedback notes",
+        ));
+    }
     if arguments.submissions.is_empty() {
         return Err(refusal(
             "name a submission to grade",
@@ -87,8 +140,42 @@ fn prepare(arguments: &args::Grade) -> Result {
     Ok(())
 }
 
-fn grade_all(grader: &Grader, arguments: &args::Grade, watch: &Watch) -> Result<Vec<Graded>> {
-    signals::cancel_and_tidy_up(watch);
+/// Whether it is a file, lies in a submission, or is a folder of other things beside the submissions.
+fn is_a_students(folder: &Path, submissions: &[PathBuf]) -> bool {
+    let Ok(real) = folder.canonicalize() else {
+        return folder.parent().is_some_and(|parent| {
+            submissions
+                .iter()
+                .any(|path| path == parent && path.is_dir())
+        });
+    };
+    let is_feedback = |found: &files::Found| {
+        found
+            .path
+            .extension()
+            .is_none_or(|extension| extension == "md")
+    };
+    let is_near = |path: PathBuf| {
+        real.starts_with(&path) && std::env::current_dir().is_ok_and(|here| here != path)
+            || real == path
+            || real.parent() == path.parent()
+                && !files::gather(std::slice::from_ref(&real))
+                    .iter()
+                    .all(is_feedback)
+    };
+    !real.is_dir()
+        || submissions
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .any(is_near)
+}
+
+fn grade_all(
+    grader: &Grader,
+    arguments: &args::Grade,
+    confinement: &Confinement,
+    watch: &Watch,
+) -> Result<Vec<Graded>> {
     let (submissions, done) = (&arguments.submissions, AtomicUsize::new(0));
     let grade_one = |at: usize| {
         report_progress(
@@ -97,7 +184,13 @@ fn grade_all(grader: &Grader, arguments: &args::Grade, watch: &Watch) -> Result<
             done.load(Ordering::Relaxed),
             submissions.len(),
         )?;
-        let grade = programs::grade(grader, &submissions[at], arguments.run.as_deref(), watch)?;
+        let grade = programs::grade(
+            grader,
+            &submissions[at],
+            arguments.run.as_deref(),
+            confinement,
+            watch,
+        )?;
         report_progress(
             watch,
             "Grading",
@@ -123,7 +216,26 @@ fn save(all: &[Graded], game: &Game, arguments: &args::Grade) -> Result {
     }
     if let Some(folder) = &arguments.feedback {
         for (graded, name) in all.iter().zip(feedback_names(&arguments.submissions)) {
-            write(&folder.join(name), reports::markdown(graded, game.name()))?;
+            let (wanted, text) = (folder.join(name), reports::markdown(graded, game.name()));
+            let names = [wanted.clone()].into_iter().chain((1..).map(|number| {
+                wanted.with_extension(if number == 1 {
+                    "new.md".to_owned()
+                } else {
+                    format!("new-{number}.md")
+                })
+            }));
+            let mut free = names.filter(|path| {
+                !files::holds_another_kind(path, |old| old == text || reports::is_unedited(old))
+            });
+            let path = free.next().unwrap_or_default();
+            if path != wanted {
+                screen::aside(format!(
+                    "{} has edits of your own, so the new feedback is in {}.",
+                    sanitize(&wanted.to_string_lossy()),
+                    sanitize(&path.to_string_lossy())
+                ));
+            }
+            write(&path, text)?;
         }
     }
     Ok(())
@@ -172,7 +284,7 @@ fn cannot_write(path: &Path, cause: &std::io::Error) -> mudlark::Error {
 
 fn exit_for(verdict: GradeVerdict) -> Exit {
     match verdict {
-        GradeVerdict::Ok | GradeVerdict::Suspect => Exit::Success,
+        GradeVerdict::Ok | GradeVerdict::Review | GradeVerdict::Suspect => Exit::Success,
         GradeVerdict::Wrong | GradeVerdict::Broken => Exit::FoundFault,
         GradeVerdict::Unreadable => Exit::BadInput,
     }

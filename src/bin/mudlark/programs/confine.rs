@@ -3,49 +3,175 @@
 use std::ffi::OsString;
 use std::io::{Error, Result};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{Resource, Rlimit};
 
-use super::launch::{LARGEST_FILE, MOST_PROCESSES};
+use super::kernel;
+use super::launch::{LARGEST_FILE, Launch, MOST_PROCESSES};
 use super::processes;
 
-/// The first argument of that copy. Then come the limits on memory and on seconds, and the program's own words.
+/// The first argument of that copy. Then come its guards, `--`, and the program's own words.
 pub const LAUNCHER: &str = "confine-and-start";
 /// What a shell gives for a command that it cannot start.
 pub const CANNOT_START: i32 = 127;
 /// A JVM has about twenty.
 const THREADS_A_PROCESS: usize = 16;
+/// What any program needs to read. Of `/etc`, only those entries whose names begin in these ways.
+const SYSTEM: &str =
+    "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /proc /sys /dev/zero /dev/random /dev/urandom";
+const SETTINGS: &str = "ld.so alternatives java octave python locale timezone localtime passwd group nsswitch fonts crypto-policies os-release";
+/// The user numbers that systemd sets aside for short-lived users, so that no person has one.
+const SPARE_USERS: std::ops::Range<u32> = 61184..65520;
+
+/// How this machine confines programs.
+pub struct Confinement {
+    /// Whether the kernel can keep a program from files and from the network.
+    pub is_possible: bool,
+    /// Folders that must stay hidden, even if they lie within a toolchain's.
+    private: Vec<PathBuf>,
+    system: Vec<PathBuf>,
+}
+
+impl Confinement {
+    pub fn new(submissions: &[PathBuf]) -> Self {
+        let around = submissions
+            .iter()
+            .filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
+        let mut private: Vec<PathBuf> = around
+            .chain(std::env::current_dir())
+            .chain([std::env::temp_dir()])
+            .collect();
+        private.dedup();
+        let is_a_setting = |entry: &PathBuf| {
+            SETTINGS.split(' ').any(|start| {
+                entry
+                    .to_string_lossy()
+                    .starts_with(&format!("/etc/{start}"))
+            })
+        };
+        let system = SYSTEM
+            .split(' ')
+            .map(PathBuf::from)
+            .chain(entries(Path::new("/etc")).filter(is_a_setting))
+            .collect();
+        Self {
+            is_possible: kernel::can_confine(),
+            private,
+            system,
+        }
+    }
+
+    /// Where we are root, a user that nobody else is.
+    pub fn spare_user(&self) -> Option<u32> {
+        static TAKEN: AtomicU32 = AtomicU32::new(0);
+        let number = std::process::id()
+            .wrapping_mul(61)
+            .wrapping_add(TAKEN.fetch_add(1, Ordering::Relaxed));
+        (self.is_possible && rustix::process::geteuid().is_root())
+            .then(|| SPARE_USERS.start + number % SPARE_USERS.len() as u32)
+    }
+
+    /// The launcher's arguments. The program may also read `own`.
+    pub fn arguments(&self, launch: &Launch, user: Option<u32>, own: &Path) -> Vec<OsString> {
+        let guards = [
+            launch.limits.time.as_secs() * 2,
+            user.unwrap_or(0).into(),
+            launch.limits.may_make_programs.into(),
+        ];
+        let mut words: Vec<OsString> = vec![LAUNCHER.into()];
+        words.extend(guards.map(|guard| guard.to_string().into()));
+        let mut readable = vec![own.to_owned()];
+        self.system
+            .iter()
+            .chain(&launch.toolchain)
+            .for_each(|folder| self.allow(folder, &mut readable));
+        words.extend(readable.into_iter().map(OsString::from));
+        words.push("--".into());
+        words.extend(launch.words.iter().cloned());
+        words
+    }
+
+    /// A folder that holds a private one is allowed entry by entry, leaving that out.
+    fn allow(&self, path: &Path, readable: &mut Vec<PathBuf>) {
+        if self
+            .private
+            .iter()
+            .any(|private| private.starts_with(path) && private != path)
+        {
+            let inside =
+                entries(path).filter(|entry| !self.private.contains(entry) && !entry.is_symlink());
+            inside.for_each(|entry| self.allow(&entry, readable));
+        } else {
+            readable.push(path.to_owned());
+        }
+    }
+
+    pub fn in_words(&self) -> &'static str {
+        match self.is_possible {
+            true => {
+                "Each program ran under limits, with no network, where it could read only itself and this machine's toolchains. This is no defence against a determined attacker."
+            }
+            false => {
+                "Programs ran UNCONFINED, with limits on time and output alone: they could read and change your files."
+            }
+        }
+    }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
 
 /// Returns only if it fails.
 pub fn become_the_program(arguments: &[OsString]) -> i32 {
-    let cause = match arguments {
-        [memory, seconds, program, arguments @ ..] => match confine(memory, seconds) {
-            Ok(()) => Command::new(program).args(arguments).exec(),
-            Err(cause) => cause,
-        },
+    let (guards, words) =
+        arguments.split_at(arguments.iter().position(|word| word == "--").unwrap_or(0));
+    let cause = match (guards, words) {
+        ([seconds, user, may_make_programs, readable @ ..], [_, program, arguments @ ..]) => {
+            match confine(seconds, user, may_make_programs == "1", readable) {
+                Ok(()) => Command::new(program).args(arguments).exec(),
+                Err(cause) => cause,
+            }
+        }
         _ => Error::other("there is no program to start"),
     };
     crate::screen::aside(cause);
     CANNOT_START
 }
 
-fn confine(memory: &OsString, seconds: &OsString) -> Result<()> {
-    let number = |text: &OsString| text.to_string_lossy().parse::<u64>().map_err(Error::other);
+fn confine(
+    seconds: &OsString,
+    user: &OsString,
+    may_make_programs: bool,
+    readable: &[OsString],
+) -> Result<()> {
+    let number = |text: &OsString| text.to_string_lossy().parse::<u32>().map_err(Error::other);
     rustix::process::setsid()?;
     rustix::process::ioctl_tiocsctty(std::io::stdin())?;
-    limit(Resource::Data, number(memory)?);
-    limit(Resource::Cpu, number(seconds)?);
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+    limit(Resource::Cpu, number(seconds)?.into());
     limit(Resource::Fsize, LARGEST_FILE);
     limit(Resource::Core, 0);
-    // The kernel counts all of the user's tasks, so the limit is over those of the whole machine.
-    if let Some(tasks) = processes::tasks_on_the_machine() {
+    // The kernel counts all of a user's tasks, so where the user is ours the limit is over those of the whole machine.
+    let others = if number(user)? == 0 {
+        processes::tasks_on_the_machine()
+    } else {
+        Some(0)
+    };
+    if let Some(others) = others {
         limit(
             Resource::Nproc,
-            (tasks + MOST_PROCESSES * THREADS_A_PROCESS) as u64,
+            (others + MOST_PROCESSES * THREADS_A_PROCESS) as u64,
         );
     }
-    kernel::confine()
+    kernel::confine(readable, number(user)?, may_make_programs)
 }
 
 /// This fails only where the limit is lower already, or the platform has none.
@@ -57,93 +183,4 @@ fn limit(resource: Resource, most: u64) {
             maximum: Some(most),
         },
     );
-}
-
-/// What is enforced on this machine.
-pub fn guards_in_words() -> String {
-    let limits = match cfg!(target_os = "linux") {
-        true => "time, memory, output and processes",
-        false => "time and output; memory and processes are not limited on this platform",
-    };
-    let denied = |is_denied| {
-        if is_denied {
-            "is denied"
-        } else {
-            "is NOT denied on this machine"
-        }
-    };
-    let (files, network) = kernel::guards();
-    format!(
-        "Programs ran in a scratch copy, with a clean environment and limits on {limits}. Writing outside that copy {}, and the network {}. \
-         They can read your files, and this is no defence against a determined attacker.",
-        denied(files),
-        denied(network)
-    )
-}
-
-#[cfg(target_os = "linux")]
-mod kernel {
-    use std::io::{Error, Result};
-
-    use landlock::{
-        ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
-        RulesetStatus, Scope, path_beneath_rules,
-    };
-    use rustix::process::Signal;
-
-    pub fn confine() -> Result<()> {
-        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        deny_writing(&[".", "/dev/null", "/dev/tty", "/dev/stdout"]).map_err(Error::other)?;
-        deny_sockets();
-        Ok(())
-    }
-
-    /// Whether writing, and the network, can be denied. Both guards bind only the thread that tries them.
-    pub fn guards() -> (bool, bool) {
-        std::thread::spawn(|| (deny_writing(&[]).unwrap_or(false), deny_sockets()))
-            .join()
-            .unwrap_or_default()
-    }
-
-    /// Newer kernels also deny TCP, and signals to processes outside.
-    fn deny_writing(except: &[&str]) -> std::result::Result<bool, RulesetError> {
-        let writing = AccessFs::from_write(ABI::V3);
-        let rules = Ruleset::default()
-            .handle_access(writing)?
-            .handle_access(AccessNet::from_all(ABI::V4))?
-            .scope(Scope::from_all(ABI::V6))?;
-        let allowed = path_beneath_rules(except, writing);
-        Ok(rules.create()?.add_rules(allowed)?.restrict_self()?.ruleset
-            != RulesetStatus::NotEnforced)
-    }
-
-    /// Landlock alone would let UDP and local sockets through.
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    fn deny_sockets() -> bool {
-        use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-        let denied = [libc::SYS_socket, libc::SYS_io_uring_setup].map(|call| (call, Vec::new()));
-        let refusal = SeccompAction::Errno(libc::EACCES as u32);
-        let filter = std::env::consts::ARCH.try_into().and_then(|machine| {
-            SeccompFilter::new(denied.into(), SeccompAction::Allow, refusal, machine)
-        });
-        filter
-            .and_then(BpfProgram::try_from)
-            .is_ok_and(|program| seccompiler::apply_filter(&program).is_ok())
-    }
-
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    fn deny_sockets() -> bool {
-        false
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod kernel {
-    pub fn confine() -> std::io::Result<()> {
-        Ok(())
-    }
-
-    pub fn guards() -> (bool, bool) {
-        (false, false)
-    }
 }

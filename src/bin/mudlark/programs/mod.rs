@@ -1,14 +1,17 @@
-//! Building and running other people's programs, each in a scratch folder and under limits.
+//! Building and running other people's programs, each in a scratch folder and confined to it.
 
-mod build;
 mod confine;
+mod kernel;
+mod languages;
 mod launch;
+mod marks;
 mod processes;
 mod scratch;
 mod session;
-mod sources;
 mod submission;
+mod terminal;
+mod toolchains;
 
-pub use confine::{LAUNCHER, become_the_program, guards_in_words};
+pub use confine::{Confinement, LAUNCHER, become_the_program};
 pub use processes::adopt_orphans;
 pub use submission::grade;

@@ -5,8 +5,11 @@ use std::io::Result;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions};
+
+use super::launch::MOST_PROCESSES;
 
 /// The programs that are being run now. Any other child of ours in a session of its own has been left behind by one.
 static STARTED: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -21,8 +24,15 @@ pub enum Activity {
     Reading,
 }
 
+pub struct Usage {
+    pub processes: usize,
+    /// In bytes, and in time on a processor.
+    pub memory: u64,
+    pub work: Duration,
+}
+
 /// A program and all that it has started. They are killed when this is dropped.
-pub struct Family(pub Child);
+pub struct ProcessTree(pub Child);
 
 fn started() -> MutexGuard<'static, Vec<u32>> {
     STARTED.lock().unwrap_or_else(PoisonError::into_inner)
@@ -58,7 +68,7 @@ fn children_of(threads: &[PathBuf]) -> Vec<u32> {
         .collect()
 }
 
-impl Family {
+impl ProcessTree {
     pub fn start(command: &mut Command) -> Result<Self> {
         let mut started = started();
         let child = command.spawn()?;
@@ -66,21 +76,62 @@ impl Family {
         Ok(Self(child))
     }
 
-    /// The most telling thing that any of its threads is doing, and how many processes it has, up to one over the limit.
-    pub fn look(&self, most: usize) -> (Activity, usize) {
-        let (mut found, mut count, mut waiting) = (None, 0, vec![self.0.id()]);
-        while let Some(process) = waiting.pop().filter(|_| count <= most) {
+    /// These processes and all that they have started, up to one over the limit, each with its threads.
+    fn descendants(mut waiting: Vec<u32>, most: usize) -> Vec<(u32, Vec<PathBuf>)> {
+        let mut found = Vec::new();
+        while let Some(process) = waiting.pop().filter(|_| found.len() <= most) {
             let threads = threads_of(process);
             waiting.extend(children_of(&threads));
-            found = found.max(threads.iter().map(|thread| activity_of(thread)).max());
-            count += 1;
+            found.push((process, threads));
         }
+        found
+    }
+
+    /// The most telling thing that any of its threads is doing.
+    pub fn activity(&self) -> Activity {
+        // Most programs read on their first thread, or as a JVM does, on their second.
+        let first_threads = threads_of(self.0.id()).into_iter().take(2);
+        if first_threads
+            .map(|thread| activity_of(&thread))
+            .any(|activity| activity == Activity::Reading)
+        {
+            return Activity::Reading;
+        }
+        let threads = Self::descendants(vec![self.0.id()], MOST_PROCESSES)
+            .into_iter()
+            .flat_map(|(_, threads)| threads);
         let unseen = if cfg!(target_os = "linux") {
             Activity::Asleep
         } else {
             Activity::Polling
         };
-        (found.unwrap_or(unseen), count)
+        threads
+            .map(|thread| activity_of(&thread))
+            .max()
+            .unwrap_or(unseen)
+    }
+
+    /// Counts those too whose parents have ended, and which are now our own children.
+    pub fn usage(&self, most: usize) -> Usage {
+        let is_its_own =
+            |child: &u32| status_of(*child).is_some_and(|status| status.session == self.0.id());
+        let roots = children_of(&threads_of(std::process::id()))
+            .into_iter()
+            .filter(is_its_own)
+            .collect();
+        let all = Self::descendants(roots, most);
+        let statuses = || all.iter().filter_map(|(process, _)| status_of(*process));
+        Usage {
+            processes: all.len(),
+            memory: statuses()
+                .map(|status| status.pages * rustix::param::page_size() as u64)
+                .sum(),
+            work: Duration::from_millis(
+                statuses()
+                    .map(|status| status.ticks * 1000 / rustix::param::clock_ticks_per_second())
+                    .sum(),
+            ),
+        }
     }
 }
 
@@ -120,7 +171,7 @@ fn activity_of(_: &Path) -> Activity {
     Activity::Polling
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         let _ = rustix::process::kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         let _ = self.0.kill();
@@ -131,30 +182,35 @@ impl Drop for Family {
     }
 }
 
-struct Membership {
+struct Status {
     group: i32,
     session: u32,
+    ticks: u64,
+    pages: u64,
 }
 
-/// In a container, either may be 0, for a leader outside it. rustix's `getsid` and `getpgid` cannot return that.
-fn membership_of(process: u32) -> Option<Membership> {
+/// In a container, the group or the session may be 0, for a leader outside it. rustix's `getsid` and `getpgid` cannot return that.
+fn status_of(process: u32) -> Option<Status> {
     let status = fs::read(format!("/proc/{process}/stat")).ok()?;
     let status = String::from_utf8_lossy(&status);
-    // After the name, which may hold anything, come the state and the parent.
-    let mut fields = status.rsplit_once(')')?.1.split_whitespace().skip(2);
-    Some(Membership {
-        group: fields.next()?.parse().ok()?,
-        session: fields.next()?.parse().ok()?,
+    // The name, which is the second field in proc_pid_stat(5), may hold anything.
+    let fields: Vec<&str> = status.rsplit_once(')')?.1.split_whitespace().collect();
+    let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+    Some(Status {
+        group: field(5)? as i32,
+        session: field(6)? as u32,
+        ticks: field(14)? + field(15)?,
+        pages: field(24)?,
     })
 }
 
 /// Those of a program that is still running are left to it. Returns how many were killed.
 fn kill_orphans(running: &[u32]) -> usize {
-    let Some(ours) = membership_of(std::process::id()) else {
+    let Some(ours) = status_of(std::process::id()) else {
         return 0;
     };
     let kill_if_an_orphan = |child: u32| {
-        let Membership { group, session } = membership_of(child)?;
+        let Status { group, session, .. } = status_of(child)?;
         if session == ours.session || running.contains(&session) {
             return None;
         }

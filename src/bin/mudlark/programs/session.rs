@@ -1,253 +1,235 @@
-//! One run of a program on a pseudo-terminal.
+//! One run of a program, confined to its scratch folder.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::io::{Read, Result, Write};
+use std::io::Write;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use mudlark::Watch;
-use mudlark::front_end::grading::Stop;
+use mudlark::front_end::grading::{Input, Operator, Stop};
 use mudlark::front_end::{bad_input, carry_on};
-use rustix::event::{PollFd, PollFlags, Timespec};
+use mudlark::{Error, Watch};
 use rustix::fs::{Mode, OFlags};
-use rustix::io::FdFlags;
 use rustix::process::Signal;
-use rustix::pty::{self, OpenptFlags};
-use rustix::termios::{self, LocalModes, OptionalActions};
 
-use super::confine::LAUNCHER;
+use super::confine::Confinement;
 use super::launch::{LARGEST_FILE, Launch, Limits, MOST_OUTPUT, MOST_PROCESSES};
-use super::processes::{Activity, Family};
+use super::marks::Marks;
+use super::processes::{Activity, ProcessTree};
+use super::scratch::Scratch;
+use super::terminal::{Terminal, has_bytes};
 
 /// Where it cannot be seen whether a program is reading, it is taken to be after this long without output.
-const SEEMS_TO_WAIT: Duration =
-    Duration::from_millis(if cfg!(target_os = "linux") { 15 } else { 150 });
+const SEEMS_TO_WAIT: Duration = Duration::from_millis(150);
 /// Before its first output, a runtime may be slow to start.
 const SEEMS_TO_WAIT_AT_FIRST: Duration = Duration::from_millis(1500);
-const SHORTEST_NAP: Duration = Duration::from_micros(100);
-const LONGEST_NAP: Duration = Duration::from_millis(10);
+const SHORTEST_NAP: Duration = Duration::from_micros(150);
+const LONGEST_NAP: Duration = Duration::from_millis(4);
+/// How often a program's processes and memory are counted.
+const AUDITS: Duration = Duration::from_millis(20);
 /// The settings that say where toolchains are. Nothing else of the teacher's is passed on.
 const KEPT_SETTINGS: [&str; 4] = ["PATH", "JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"];
+const END_OF_INPUT: &[u8] = b"\x04";
 
 pub struct Session<'a> {
-    pub folder: PathBuf,
-    pub settings: Vec<(&'static str, OsString)>,
+    pub scratch: &'a Scratch,
+    pub confinement: &'a Confinement,
     pub watch: &'a Watch,
 }
 
-struct Terminal {
-    ours: File,
-    theirs: File,
-}
-
-impl Terminal {
-    /// It does not echo, so that all that is read from it is the program's own.
-    fn open() -> Result<Self> {
-        let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-        rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-        rustix::io::ioctl_fionbio(&ours, true)?;
-        pty::grantpt(&ours)?;
-        pty::unlockpt(&ours)?;
-        let theirs = rustix::fs::open(
-            pty::ptsname(&ours, Vec::new())?,
-            OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC,
-            Mode::empty(),
-        )?;
-        let mut modes = termios::tcgetattr(&theirs)?;
-        modes.local_modes.remove(LocalModes::ECHO);
-        termios::tcsetattr(&theirs, OptionalActions::Now, &modes)?;
-        Ok(Self {
-            ours: ours.into(),
-            theirs: theirs.into(),
-        })
-    }
-
-    /// Adds what has been printed, after waiting a little for some. Returns whether there was any.
-    fn listen(&mut self, output: &mut Vec<u8>, patience: Duration) -> bool {
-        let mut buffer = [0; 8192];
-        let length = if has_bytes(&self.ours, patience) {
-            self.ours.read(&mut buffer).unwrap_or(0)
-        } else {
-            0
-        };
-        output.extend(&buffer[..length]);
-        length > 0
-    }
-}
-
-fn has_bytes(file: &File, patience: Duration) -> bool {
-    let patience = Timespec::try_from(patience).unwrap_or_default();
-    rustix::event::poll(&mut [PollFd::new(file, PollFlags::IN)], Some(&patience))
-        .is_ok_and(|ready| ready > 0)
-}
-
 /// A program that has been started.
-struct Running<'a> {
-    family: Family,
+struct Running {
+    tree: ProcessTree,
     terminal: Terminal,
+    marks: Marks,
     limits: Limits,
-    watch: &'a Watch,
     began: Instant,
-    /// Since the last answer, and before it.
-    output: Vec<u8>,
-    earlier_output: usize,
+    last_audit: Instant,
+    output: usize,
+}
+
+enum Pause {
+    Reading,
+    Over(Stop, Option<i32>),
 }
 
 impl Session<'_> {
+    /// Also gives the exit code, if there is one.
     pub fn run(
         &self,
         launch: &Launch,
-        answer: &mut dyn FnMut(&str) -> Option<String>,
-    ) -> std::result::Result<(String, Stop), mudlark::Error> {
+        operator: &mut dyn Operator,
+    ) -> Result<(Stop, Option<i32>), Error> {
         let cannot = |cause| bad_input(format!("cannot start a program: {cause}"), None);
         let mut running = self.start(launch).map_err(cannot)?;
         loop {
-            let stop = running.wait()?;
-            running.earlier_output += running.output.len();
-            let printed =
-                String::from_utf8_lossy(&std::mem::take(&mut running.output)).into_owned();
-            if let Some(stop) = stop {
-                return Ok((printed, stop));
+            let pause = running.wait(operator, self.watch)?;
+            if !matches!(pause, Pause::Over(Stop::Left, _)) {
+                running.marks.flush(operator);
             }
-            let Some(line) = answer(&printed) else {
-                return Ok((String::new(), Stop::Left));
+            let typed = match pause {
+                Pause::Over(stop, code) => {
+                    return Ok((running.marks.ending.take().unwrap_or(stop), code));
+                }
+                Pause::Reading => match operator.read() {
+                    Some(Input::Line(line)) => format!("{line}\n").into_bytes(),
+                    Some(Input::End) => END_OF_INPUT.to_vec(),
+                    None => return Ok((Stop::Left, None)),
+                },
             };
             // If it has just ended, the next wait says so.
-            let _ = running
-                .terminal
-                .ours
-                .write_all(format!("{line}\n").as_bytes());
+            let _ = running.terminal.ours.write_all(&typed);
         }
     }
 
-    fn start(&self, launch: &Launch) -> Result<Running<'_>> {
-        let terminal = Terminal::open()?;
+    fn start(&self, launch: &Launch) -> std::io::Result<Running> {
+        let (terminal, work, pipe) = (
+            Terminal::open()?,
+            self.scratch.work(),
+            self.scratch.replies(),
+        );
+        let replies = rustix::fs::open(
+            &pipe,
+            OFlags::RDWR | OFlags::NONBLOCK | OFlags::CLOEXEC,
+            Mode::empty(),
+        )?
+        .into();
         let mut command = Command::new(std::env::current_exe()?);
-        let rustup = std::env::home_dir()
-            .map(|home| home.join(".rustup"))
-            .filter(|folder| folder.is_dir());
         command
-            .args([
-                LAUNCHER,
-                &launch.limits.memory.to_string(),
-                &(2 * launch.limits.time.as_secs()).to_string(),
-            ])
-            .args(&launch.words)
-            .current_dir(&self.folder)
+            .args(
+                self.confinement
+                    .arguments(launch, self.scratch.user, self.scratch.root()),
+            )
+            .current_dir(&work)
             .env_clear()
-            .envs(rustup.map(|folder| ("RUSTUP_HOME", folder)))
             .envs(
                 KEPT_SETTINGS
                     .into_iter()
                     .filter_map(|name| Some((name, std::env::var_os(name)?))),
             )
             .envs([
-                ("HOME", &*self.folder),
-                ("TMPDIR", &self.folder),
+                ("HOME", &*work),
+                ("TMPDIR", &work),
+                ("MUDLARK_REPLIES", &pipe),
                 ("LANG", Path::new("C.UTF-8")),
                 ("TERM", Path::new("dumb")),
             ])
-            .envs(self.settings.iter().cloned())
+            .envs(launch.settings.iter().cloned())
             .stdin(terminal.theirs.try_clone()?)
             .stdout(terminal.theirs.try_clone()?)
             .stderr(terminal.theirs.try_clone()?);
+        let (tree, now) = (ProcessTree::start(&mut command)?, Instant::now());
+        let marks = Marks {
+            replies,
+            pending: Vec::new(),
+            ending: None,
+        };
         Ok(Running {
-            family: Family::start(&mut command)?,
+            tree,
             terminal,
+            marks,
             limits: launch.limits,
-            watch: self.watch,
-            began: Instant::now(),
-            output: Vec::new(),
-            earlier_output: 0,
+            began: now,
+            last_audit: now,
+            output: 0,
         })
     }
 }
 
-impl Running<'_> {
-    /// Gathers output until the program stops, or else waits for input.
-    fn wait(&mut self) -> std::result::Result<Option<Stop>, mudlark::Error> {
+impl Running {
+    /// `None` if the operator has had enough.
+    fn listen(&mut self, operator: &mut dyn Operator, patience: Duration) -> Option<bool> {
+        let known = self.marks.pending.len();
+        let has_printed = self.terminal.listen(&mut self.marks.pending, patience);
+        let news = &self.marks.pending[known..];
+        self.output += news.len();
+        (!news.contains(&super::marks::CLOSES) || self.marks.take(operator)).then_some(has_printed)
+    }
+
+    /// Passes on output until the program stops, or else waits for input.
+    fn wait(&mut self, operator: &mut dyn Operator, watch: &Watch) -> Result<Pause, Error> {
         let (mut last_output, mut nap) = (Instant::now(), SHORTEST_NAP);
+        let left = Pause::Over(Stop::Left, None);
         loop {
-            carry_on(self.watch)?;
-            let has_printed = self.terminal.listen(&mut self.output, nap);
+            carry_on(watch)?;
+            let Some(has_printed) = self.listen(operator, nap) else {
+                return Ok(left);
+            };
             (last_output, nap) = if has_printed {
                 (Instant::now(), SHORTEST_NAP)
             } else {
-                (last_output, LONGEST_NAP.min(nap * 3 / 2))
+                (last_output, LONGEST_NAP.min(nap * 5 / 4))
             };
-            if self.earlier_output + self.output.len() > MOST_OUTPUT {
-                return Ok(Some(Stop::Stopped(format!(
-                    "it had printed over {} MB",
-                    MOST_OUTPUT >> 20
-                ))));
+            if let Some(stop) = self.past_a_limit(last_output.elapsed()) {
+                return Ok(Pause::Over(stop, None));
             }
-            if has_printed && self.began.elapsed() < self.limits.time {
+            if has_printed {
                 continue;
             }
-            if let Ok(Some(status)) = self.family.0.try_wait() {
-                while self.output.len() < MOST_OUTPUT
-                    && self.terminal.listen(&mut self.output, Duration::ZERO)
+            if let Ok(Some(status)) = self.tree.0.try_wait() {
+                while self.output < MOST_OUTPUT
+                    && self.listen(operator, Duration::ZERO) == Some(true)
                 {}
-                return Ok(Some(stop_for(status)));
+                return Ok(Pause::Over(stop_for(status), status.code()));
             }
             // The order matters: input that is gone, and then a read, mean that it wants more.
             let has_taken_input = !has_bytes(&self.terminal.theirs, Duration::ZERO);
-            let (activity, processes) = self.family.look(MOST_PROCESSES);
-            if let Some(stop) = self.past_a_limit(last_output.elapsed(), processes, activity) {
-                return Ok(Some(stop));
-            }
-            let patience = if self.earlier_output + self.output.len() == 0 {
+            let patience = if self.output == 0 {
                 SEEMS_TO_WAIT_AT_FIRST
             } else {
                 SEEMS_TO_WAIT
             };
+            let activity = self.tree.activity();
             let is_waiting = activity == Activity::Reading
                 || activity == Activity::Polling && last_output.elapsed() > patience;
-            if has_taken_input
-                && is_waiting
-                && !self.terminal.listen(&mut self.output, Duration::ZERO)
-            {
-                return Ok(None);
+            if has_taken_input && is_waiting && !has_bytes(&self.terminal.ours, Duration::ZERO) {
+                return Ok(Pause::Reading);
             }
         }
     }
 
-    fn past_a_limit(
-        &self,
-        silence: Duration,
-        processes: usize,
-        activity: Activity,
-    ) -> Option<Stop> {
-        let limit = if processes > MOST_PROCESSES {
+    fn past_a_limit(&mut self, silence: Duration) -> Option<Stop> {
+        if self.output > MOST_OUTPUT {
+            return Some(Stop::Stopped(format!(
+                "it had printed over {} MB",
+                MOST_OUTPUT >> 20
+            )));
+        }
+        if self.last_audit.elapsed() < AUDITS {
+            return None;
+        }
+        self.last_audit = Instant::now();
+        let usage = self.tree.usage(MOST_PROCESSES);
+        // On a busy machine, a program may only be waiting for its turn.
+        let is_starved = usage.work < self.limits.silence * 2 / 3
+            && silence < self.limits.time
+            && self.tree.activity() == Activity::Working;
+        Some(Stop::Stopped(if usage.processes > MOST_PROCESSES {
             format!("it had started over {MOST_PROCESSES} processes")
-        } else if silence > self.limits.silence {
+        } else if usage.memory > self.limits.memory {
+            format!(
+                "it was using over {} MB of memory",
+                self.limits.memory >> 20
+            )
+        } else if silence > self.limits.silence && !is_starved {
             format!(
                 "it had neither printed nor asked for anything in {} seconds",
                 self.limits.silence.as_secs()
             )
         } else if self.began.elapsed() <= self.limits.time {
             return None;
-        } else if activity == Activity::Working && self.output.len() > self.earlier_output {
+        } else if usage.work > self.limits.time / 2 {
             format!("it had run for {} seconds", self.limits.time.as_secs())
         } else {
             // A program that pauses between its lines is slow, and not at fault.
             return Some(Stop::Left);
-        };
-        Some(Stop::Stopped(limit))
+        }))
     }
 }
 
 fn stop_for(status: ExitStatus) -> Stop {
-    // A shell reports its command's signal as a code over 128.
-    let signal = status.signal().or(status
-        .code()
-        .map(|code| code - 128)
-        .filter(|signal| (4..=11).contains(signal)));
-    let cause = match signal.and_then(Signal::from_named_raw) {
-        None => return Stop::Exited(status.code().unwrap_or(1)),
+    let cause = match status.signal().and_then(Signal::from_named_raw) {
+        None => return Stop::Exited,
         Some(Signal::SEGV | Signal::BUS) => "a segmentation fault. Likely cause: an index past the end of an array, a bad pointer, or endless recursion".to_owned(),
         Some(Signal::FPE) => "a division by zero".to_owned(),
         Some(Signal::ABORT) => "an abort. Likely cause: an exception that it did not catch, or a failed assertion".to_owned(),

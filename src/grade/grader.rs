@@ -1,0 +1,586 @@
+//! The checks for a game, and the order of the experiments that settle them.
+
+use super::calibration::{Calibration, calibrate};
+use super::cases::Cases;
+use super::dealer::Manner;
+use super::demands::Demands;
+use super::departure::Departure;
+use super::examiner::Examiner;
+use super::figures::Figures;
+use super::lab::Lab;
+use super::marks::{Grade, GradeVerdict, Group, Mark, Outcome};
+use super::program::{Program, Stop};
+use super::quantities::Role;
+use super::replay::shown_by;
+use super::run::{Run, exchange, text_of};
+use super::steps::Rule;
+use super::typist::{OwnAnswer, Typist};
+use super::{conduct, unsteered, winners};
+use crate::assignments::{Assignment, Demand};
+use crate::rules::Game;
+use crate::support::error::{Error, Result};
+use crate::support::safe_text::excerpt;
+use crate::support::tip::{Tip, Tips};
+use crate::support::words::{joined, listed};
+
+const MOST_POINTS: f64 = 1_000_000.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Check {
+    Builds,
+    Ends,
+    Rule(Rule),
+    /// The points that a rule file pays.
+    Score,
+    FairDice,
+    Demand(Demand),
+}
+
+impl Check {
+    fn name_and_group(self) -> (&'static str, Group) {
+        match self {
+            Self::Builds => ("builds", Group::Basics),
+            Self::Ends => ("ends", Group::Basics),
+            Self::Rule(rule) => (rule.name(), Group::Rules),
+            Self::Score => ("score", Group::Rules),
+            Self::FairDice => ("fair-dice", Group::Rules),
+            Self::Demand(demand) => (demand.name(), Group::Output),
+        }
+    }
+}
+
+/// Marks that are settled, and the mark of every other check.
+struct Findings {
+    settled: Vec<(Check, Mark)>,
+    otherwise: Mark,
+    is_steered: bool,
+    /// All that it printed.
+    output: String,
+}
+
+impl Findings {
+    fn only(otherwise: Mark) -> Self {
+        Self {
+            settled: Vec::new(),
+            otherwise,
+            is_steered: false,
+            output: String::new(),
+        }
+    }
+
+    fn with(mut self, check: Check, mark: Mark) -> Self {
+        self.settled.push((check, mark));
+        self
+    }
+}
+
+pub struct Grader {
+    game: Game,
+    assignment: Option<&'static Assignment>,
+    cases: Cases,
+    /// Each check in order, with its points.
+    rubric: Vec<(Check, f64)>,
+    answers: Vec<OwnAnswer>,
+    tips: Tips,
+}
+
+impl Grader {
+    pub fn new(game: &Game, answers: Vec<OwnAnswer>, tips: Tips) -> Result<Self> {
+        let (cases, assignment) = (Cases::plan(game)?, Assignment::of(game));
+        let mut checks = vec![Check::Builds, Check::Ends];
+        checks.extend(cases.rules.iter().copied().map(Check::Rule));
+        checks.extend(
+            cases
+                .rules
+                .is_empty()
+                .then_some(Check::Rule(Rule::GameEnds)),
+        );
+        checks.extend((game.file.is_some() && cases.has_points()).then_some(Check::Score));
+        checks.push(Check::FairDice);
+        checks.extend(
+            assignment
+                .iter()
+                .flat_map(|assignment| assignment.demands)
+                .copied()
+                .map(Check::Demand),
+        );
+        Ok(Self {
+            game: game.clone(),
+            assignment,
+            cases,
+            rubric: checks.into_iter().map(|check| (check, 1.0)).collect(),
+            answers,
+            tips,
+        })
+    }
+
+    pub fn set_points(&mut self, name: &str, points: &str) -> Result<()> {
+        let names = joined(
+            self.rubric
+                .iter()
+                .map(|(check, _)| check.name_and_group().0),
+            ", ",
+        );
+        let Some((_, worth)) = self
+            .rubric
+            .iter_mut()
+            .find(|(check, _)| check.name_and_group().0.eq_ignore_ascii_case(name.trim()))
+        else {
+            return Err(
+                Error::input(format!("there is no check called `{}`", excerpt(name)))
+                    .with_help(format!("this game's checks are: {names}")),
+            );
+        };
+        let number = points
+            .trim()
+            .parse()
+            .ok()
+            .filter(|points| (0.0..=MOST_POINTS).contains(points));
+        *worth = number.ok_or_else(|| {
+            Error::input(format!(
+                "a check is worth a number from 0 to 1,000,000, not `{}`",
+                excerpt(points)
+            ))
+        })?;
+        Ok(())
+    }
+
+    /// Leaves out the checks of other groups.
+    pub fn keep_only(&mut self, groups: &[Group]) {
+        self.rubric.retain(|(check, _)| {
+            check.name_and_group().1 == Group::Basics || groups.contains(&check.name_and_group().1)
+        });
+    }
+
+    pub fn broken(&self, reason: &str, compiler_said: &[String]) -> Grade {
+        let findings = Findings::only(Mark::fail("it does not build"))
+            .with(Check::Builds, Mark::fail(reason).quoting(compiler_said));
+        Grade {
+            verdict: GradeVerdict::Broken,
+            ..self.sum_up(findings, None)
+        }
+    }
+
+    /// Leaves every check to a person.
+    pub fn undecided(&self, reason: &str) -> Grade {
+        self.sum_up(Findings::only(Mark::untested(reason)), None)
+    }
+
+    pub fn not_tried(&self, reason: &str) -> Grade {
+        Grade {
+            verdict: GradeVerdict::Unreadable,
+            ..self.undecided(reason)
+        }
+    }
+
+    /// Of the programs in a submission, grades the one that plays the game. If none does, `unbuilt` stands in for it.
+    pub fn grade(
+        &self,
+        programs: &mut [&mut dyn Program],
+        unbuilt: Option<Grade>,
+    ) -> Result<Grade> {
+        let mut graded: Vec<(Findings, String)> = Vec::new();
+        for program in programs {
+            let (findings, file) = (self.examine(&mut **program)?, program.build().file.clone());
+            // One file may only start another.
+            if graded
+                .iter()
+                .all(|(other, _)| other.output != findings.output)
+            {
+                graded.push((findings, file));
+            }
+        }
+        let plays = |findings: &Findings| {
+            findings.settled.iter().any(|(check, mark)| {
+                matches!(check, Check::Rule(_)) && mark.outcome != Outcome::Untested
+            })
+        };
+        graded.sort_by_key(|(findings, _)| (!plays(findings), !findings.is_steered));
+        let players: Vec<&str> = graded
+            .iter()
+            .filter(|(findings, _)| plays(findings))
+            .map(|(_, file)| file.as_str())
+            .collect();
+        if players.len() > 1 {
+            let question = format!(
+                "it has several programs that play the game ({}); name the one to grade, or for a class give each student's work by itself",
+                listed(&players, "and")
+            );
+            return Ok(self.undecided(&question));
+        }
+        Ok(match (graded.into_iter().next(), unbuilt) {
+            (Some((findings, _)), Some(unbuilt)) if !findings.is_steered => unbuilt,
+            (Some((findings, file)), _) => self.sum_up(findings, Some(file)),
+            (None, unbuilt) => {
+                unbuilt.unwrap_or_else(|| self.broken("it has no main to start from", &[]))
+            }
+        })
+    }
+
+    fn sum_up(&self, findings: Findings, ran: Option<String>) -> Grade {
+        let mark = |&(check, worth): &(Check, f64)| {
+            let (name, group) = check.name_and_group();
+            let settled = findings.settled.iter().find(|(known, _)| *known == check);
+            Mark {
+                name,
+                group,
+                worth,
+                ..settled
+                    .map_or(&findings.otherwise, |(_, mark)| mark)
+                    .clone()
+            }
+        };
+        let marks: Vec<Mark> = self.rubric.iter().map(mark).collect();
+        let first = |outcome: Outcome| marks.iter().find(|mark| mark.outcome == outcome);
+        let only_dice_fail = marks
+            .iter()
+            .all(|mark| mark.outcome != Outcome::Fail || mark.name == "fair-dice");
+        let (verdict, summary) = match (first(Outcome::Fail), first(Outcome::Untested)) {
+            (Some(mark), _) if only_dice_fail && !findings.is_steered => {
+                (GradeVerdict::Suspect, mark.message.clone())
+            }
+            (Some(mark), _) => (GradeVerdict::Wrong, mark.message.clone()),
+            (None, Some(mark)) => (GradeVerdict::Review, mark.message.clone()),
+            (None, None) => (GradeVerdict::Ok, "every check passed".to_owned()),
+        };
+        Grade {
+            verdict,
+            marks,
+            summary,
+            ran,
+        }
+    }
+
+    fn has(&self, check: Check) -> bool {
+        self.rubric.iter().any(|(known, _)| *known == check)
+    }
+
+    fn examine(&self, program: &mut dyn Program) -> Result<Findings> {
+        let warnings = program.build().warnings.clone();
+        let mut lab = Lab::new(program, &self.cases, Typist::new(&self.game, &self.answers));
+        let mut findings = self.experiment(&mut lab)?;
+        let is_in_doubt = findings.settled.iter().any(|(_, mark)| !mark.has_passed())
+            || warnings.iter().any(|line| line.contains("uninitialized"));
+        if is_in_doubt && let Some(run) = depends_on_garbage(&mut lab)? {
+            lab.zeroed = true;
+            let message = "it uses a variable that it never sets, so what it does depends on what was left in memory. Give each variable a first value";
+            findings = self.experiment(&mut lab)?;
+            findings.settled.insert(
+                0,
+                (
+                    Check::Ends,
+                    shown_by(Mark::fail(message), &run, &run.events, lab.program.build()),
+                ),
+            );
+        }
+        let built = Mark::pass(if warnings.is_empty() {
+            "it builds"
+        } else {
+            "it builds, with warnings"
+        });
+        Ok(findings.with(Check::Builds, built.quoting(&warnings)))
+    }
+
+    fn experiment(&self, lab: &mut Lab<'_>) -> Result<Findings> {
+        if lab.program.build().language.is_none() || self.cases.games.is_empty() {
+            return self.with_its_own_dice(lab);
+        }
+        let (calibration, run) = calibrate(lab)?;
+        let output = text_of(&run.events);
+        let (unfairness, left) = match calibration {
+            Calibration::Fits { unfairness } => (unfairness, None),
+            Calibration::NeverDraws => return self.with_its_own_dice(lab),
+            Calibration::Unclear => (
+                None,
+                Some(Mark::untested(
+                    "nothing that it prints could be matched with the dice that it was dealt; play it, and see",
+                )),
+            ),
+            Calibration::Miscounts(message) => (None, Some(Mark::fail(message))),
+        };
+        if let Some(mark) = left {
+            let (ends, first_rule) = (
+                conduct::ends(lab, std::slice::from_ref(&run))?,
+                self.cases.rules[0],
+            );
+            let otherwise = if mark.outcome == Outcome::Fail {
+                blocked_by(first_rule.name())
+            } else {
+                mark.clone()
+            };
+            let mark = shown_by(
+                mark,
+                &run,
+                run.scenes.get(1).map_or(&run.events, |_| run.through(1)),
+                lab.program.build(),
+            );
+            return Ok(Findings {
+                is_steered: true,
+                output,
+                ..Findings::only(otherwise)
+            }
+            .with(Check::Ends, ends)
+            .with(Check::Rule(first_rule), mark));
+        }
+        let pays_as_ruled = self.assignment.is_some()
+            && self.has(Check::Demand(Demand::Scoreboard))
+            || self.has(Check::Score)
+                && run.typed().all(|typed| {
+                    typed.prompt.contains("seed")
+                        || !typed.text.parse().is_ok_and(|number: i64| number > 6)
+                });
+        let examiner = Examiner::play(lab, pays_as_ruled)?.shrink(lab, &self.game)?;
+        let output = examiner
+            .runs
+            .iter()
+            .map(|run| text_of(&run.events))
+            .collect();
+        let mut findings = Findings {
+            is_steered: true,
+            output,
+            ..Findings::only(Mark::untested(""))
+        };
+        findings
+            .settled
+            .push((Check::Ends, conduct::ends(lab, &examiner.runs)?));
+        findings.settled.push((
+            Check::FairDice,
+            self.fairness(lab, &examiner.runs, unfairness)?,
+        ));
+        self.mark_departures(&examiner, lab, &mut findings);
+        if self.cases.has_points()
+            && !self.cases.is_won_or_lost()
+            && examiner.departures.is_empty()
+            && examiner.runs.iter().any(|run| run.wanted_a_die)
+        {
+            let tie = winners::miscalled_tie(lab)?;
+            findings.settled.extend(tie.map(|(run, message)| {
+                (
+                    Check::Rule(Rule::GameEnds),
+                    shown_by(Mark::fail(message), &run, &run.events, lab.program.build()),
+                )
+            }));
+        }
+        self.mark_the_rest(&examiner, lab, &mut findings)?;
+        Ok(findings)
+    }
+
+    /// One bug fails one check: a departure does not count if it comes after a rule that has failed, or is its echo.
+    fn mark_departures(&self, examiner: &Examiner, lab: &Lab<'_>, findings: &mut Findings) {
+        let scoreboard = [Check::Score, Check::Demand(Demand::Scoreboard)]
+            .into_iter()
+            .find(|&check| self.has(check));
+        let mut departures: Vec<&Departure> = examiner.departures.iter().collect();
+        departures.sort_by_key(|departure| (!departure.is_sure, departure.scene));
+        let mut failed: Vec<(Check, &Departure)> = Vec::new();
+        for departure in departures {
+            let run = &examiner.runs[departure.run];
+            let is_about_money = matches!(
+                departure.figure,
+                Some(Role::Score | Role::Points | Role::Money | Role::Wins | Role::Losses)
+            );
+            let Some(check) = scoreboard
+                .filter(|_| is_about_money)
+                .or(examiner.rule_of(departure).map(Check::Rule))
+            else {
+                continue;
+            };
+            let same_complaint = |other: &Departure| {
+                other.message.split_once(", but ").map(|parts| parts.1)
+                    == departure.message.split_once(", but ").map(|parts| parts.1)
+            };
+            let is_behind = |(known, other): &&(Check, &Departure)| {
+                let comes_before = (0..departure.scene)
+                    .any(|scene| run.step(scene).rule.map(Check::Rule) == Some(*known));
+                comes_before
+                    || run.step(departure.scene).game > 0
+                    || other.figure == departure.figure
+                        && (other.figure.is_some() || same_complaint(other))
+            };
+            let mark = match failed.iter().find(is_behind) {
+                Some((known, _)) => blocked_by(known.name_and_group().0),
+                None => examiner.failure(departure, lab),
+            };
+            failed.extend((mark.outcome == Outcome::Fail).then_some((check, departure)));
+            // What goes wrong only in the wake of another fault says nothing of this rule.
+            let is_a_wake = mark.outcome != Outcome::Fail
+                && !failed.is_empty()
+                && examiner
+                    .samples()
+                    .iter()
+                    .any(|sample| sample.step().rule.map(Check::Rule) == Some(check));
+            if !is_a_wake {
+                findings.settled.push((check, mark));
+            }
+        }
+    }
+
+    fn mark_the_rest(
+        &self,
+        examiner: &Examiner,
+        lab: &mut Lab<'_>,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let samples = examiner.samples();
+        let figures = Figures::read(&samples, &examiner.due);
+        let failure = findings
+            .settled
+            .iter()
+            .find(|(_, mark)| mark.outcome == Outcome::Fail)
+            .map(|(check, _)| check.name_and_group().0);
+        let has_departed = !examiner.departures.is_empty();
+        for &(check, _) in &self.rubric {
+            let mark = match check {
+                _ if findings.settled.iter().any(|(known, _)| *known == check) => continue,
+                Check::Rule(rule) => examiner.evidence_for(
+                    rule,
+                    self.cases.has_points() && !self.cases.is_won_or_lost(),
+                    &figures,
+                ),
+                Check::Score
+                    if figures.kept.contains_key(&Role::Score)
+                        || figures.kept.contains_key(&Role::Money)
+                        || figures.shows_each_payment =>
+                {
+                    Mark::pass("what it pays and scores is shown, and is right")
+                }
+                Check::Score => {
+                    Mark::untested("no figure that it prints follows the score; see what it pays")
+                }
+                Check::Demand(demand) => Demands {
+                    lab,
+                    samples: &samples,
+                    figures: &figures,
+                }
+                .mark(demand)?,
+                Check::Builds | Check::Ends | Check::FairDice => continue,
+            };
+            // Few scenes are left to show a figure once the rules have gone wrong.
+            let lacks_evidence = mark.outcome == Outcome::Untested
+                || has_departed && mark.message.contains("no figure follows");
+            findings.settled.push((
+                check,
+                failure.filter(|_| lacks_evidence).map_or(mark, blocked_by),
+            ));
+        }
+        Ok(())
+    }
+
+    fn fairness(
+        &self,
+        lab: &mut Lab<'_>,
+        runs: &[Run],
+        unfairness: Option<String>,
+    ) -> Result<Mark> {
+        if let Some(message) = unfairness.or_else(|| conduct::reseeding(runs)) {
+            return Ok(Mark::fail(message));
+        }
+        let is_fixed = !self.has(Check::Demand(Demand::Seed))
+            && runs
+                .first()
+                .map_or(Ok(false), |run| conduct::always_has_the_same_dice(lab, run))?;
+        let message = "every run has the same dice. Likely cause: it never seeds its generator, or always gives it the same seed";
+        Ok(match is_fixed {
+            true if self
+                .assignment
+                .is_some_and(|assignment| assignment.seeds_from_the_clock) =>
+            {
+                Mark::fail(message)
+            }
+            true => Mark::untested(format!("{message}; see whether that is allowed")),
+            false => Mark::pass("each face has the same share of its random numbers"),
+        })
+    }
+
+    fn with_its_own_dice(&self, lab: &mut Lab<'_>) -> Result<Findings> {
+        let found = unsteered::examine(lab, &self.game)?;
+        let (run, lines) = (&found.runs[0], exchange(&found.runs[0].events));
+        let rules = || {
+            self.rubric
+                .iter()
+                .map(|(check, _)| *check)
+                .filter(|check| matches!(check, Check::Rule(_)))
+        };
+        let breakdown = found.runs.iter().find_map(|run| {
+            Some(Mark::fail(conduct::breakdown(run)?).quoting(&exchange(&run.events)))
+        });
+        let ends = match (&run.stop, run.last_answer()) {
+            (Stop::Unable(reason), _) => {
+                return Ok(Findings::only(Mark::untested(reason).quoting(&lines)));
+            }
+            _ if found.runs.iter().any(|run| run.stop == Stop::Exited) => {
+                Mark::pass("it ends, and never crashed")
+            }
+            (_, Some(typed)) => Mark::untested(format!(
+                "no answer of ours got it past “{}”; {}",
+                excerpt(&typed.prompt),
+                (self.tips)(Tip::AnswerThePrompt)
+            ))
+            .quoting(&lines),
+            (_, None) => Mark::untested("it never ended; play it, and see"),
+        };
+        let otherwise = match &breakdown {
+            Some(_) => blocked_by("ends"),
+            None => Mark::untested("its dice could not be dealt, so see whether it does this"),
+        };
+        let mut findings = Findings {
+            output: text_of(&run.events),
+            ..Findings::only(otherwise)
+        }
+        .with(Check::Ends, breakdown.unwrap_or(ends));
+        if found.is_a_recital {
+            let message =
+                "it rolls no dice: it draws no random number, and prints the same game every time";
+            return Ok(Findings {
+                is_steered: true,
+                otherwise: Mark::fail("no game is played"),
+                ..findings
+            }
+            .with(Check::FairDice, Mark::fail(message).quoting(&lines)));
+        }
+        let marked = rules().take(if found.rules.outcome == Outcome::Fail {
+            1
+        } else {
+            usize::MAX
+        });
+        findings
+            .settled
+            .extend(marked.map(|check| (check, found.rules.clone())));
+        Ok(findings.with(Check::FairDice, found.fairness))
+    }
+}
+
+fn blocked_by(check: &str) -> Mark {
+    Mark::untested(format!("this cannot be judged until `{check}` passes"))
+}
+
+/// A run that comes out otherwise when unset variables hold zero.
+fn depends_on_garbage(lab: &mut Lab<'_>) -> Result<Option<Run>> {
+    let games = &lab.cases.games;
+    let can_be_zeroed = lab.program.build().can_be_zeroed;
+    for case in games
+        .first()
+        .into_iter()
+        .chain(games.last())
+        .filter(|_| can_be_zeroed)
+    {
+        let (plain, zeroed) = (
+            lab.run_once(case, Manner::default())?,
+            lab.run_once(
+                case,
+                Manner {
+                    zeroed: true,
+                    ..Manner::default()
+                },
+            )?,
+        );
+
+        if text_of(&plain.events) != text_of(&zeroed.events)
+            && zeroed.dice() > 0
+            && !lab.has_given_up()
+        {
+            return Ok(Some(plain));
+        }
+    }
+    Ok(None)
+}

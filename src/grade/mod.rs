@@ -1,0 +1,36 @@
+//! Grading by experiment. The grader deals a program its dice, so it always knows what the rules make of them.
+//!
+//! A front end builds and starts the [`Program`]. `cases` plans games from the rules, and the `dealer` plays one of
+//! them with it. `calibration` first finds how the program takes its dice. Then `wording` and `figures` each look for
+//! the first place where a run departs from the rules, and the `examiner` turns what they find into marks.
+
+mod calibration;
+mod cases;
+mod conduct;
+mod dealer;
+mod demands;
+mod departure;
+mod examiner;
+mod figures;
+mod grader;
+mod lab;
+mod layout;
+mod marks;
+mod printed;
+mod program;
+mod prompts;
+mod quantities;
+mod replay;
+mod run;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod typist;
+mod unsteered;
+mod winners;
+mod wording;
+
+pub use grader::Grader;
+pub use marks::{Grade, GradeVerdict, Group, Mark, Outcome};
+pub use program::{Build, Input, Language, Operator, Program, Stop};
+pub use typist::OwnAnswer;

@@ -1,0 +1,328 @@
+//! Judging by what a program says and does after each step, with no regard to its figures.
+//!
+//! Steps of one kind share some words. A step departs if it lacks its own kind's, and has those of a kind with another
+//! outcome. That needs no language, but cannot see wins and losses swapped throughout, so a few words are known too.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::departure::{Departure, Sample};
+use super::printed::Sentence;
+use super::run::last_answer;
+use super::steps::{Rule, Step};
+use crate::check::text::wording::Outcome;
+use crate::rules::Ending;
+
+/// So many of the earliest cases of a kind say what is usual for it.
+const MOST_EXAMPLES: usize = 24;
+const EXITS: &str = "<exits>";
+const ASKS: &str = "<asks>";
+
+/// A scene's words, and whether it asks for anything and whether the program ends.
+type Look<'a> = BTreeSet<&'a str>;
+
+/// The steps of one rule, by one seat.
+struct Kind<'a> {
+    /// The first sample of each case.
+    examples: Vec<(Sample<'a>, Look<'a>)>,
+    usual: Look<'a>,
+}
+
+pub struct Wording<'a> {
+    samples: &'a [Sample<'a>],
+    kinds: BTreeMap<(Option<Rule>, usize), Kind<'a>>,
+}
+
+fn look<'a>(sample: &Sample<'a>) -> Look<'a> {
+    let mut look = sample.scene().printed.words();
+    look.extend(sample.run.exits_in(sample.at).then_some(EXITS));
+    look.extend(last_answer(sample.run.events_of(sample.at)).map(|_| ASKS));
+    look
+}
+
+fn is_same_case(one: &Step, other: &Step) -> bool {
+    (one.total(), &one.before, one.points) == (other.total(), &other.before, other.points)
+}
+
+/// What more than half of them have.
+fn usual<'a: 'b, 'b>(looks: impl Iterator<Item = &'b Look<'a>>) -> Look<'a> {
+    let (mut counts, mut all) = (BTreeMap::<&str, usize>::new(), 0);
+    for look in looks {
+        look.iter()
+            .for_each(|word| *counts.entry(word).or_default() += 1);
+        all += 1;
+    }
+    counts
+        .into_iter()
+        .filter(|&(_, count)| 2 * count > all)
+        .map(|(word, _)| word)
+        .collect()
+}
+
+/// The result that a sentence plainly gives for the player.
+fn result(sentence: &Sentence) -> Option<Ending> {
+    let claim = sentence
+        .claim
+        .filter(|claim| !claim.may_remind && !claim.names_the_house && !claim.names_a_dollar)?;
+    match claim.result {
+        Outcome::Win => Some(Ending::Win),
+        Outcome::Loss => Some(Ending::Lose),
+        Outcome::Tie => None,
+    }
+}
+
+fn has_a_claim(sample: &Sample<'_>) -> bool {
+    sample
+        .scene()
+        .printed
+        .sentences
+        .iter()
+        .any(|sentence| sentence.claim.is_some_and(|claim| !claim.may_remind))
+}
+
+fn should(step: &Step) -> String {
+    format!(
+        "{} should {}",
+        step.in_words(),
+        step.rule.map_or("", Rule::effect)
+    )
+}
+
+impl<'a> Kind<'a> {
+    fn step(&self) -> &'a Step {
+        self.examples[0].0.step()
+    }
+
+    /// Whether the two kinds must be told apart. A hold is not set beside a roll that goes on, as it shows no dice.
+    fn contrasts_with(&self, other: &Self) -> bool {
+        let (own, other) = (self.step(), other.step());
+        let is_comparable =
+            own.is_a_roll() == other.is_a_roll() || own.ending.is_some() || other.ending.is_some();
+        own.seat == other.seat && own.outcome() != other.outcome() && is_comparable
+    }
+
+    fn as_words(&self) -> &'static str {
+        match self.step().outcome() {
+            (Some(Ending::Win), _) => "a win",
+            (Some(Ending::Lose), _) => "a loss",
+            (Some(_), _) => "the end of the game",
+            (None, true) => "the end of the turn",
+            (None, false) if self.step().rule == Some(Rule::TargetSet) => "the target",
+            (None, false) => "a roll that decides nothing",
+        }
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub fn learn(samples: &'a [Sample<'a>]) -> Self {
+        let mut kinds: BTreeMap<_, Kind<'a>> = BTreeMap::new();
+        for sample in samples {
+            let kind = kinds.entry(sample.kind()).or_insert(Kind {
+                examples: Vec::new(),
+                usual: Look::new(),
+            });
+            let is_new = kind
+                .examples
+                .iter()
+                .all(|(known, _)| !is_same_case(known.step(), sample.step()));
+            if is_new && kind.examples.len() < MOST_EXAMPLES {
+                kind.examples.push((*sample, look(sample)));
+            }
+        }
+        for kind in kinds.values_mut() {
+            kind.usual = usual(kind.examples.iter().map(|example| &example.1));
+        }
+        Self { samples, kinds }
+    }
+
+    /// Whether steps like this one can be told from all those with another outcome.
+    pub fn tells_apart(&self, sample: &Sample<'_>) -> bool {
+        let own = &self.kinds[&sample.kind()];
+        self.kinds
+            .values()
+            .all(|other| !own.contrasts_with(other) || own.usual != other.usual)
+    }
+
+    pub fn judge(&self, sample: &Sample<'a>) -> Option<Departure> {
+        let (step, look) = (sample.step(), look(sample));
+        let but = |what: String| Some(sample.departs(format!("{}, but {what}", should(step))));
+        if look.contains(EXITS) && step.ending.is_none() && !look.contains(ASKS) {
+            return but("the program ended there".to_owned());
+        }
+        if let Some(sentence) = self.false_claim(sample) {
+            return but(format!("it printed “{}”", sentence.text));
+        }
+        let own = &self.kinds[&sample.kind()];
+        let mut others = self
+            .kinds
+            .values()
+            .filter(|other| own.contrasts_with(other));
+        if let Some(other) = others.find(|other| self.passes_for(sample, &look, own, other)) {
+            let cause = match (step.rule, step.faces().len()) {
+                (Some(Rule::FirstRollWins | Rule::FirstRollLoses), 2) => format!(
+                    ". Likely cause: the test of the first roll leaves out {}",
+                    step.total()
+                ),
+                _ => String::new(),
+            };
+            return but(format!("it was treated as {}{cause}", other.as_words()));
+        }
+        let is_unmarked = step.rule == Some(Rule::GameEnds)
+            && sample.run.wanted_a_die
+            && !has_a_claim(sample)
+            && self.is_ordinary(&look);
+        if is_unmarked && step.before.len() > 1 {
+            return but("play went on. Likely cause: the test of the goal, as with > where reaching it is enough".to_owned());
+        }
+        if is_unmarked && sample.at + 1 == sample.run.scenes.len() {
+            return but("it rolled again".to_owned());
+        }
+        (step.ending.is_some() && sample.run.had_overtime && has_a_claim(sample)).then(|| {
+            sample.is_doubted(format!(
+                "{}, and it rolled once more before it named the winner",
+                should(step)
+            ))
+        })
+    }
+
+    /// Whether every word of it comes in the midst of games too.
+    fn is_ordinary(&self, look: &Look<'_>) -> bool {
+        let going_on = self
+            .samples
+            .iter()
+            .filter(|sample| sample.step().ending.is_none());
+        look.is_subset(&going_on.flat_map(self::look).collect())
+    }
+
+    fn passes_for(
+        &self,
+        sample: &Sample<'a>,
+        look: &Look<'a>,
+        own: &Kind<'a>,
+        other: &Kind<'a>,
+    ) -> bool {
+        if own.usual == other.usual {
+            return look.is_superset(&own.usual) && self.is_to_blame(own, other);
+        }
+        let peers = own
+            .examples
+            .iter()
+            .filter(|(peer, _)| !is_same_case(peer.step(), sample.step()));
+        if peers.clone().next().is_none() {
+            return false;
+        }
+        let usual = usual(peers.map(|peer| &peer.1));
+        let lacks_its_own = usual
+            .difference(&other.usual)
+            .all(|word| !look.contains(word));
+        let theirs: Vec<_> = other.usual.difference(&usual).collect();
+        let has_nothing_new = || {
+            look.iter().all(|word| {
+                other
+                    .examples
+                    .iter()
+                    .any(|example| example.1.contains(word))
+            })
+        };
+        lacks_its_own
+            && theirs.iter().all(|word| look.contains(*word))
+            && usual != other.usual
+            && (!theirs.is_empty() || has_nothing_new())
+    }
+
+    /// Of two kinds that read the same and should not, whether this is the one that is mistaken.
+    fn is_to_blame(&self, own: &Kind<'a>, other: &Kind<'a>) -> bool {
+        let has_sibling = |kind: &Kind<'_>| {
+            let mut siblings = self
+                .kinds
+                .values()
+                .filter(|sibling| sibling.step().outcome() == kind.step().outcome());
+            siblings.any(|sibling| {
+                !sibling.usual.is_superset(&kind.usual) && !sibling.usual.is_subset(&kind.usual)
+            })
+        };
+        let shared = |ends: bool| {
+            let kinds = self
+                .kinds
+                .values()
+                .filter(|kind| kind.step().ending.is_some() == ends);
+            kinds
+                .map(|kind| kind.usual.clone())
+                .reduce(|all, usual| &all & &usual)
+                .unwrap_or_default()
+        };
+        let claimed = own.examples[0]
+            .0
+            .scene()
+            .printed
+            .sentences
+            .iter()
+            .find_map(result);
+        let reads_as_an_end = claimed.is_some() || !shared(true).is_subset(&shared(false));
+        match (own.step().outcome(), other.step().outcome()) {
+            ((Some(ending), _), (Some(_), _)) => claimed
+                .map_or(has_sibling(own) && !has_sibling(other), |claimed| {
+                    claimed != ending
+                }),
+            ((Some(_), _), (None, _)) => !reads_as_an_end,
+            ((None, _), (Some(_), _)) => reads_as_an_end,
+            ((None, passes), (None, _)) => passes,
+        }
+    }
+
+    /// A sentence that gives the wrong result of a game of one player, where none gives the right one.
+    fn false_claim(&self, sample: &Sample<'a>) -> Option<&'a Sentence> {
+        let step = sample.step();
+        let has = |sample: &Sample<'_>, sentence: &Sentence| {
+            sample
+                .scene()
+                .printed
+                .sentences
+                .iter()
+                .any(|other| other.words == sentence.words)
+        };
+        let endings = || {
+            self.samples.iter().filter(|other| {
+                matches!(
+                    other.step().rule,
+                    Some(
+                        Rule::FirstRollWins
+                            | Rule::FirstRollLoses
+                            | Rule::LaterRollWins
+                            | Rule::LaterRollLoses
+                    )
+                )
+            })
+        };
+        let is_routine = |sentence: &Sentence| {
+            sample
+                .run
+                .intro
+                .sentences
+                .iter()
+                .any(|other| other.words == sentence.words)
+                || endings().all(|other| has(other, sentence))
+        };
+        let printed = &sample.scene().printed;
+        let mut claims = printed
+            .sentences
+            .iter()
+            .enumerate()
+            .filter(|(_, sentence)| result(sentence).is_some() && !is_routine(sentence));
+        if printed.sentences.iter().any(|sentence| {
+            sentence.claim.is_some()
+                && !is_routine(sentence)
+                && (result(sentence).is_none() || result(sentence) == step.ending)
+        }) {
+            return None;
+        }
+        // In the midst of a game, only the words of a real ending count, and not those of a side payment.
+        let is_an_ending = |at: usize, sentence: &Sentence| {
+            let is_paid =
+                step.points != 0 && printed.numbers.iter().any(|number| number.sentence == at);
+            !is_paid && endings().any(|other| has(other, sentence))
+        };
+        claims
+            .find(|&(at, sentence)| step.ending.is_some() || is_an_ending(at, sentence))
+            .map(|claim| claim.1)
+    }
+}
