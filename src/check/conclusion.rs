@@ -1,6 +1,6 @@
 //! From all the evidence to a verdict.
 
-use super::audit::{CheckOptions, Rival};
+use super::audit::CheckOptions;
 use super::dice_tests::DiceTests;
 use super::evidence::Findings;
 use super::fault::Fault;
@@ -33,24 +33,6 @@ impl Reader<'_> {
             _ => self.no_dice(&self.tip(Tip::TryPatterns)),
         };
         about_the_seed(report, &self.audit.options, &self.dice)
-    }
-
-    pub fn findings(&self) -> Option<Findings> {
-        self.trial
-            .as_ref()
-            .map(|trial| trial.findings(&self.scanner.shapes))
-    }
-
-    /// In order, with those that only follow from others; and any other rules that account for them all.
-    pub fn all_faults(&self) -> (Vec<Fault>, Option<&Rival>) {
-        let found = self.trial.as_ref().zip(self.findings());
-        let faults = found.map_or_else(Vec::new, |(trial, findings)| {
-            self.faults_and_fits(trial, &findings).0
-        });
-        let cause = faults.first().and_then(|fault| fault.cause.as_ref());
-        let mut rivals = self.rivals.iter().map(|rival| rival.0);
-        let better = rivals.find(|rival| Some(&rival.cause()) == cause);
-        (faults, better)
     }
 
     pub fn tip(&self, tip: Tip) -> String {

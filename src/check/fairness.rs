@@ -179,10 +179,6 @@ impl Fairness {
         }
     }
 
-    pub fn has_a_repeat(&self) -> bool {
-        self.repeat.is_some()
-    }
-
     /// What fair dice would not have given.
     pub fn evidence(&self) -> Option<String> {
         if let Some((run, first, again)) = self.repeat {

@@ -16,10 +16,6 @@ pub struct Fault {
     pub is_doubtful: bool,
     /// Whether it only shows again what an earlier one did.
     pub is_a_repeat: bool,
-    /// Whether its figure is wrong more often than not.
-    pub is_usual: bool,
-    /// Whether it is the last of its kind that was kept, though there were more.
-    pub has_unlisted_repeats: bool,
 }
 
 impl Fault {
@@ -33,8 +29,6 @@ impl Fault {
             off_by: None,
             is_doubtful: false,
             is_a_repeat: false,
-            is_usual: false,
-            has_unlisted_repeats: false,
         }
     }
 
@@ -70,12 +64,12 @@ impl Recurring {
     const MOST_KEPT: usize = 20;
 
     pub fn add(&mut self, fault: impl FnOnce() -> Fault) {
-        match self.0.len() {
-            Self::MOST_KEPT => self.0[Self::MOST_KEPT - 1].has_unlisted_repeats = true,
-            kept => self.0.push(Fault {
+        let kept = self.0.len();
+        if kept < Self::MOST_KEPT {
+            self.0.push(Fault {
                 is_a_repeat: kept > 0,
                 ..fault()
-            }),
+            });
         }
     }
 

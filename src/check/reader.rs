@@ -1,6 +1,5 @@
 //! Reads one file a stretch at a time: the first to learn its layout, and then all of them against the rules.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::audit::{Audit, Rival};
@@ -10,7 +9,7 @@ use super::explain::Notes;
 use super::layout::{Layout, Source};
 use super::learn::{Effort, Learnt, explains_much, learn};
 use super::profile::Kind;
-use super::replay::{Standing, Theory};
+use super::replay::Theory;
 use super::scanner::Scanner;
 use super::text::shapes::{DICE_PATTERN, Sentence, ShapeId};
 use super::trial::Trial;
@@ -40,8 +39,6 @@ pub struct Reader<'a> {
     pub untested: Untested,
     pub notes: Notes,
     pub last_line_of_play: u64,
-    /// The line of each roll, and how the game stood after it, if they are wanted.
-    pub rolls: Option<Vec<(u64, Rc<Standing>)>>,
     searches: usize,
     shapes_known: ShapeId,
 }
@@ -85,16 +82,9 @@ impl<'a> Reader<'a> {
             untested: Untested::new(&audit.asked),
             notes: Notes::default(),
             last_line_of_play: 0,
-            rolls: None,
+
             searches: 0,
             shapes_known: 0,
-        }
-    }
-
-    pub fn keeping_rolls(audit: &'a Audit) -> Self {
-        Self {
-            rolls: Some(Vec::new()),
-            ..Self::new(audit)
         }
     }
 
@@ -295,9 +285,6 @@ impl<'a> Reader<'a> {
                     .see(step, sentence, trial.layout.form_of(sentence.shape));
                 if step.has_rolled {
                     self.untested.see(&(&*step.standing).into());
-                    if let Some(rolls) = &mut self.rolls {
-                        rolls.push((sentence.place.line, step.standing.clone()));
-                    }
                 }
             }
             if !own.is_empty() || !sentence.slots.is_empty() {

@@ -39,8 +39,6 @@ pub struct Scanner {
     starts_a_run: bool,
     is_rerun: bool,
     is_the_assignment: bool,
-    /// Whether it is told where runs start, and need not watch for seeds.
-    is_told_of_runs: bool,
 }
 
 /// How far apart the end of one run and the seed of the next can be.
@@ -145,13 +143,6 @@ impl Scanner {
         }
     }
 
-    /// The lines that follow are of another run. If its dice were chosen, they are not judged for fairness.
-    pub fn start_a_run(&mut self, has_chosen_dice: bool, audit: &Audit) {
-        self.finish(audit);
-        self.starts_a_run = std::mem::replace(&mut self.is_told_of_runs, true);
-        self.is_rerun = has_chosen_dice;
-    }
-
     pub fn finish(&mut self, audit: &Audit) {
         self.add_picture();
         let rows = self.histogram.finish();
@@ -201,11 +192,7 @@ impl Scanner {
     /// A seed that is stated soon after the end of a run starts another.
     fn states_a_seed(&mut self, tokens: &[Token<'_>]) -> bool {
         let is_seed = |token: &Token<'_>| matches!(token, Token::Word { text: "seed", .. });
-        let Some(at) = tokens
-            .iter()
-            .position(is_seed)
-            .filter(|_| !self.is_told_of_runs)
-        else {
+        let Some(at) = tokens.iter().position(is_seed) else {
             return false;
         };
         let seed = tokens[at..].iter().rev().find_map(|token| match token {

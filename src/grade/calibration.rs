@@ -71,9 +71,17 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             .find(|&lead| fits(&probes, map, sides, lead, dice))
             .map(|lead| (map, lead))
     });
-    if let Some(dice) = probes[0]
-        .first_burst()
-        .filter(|&dice| dice % count != 0 && dice > 1)
+    let (map, lead) = found.unwrap_or((lab.layout.map, 0));
+    lab.layout = Layout {
+        map,
+        lead: descending(lead, sides),
+        ..Layout::PLAIN
+    };
+    let fit = settle_layout(lab, count, sides)?;
+    if fit.figures < 2
+        && let Some(dice) = probes[0]
+            .first_burst()
+            .filter(|&dice| dice % count != 0 && dice > 1)
         && probes.iter().all(|probe| probe.first_burst() == Some(dice))
         && fits(&probes, DieMap::FAIR, sides, 0, dice)
         && count > 2
@@ -86,13 +94,6 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             first,
         ));
     }
-    let (map, lead) = found.unwrap_or((lab.layout.map, 0));
-    lab.layout = Layout {
-        map,
-        lead: descending(lead, sides),
-        ..Layout::PLAIN
-    };
-    let fit = settle_layout(lab, count, sides)?;
     if found.is_none() && fit.figures < 2 {
         return Ok((Calibration::Unclear, first));
     }

@@ -41,6 +41,11 @@ fn dice_in(events: &[Event]) -> usize {
 }
 
 fn fail(message: impl Into<String>, events: &[Event]) -> Mark {
+    if events.iter().any(|event| matches!(event, Event::Misuse(_))) {
+        return Mark::untested(
+            "it misused memory here, so this cannot be judged until that is mended",
+        );
+    }
     Mark::fail(message).quoting(&exchange(events))
 }
 
@@ -225,6 +230,11 @@ impl Demands<'_, '_> {
             Ok((joined(run.seeds(), " "), run))
         };
         let (first, run) = seeds(614, 0)?;
+        if super::conduct::reseeding(std::slice::from_ref(&run)).is_some() {
+            return Ok(Mark::untested(
+                "this cannot be judged until it seeds only once",
+            ));
+        }
         let complaint = if run.typed().all(|typed| typed.text != "614") {
             "it never asks for a seed"
         } else if first.is_empty() || seeds(614, 1)?.0 != first {

@@ -79,7 +79,13 @@ impl Examiner {
         };
         // What follows a departure is out of step, and would teach us the wrong words. So the earliest are settled first.
         loop {
-            let mut found = examiner.departures_now(lab.cases.players);
+            // A game that is won or lost stays in step whatever its figures say, so those are kept for last.
+            let is_aside =
+                |departure: &Departure| departure.figure.is_some() && lab.cases.is_won_or_lost();
+            let (aside, mut found): (Vec<_>, Vec<_>) = examiner
+                .departures_now(lab.cases.players)
+                .into_iter()
+                .partition(is_aside);
             let depth = |departure: &Departure| {
                 (
                     examiner.runs[departure.run].step(departure.scene).game > 0,
@@ -87,6 +93,7 @@ impl Examiner {
                 )
             };
             let Some(earliest) = found.iter().map(depth).min() else {
+                examiner.departures.extend(aside);
                 return examiner;
             };
             found.retain(|departure| depth(departure) == earliest);

@@ -183,7 +183,7 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
         .into_iter()
         .chain(stated.iter().copied().filter(|_| !pays_as_ruled));
     for stake in stakes {
-        for pairs in seen.values() {
+        for (slot, pairs) in &seen {
             let mut starts: BTreeMap<i64, usize> = BTreeMap::new();
             for &(takings, value) in pairs {
                 *starts
@@ -193,7 +193,12 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
             for (start, count) in starts {
                 let is_likely = start >= 20 && (start % 10 == 0 || stated.contains(&start))
                     || start >= 10 && typed.contains(&start);
-                if is_likely && count > most {
+                if (is_likely || start == 0)
+                    && count > most
+                    && (count > 3
+                        || label_suits(slot, Role::Money)
+                        || stated.contains(&start) && stake > 1)
+                {
                     (best, most) = (Bank { start, stake }, count);
                 }
             }
@@ -405,6 +410,9 @@ fn describe(showing: &Showing<'_>, due: &Due, quantity: usize) -> String {
     );
     let was = match role {
         Role::Score if step.rolls_before == 0 && step.game == 0 => Some(0),
+        Role::Money if sample.at == 0 => {
+            Some(right.saturating_sub(step.points.saturating_mul(due.stake)))
+        }
         Role::Score | Role::Money | Role::Wins | Role::Losses
             if step.rolls_before > 0 || role != Role::Score =>
         {

@@ -9,7 +9,7 @@ use super::steps::{Case, Intent};
 use super::typist::Typist;
 use crate::support::error::Result;
 
-/// How many runs may go to finding answers, before the first roll and after it.
+/// How many runs may go to finding answers: before the first roll or after a crash, and otherwise.
 const TRIES_TO_GET_IN: usize = 14;
 const TRIES_AT_A_PROMPT: usize = 4;
 /// Each run that hangs takes seconds.
@@ -79,7 +79,8 @@ impl<'a> Lab<'a> {
         let mut best = self.run_once(case, manner.clone())?;
         while let Some(answer) = self.fatal_answer(&best, manner) {
             let (typist, mut blamed, mut found) = (self.typist.clone(), answer.clone(), None);
-            for _ in 0..if best.dice() == 0 {
+            let is_open = best.dice() == 0 || matches!(best.stop, Stop::Crashed(_));
+            for _ in 0..if is_open {
                 TRIES_TO_GET_IN
             } else {
                 TRIES_AT_A_PROMPT
@@ -88,7 +89,8 @@ impl<'a> Lab<'a> {
                 let run = self.run_once(case, manner.clone())?;
                 if run.dice() > best.dice()
                     || run.wanted_a_die
-                    || manner.quits && run.stop == Stop::Exited
+                    || run.stop == Stop::Exited
+                        && (manner.quits || best.stop != Stop::Exited && run.dice() > 0)
                 {
                     found = Some(run);
                     break;

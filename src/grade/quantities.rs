@@ -59,7 +59,6 @@ pub struct Standing {
     streak: i64,
     gains: i64,
     peak: i64,
-    dice_totals: i64,
 }
 
 /// The standing after each step of a case.
@@ -67,14 +66,14 @@ pub fn standings(case: &[Step]) -> Vec<Standing> {
     let (mut now, mut is_over) = (Standing::default(), false);
     let after = |step: &Step| {
         if std::mem::replace(&mut is_over, step.ending.is_some()) {
-            (now.score, now.dice_totals, now.stuck) = (0, 0, Vec::new());
+            (now.score, now.stuck) = (0, Vec::new());
         }
         now.score = now.score.saturating_add(step.points);
         now.takings = now.takings.saturating_add(step.points);
         now.gains = now.gains.saturating_add(step.points.max(0));
         now.peak = now.peak.max(now.takings);
         now.rolls += i64::from(step.is_a_roll());
-        now.dice_totals += step.total();
+
         now.stuck.extend(
             step.stuck
                 .iter()
@@ -174,7 +173,6 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, players: usize) -> Ve
             now.score.saturating_sub(step.points),
             best,
             best.max(now.score),
-            now.dice_totals,
             step.total() - sum(&mut step.stuck.iter().filter_map(|&at| step.faces().get(at))),
         ];
         all.extend(

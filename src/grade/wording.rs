@@ -102,6 +102,7 @@ impl<'a> Kind<'a> {
 
     fn as_words(&self) -> &'static str {
         match self.step().outcome() {
+            _ if self.step().rule == Some(Rule::GameEnds) => "the end of the game",
             (Some(Ending::Win), _) => "a win",
             (Some(Ending::Lose), _) => "a loss",
             (Some(_), _) => "the end of the game",
@@ -257,7 +258,9 @@ impl<'a> Wording<'a> {
             .sentences
             .iter()
             .find_map(result);
-        let reads_as_an_end = claimed.is_some() || !shared(true).is_subset(&shared(false));
+        let reads_as_an_end = claimed.is_some()
+            || own.usual.contains(EXITS)
+            || own.step().rule < Some(Rule::NoneStick) && !shared(true).is_subset(&shared(false));
         match (own.step().outcome(), other.step().outcome()) {
             ((Some(ending), _), (Some(_), _)) => claimed
                 .map_or(has_sibling(own) && !has_sibling(other), |claimed| {

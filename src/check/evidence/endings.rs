@@ -162,9 +162,7 @@ impl Endings {
             Some(_) => claims.opposite += 1,
             None => claims.early += 1,
         }
-        if let Some(last) = claims.faults.get_mut(MOST_KEPT - 1) {
-            last.has_unlisted_repeats = true;
-        } else {
+        if claims.faults.len() < MOST_KEPT {
             let fault = Fault::new(format!(
                 "this line tells of {said}, but {}",
                 standing.outcome()

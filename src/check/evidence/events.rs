@@ -204,7 +204,6 @@ impl Occasions {
             return Vec::new();
         };
         let kept = &self.first_misses[at];
-        let are_all_kept = kept.len() as u64 == self.count - self.hits[at];
         let fault = |(before, (place, standing)): (usize, &(Place, Rc<Standing>))| {
             let message = format!(
                 "elsewhere this line means {name}, but here {}",
@@ -212,7 +211,7 @@ impl Occasions {
             );
             Fault {
                 is_a_repeat: before > 0,
-                has_unlisted_repeats: before + 1 == kept.len() && !are_all_kept,
+
                 ..Fault::new(message).at(place, standing.round)
             }
         };

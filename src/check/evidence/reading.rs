@@ -305,16 +305,11 @@ impl Slot {
                 is_doubtful: is_misguessed || is_off_track,
                 cause,
                 off_by,
-                is_usual: tally.is_some_and(|tally| tally.misses > 2 + tally.hits),
+
                 ..fault
             }
         };
-        let mut faults: Vec<Fault> = missed.map(fault).collect();
-        let are_all_kept = tally.is_none_or(|tally| tally.misses == faults.len() as u64);
-        if let Some(last) = faults.last_mut() {
-            last.has_unlisted_repeats = !are_all_kept;
-        }
-        faults
+        missed.map(fault).collect()
     }
 }
 

@@ -31,14 +31,15 @@ mod platform {
 
     /// Both guards bind only the thread that tries them.
     pub fn can_confine() -> bool {
-        std::thread::spawn(|| deny_files(&[]).unwrap_or(false) && deny_calls(false).is_ok())
+        std::thread::spawn(|| deny_files(&[], &[]).unwrap_or(false) && deny_calls(false).is_ok())
             .join()
             .unwrap_or(false)
     }
 
     /// A `user` of 0 stays who we are.
     pub fn confine(readable: &[OsString], user: u32, may_make_programs: bool) -> Result<()> {
-        let is_confined = deny_files(readable).map_err(Error::other)?;
+        let is_confined = deny_files(readable, &[".", "/dev/null", "/dev/tty", "/dev/stdout"])
+            .map_err(Error::other)?;
         if rustix::process::geteuid().is_root() {
             stop_being_root(user, is_confined)?;
         }
@@ -88,14 +89,17 @@ mod platform {
     }
 
     /// Newer kernels also deny signals to processes outside.
-    fn deny_files(readable: &[OsString]) -> std::result::Result<bool, RulesetError> {
+    fn deny_files(
+        readable: &[OsString],
+        writable: &[&str],
+    ) -> std::result::Result<bool, RulesetError> {
         let all = AccessFs::from_all(ABI::V3);
         let rules = Ruleset::default()
             .handle_access(all)?
             .handle_access(AccessNet::from_all(ABI::V4))?
             .scope(Scope::from_all(ABI::V6))?
             .create()?;
-        let writable = path_beneath_rules([".", "/dev/null", "/dev/tty", "/dev/stdout"], all);
+        let writable = path_beneath_rules(writable, all);
         let rules = rules
             .add_rules(writable)?
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(ABI::V3)))?;

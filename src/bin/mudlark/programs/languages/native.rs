@@ -20,7 +20,7 @@ const CPP_LADDER: [&str; 3] = [
     "-std=gnu++20",
     "-std=gnu++14 -fpermissive -include cstdlib -include ctime -include string -include limits -include cmath -include cstring -include algorithm",
 ];
-const COMMON: &str = "-Wall -Wno-unused -Wno-sign-compare -fdiagnostics-color=never -Dscanf_s=scanf -Dprintf_s=printf -Dsync_with_stdio(on)=sync_with_stdio(true)";
+const COMMON: &str = "-Wall -Wno-unused -Wno-sign-compare -fdiagnostics-color=never -Dscanf_s=scanf -Dprintf_s=printf";
 /// Without `-no-pie`, older sanitisers fail at random on newer kernels.
 const SANITISERS: &str = "-fsanitize=address,bounds -fsanitize-recover=all -no-pie -rdynamic";
 const GARBAGE: &str = "-ftrivial-auto-var-init=pattern";

@@ -15,7 +15,7 @@
 #define LONGEST_CYCLE 4096
 
 static long long reply[LONGEST_CYCLE];
-static int is_seeded;
+static int is_seeded, cycle_length;
 
 static void mark(char kind, long long number) {
     printf("\036%c%lld\037", kind, number);
@@ -36,20 +36,24 @@ static int ask(char kind, long long number) {
 
 long long mudlark_draw(long long range) {
     static long long cycle[LONGEST_CYCLE];
-    static int length, at;
-    if (length < 2) {
-        length = ask('d', range);
-        for (int place = 0; place < length; place++) cycle[place] = reply[place];
+    static int at;
+    if (cycle_length < 2) {
+        cycle_length = ask('d', range);
+        for (int place = 0; place < cycle_length; place++) cycle[place] = reply[place];
     }
-    at = length < 2 ? 0 : at % length;
+    at = cycle_length < 2 ? 0 : at % cycle_length;
     return range ? cycle[at++] % range : cycle[at++];
 }
 
-void mudlark_seed(long long seed) { mark('s', seed); }
+/* Once the dice go round by themselves there may be thousands, so nothing more is asked or told. */
+void mudlark_seed(long long seed) {
+    if (cycle_length < 2) mark('s', seed);
+}
 
 long long mudlark_now(void) {
-    ask('c', 0);
-    return reply[0];
+    static long long now;
+    if (cycle_length < 2) ask('c', 0);
+    return now = cycle_length < 2 ? reply[0] : now + 10;
 }
 
 WEAK void srand(unsigned seed) {
@@ -119,6 +123,12 @@ WEAK int system(const char *command) {
     return 0;
 }
 
+/* This is `ios::sync_with_stdio`. Were it turned off, `cout` would fall out of order with the marks. */
+WEAK _Bool _ZNSt8ios_base15sync_with_stdioEb(_Bool on) {
+    (void)on;
+    return 1;
+}
+
 #ifdef __GLIBC__
 /* On Windows, flushing the input throws away the rest of the line, and programs count on it. */
 WEAK int fflush(FILE *stream) {
@@ -137,6 +147,8 @@ void __ubsan_on_report(void) {
     const char *kind, *message, *file;
     unsigned line, column;
     char *address;
+    /* Its own report comes next, and would be taken for the program's output. */
+    if (!freopen("/dev/null", "w", stderr)) return;
     __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
     printf("\036m%s, on line %u of %s\037", message, line, file);
 }

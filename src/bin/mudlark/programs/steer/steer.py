@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 SPAN = 2**31
 replies = open(os.environ["MUDLARK_REPLIES"])
 cycle: "list[int]" = []
+clock = [0]
 
 
 def mark(kind: str, detail: object = 0) -> None:
@@ -34,8 +35,14 @@ def draw(below: int = 0) -> int:
     return cycle[-1] % below if below else cycle[-1]
 
 
+def now() -> int:
+    """Once the dice go round by themselves there may be thousands, so nothing more is asked or told."""
+    clock[0] = ask("c")[0] if len(cycle) < 2 else clock[0] + 10
+    return clock[0]
+
+
 def seed(given: object = None, *_: object, **__: object) -> None:
-    if given is not None:
+    if given is not None and len(cycle) < 2:
         mark("s", given)
 
 
@@ -72,8 +79,11 @@ def steer_numpy(module: ModuleType) -> None:
 
 
 def steer_datetime(module: ModuleType) -> None:
-    now = classmethod(lambda kind, tz=None: kind.fromtimestamp(time.time(), tz))  # type: classmethod
-    replace(module, datetime=type("datetime", (module.datetime,), {"now": now, "today": now, "utcnow": now}))
+    def present(kind: "Any", tz: object = None) -> object:
+        return kind.fromtimestamp(now() / 1000, tz)
+
+    methods = dict.fromkeys(["now", "today", "utcnow"], classmethod(present))
+    replace(module, datetime=type("datetime", (module.datetime,), methods))
 
 
 class SteerOnImport:
@@ -95,7 +105,7 @@ def run(script: str) -> None:
         replace(kind, seed=lambda _, given=None, *__, **___: seed(given))
     replace(random, random=lambda: draw() / SPAN, seed=seed)
     for name in ("time", "monotonic", "perf_counter", "process_time"):
-        replace(time, **{name: lambda: ask("c")[0] / 1000, f"{name}_ns": lambda: ask("c")[0] * 10**6})
+        replace(time, **{name: lambda: now() / 1000, f"{name}_ns": lambda: now() * 10**6})
     replace(time, sleep=lambda seconds: mark("z", int(seconds * 1000)))
     # Scripts call this to clear the screen or to pause.
     replace(os, system=lambda command: 0)
