@@ -80,11 +80,16 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
     let fit = settle_layout(lab, count, sides)?;
     if fit.figures < 2
         && let Some(dice) = probes[0]
-            .first_burst()
+            .burst_from(0)
             .filter(|&dice| dice % count != 0 && dice > 1)
-        && probes.iter().all(|probe| probe.first_burst() == Some(dice))
+        && probes.iter().all(|probe| probe.burst_from(0) == Some(dice))
         && fits(&probes, DieMap::FAIR, sides, 0, dice)
         && count > 2
+        && (dice > count || fit.framed < 2)
+        && (dice > count
+            || probes.iter().any(|probe| {
+                probe.burst_from(dice) == Some(dice) && !probe.opens_with_a_tie(sides)
+            }))
     {
         let (rolled, due) = (counted(dice, "die", "dice"), counted(count, "die", "dice"));
         return Ok((
@@ -94,7 +99,7 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             first,
         ));
     }
-    if found.is_none() && fit.figures < 2 {
+    if fit.figures < 2 && (found.is_none() || count > 2 && (fit.rolls == 0 || fit.framed == 0)) {
         return Ok((Calibration::Unclear, first));
     }
     let unfairness = unfairness(lab, &openings[0], count, sides)?;
@@ -153,10 +158,16 @@ impl Probe {
         Self(draws)
     }
 
-    /// How many dice were drawn before anything more was printed.
-    fn first_burst(&self) -> Option<usize> {
+    /// Dice that settle who starts are then rolled again.
+    fn opens_with_a_tie(&self, sides: i64) -> bool {
+        matches!(&self.0[..], [a, b, ..] if DieMap::FAIR.face(a.0, sides) == DieMap::FAIR.face(b.0, sides))
+    }
+
+    /// How many dice were drawn from here, before anything more was printed.
+    fn burst_from(&self, start: usize) -> Option<usize> {
         self.0
             .iter()
+            .skip(start)
             .position(|draw| !draw.2.is_empty())
             .map(|at| at + 1)
     }
@@ -235,18 +246,21 @@ fn descending(count: usize, sides: i64) -> Vec<i64> {
 }
 
 /// How well a run follows a case.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default)]
 struct Fit {
     /// Sums that are shown, and that only this reading of the dice gives.
     figures: usize,
     /// Rolls that are shown, up to the first that is not.
     rolls: usize,
+    /// Rolls after whose last die it prints more than after any other, as it does once a roll is complete.
+    framed: usize,
 }
 
 impl Fit {
     /// Also says whether no other reading could do better.
     fn of(run: &Run) -> (Self, bool) {
         let (mut fit, mut score, mut in_step, mut sums) = (Self::default(), 0, true, Vec::new());
+        let mut is_framed = true;
         for (at, scene) in run
             .scenes
             .iter()
@@ -261,8 +275,19 @@ impl Fit {
             };
             in_step &= run.shows_dice(at) || step.passes;
             fit.rolls += usize::from(in_step);
+            let gaps = run
+                .events_of(at)
+                .split(|event| event.face().is_some())
+                .map(|gap| text_of(gap).len());
+            let gaps: Vec<usize> = gaps.collect();
+            is_framed &=
+                !step.is_a_roll() || gaps.last() == gaps.iter().max() && gaps.last() > Some(&0);
+            fit.framed += usize::from(is_framed);
             let is_a_sum = |value: &&i64| {
-                **value > step.sides * step.faces().len().max(1) as i64 && step.game == 0
+                **value > step.sides
+                    && **value != step.total()
+                    && step.game == 0
+                    && (step.points != 0 || step.after.len() > 1)
             };
             for &value in step.after.iter().chain([&score]).filter(is_a_sum) {
                 if !sums.iter().any(|&(known, shown)| known == value && shown) {
@@ -277,7 +302,8 @@ impl Fit {
                     .scenes
                     .last()
                     .is_some_and(|scene| run.case[scene.step].ending.is_some()));
-        let last_sum_is_shown = sums.len() < 3 || sums.iter().rev().take(2).any(|sum| sum.1);
+        let last_sum_is_shown =
+            sums.len() < 3 || fit.figures >= 3 && sums.iter().rev().take(2).any(|sum| sum.1);
         (fit, in_step && is_whole && last_sum_is_shown)
     }
 }
@@ -289,8 +315,10 @@ fn settle_layout(lab: &mut Lab<'_>, count: usize, sides: i64) -> Result<Fit> {
             .all(|step| step.seat == 0 || step.passes && step.is_a_roll())
     };
     let variety = |case: &&Case| {
+        let count = |is_wanted: fn(&&Step) -> bool| case.iter().filter(is_wanted).count();
         (
-            case.iter().filter(|step| !step.stuck.is_empty()).count(),
+            count(|step| step.points != 0).min(5),
+            count(|step| !step.stuck.is_empty()).min(3),
             case.len(),
         )
     };
@@ -328,7 +356,11 @@ fn settle_layout(lab: &mut Lab<'_>, count: usize, sides: i64) -> Result<Fit> {
     for (layout, keys) in others {
         (lab.layout, lab.typist.choice_keys) = (layout.clone(), keys.clone());
         let (fit, is_perfect) = Fit::of(&lab.run_once(&case, Manner::default())?);
-        if fit > best.0 || is_perfect {
+        // A figure or two may be shown by chance.
+        let is_better = fit.figures > best.0.figures + 2
+            || fit.figures >= best.0.figures
+                && fit.rolls + fit.framed > best.0.rolls + best.0.framed + 1;
+        if is_better || is_perfect {
             best = (fit, layout, keys);
         }
         if is_perfect {
@@ -376,6 +408,8 @@ fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<
         );
     }
     leads.dedup();
+    // Where any roll is shown like any other, only the probes can tell that there is a lead.
+    leads.retain(|_| !lab.cases.is_won_or_lost());
     layouts.extend(leads.into_iter().map(|lead| Layout { lead, ..plain() }));
     layouts.extend([Spare::Before, Spare::After].map(|spare| Layout {
         spare: Some(spare),

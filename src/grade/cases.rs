@@ -143,8 +143,8 @@ impl Planner {
             }
             let chosen = branches.swap_remove(best.1);
             let mut topics = self.topics(&chosen);
-            if self.players == 2 && chosen.step.ending.is_some() {
-                topics.push(FxBuildHasher.hash_one(number % 8));
+            if chosen.step.ending.is_some() && number < 8 + (2 - self.players) * 4 {
+                topics.push(FxBuildHasher.hash_one(number));
             }
             self.covered.extend(topics);
             (walk, is_just_short) = (chosen.walk, chosen.is_an_edge && number % 8 / 2 == 2);
@@ -170,6 +170,15 @@ impl Planner {
         let wants_to_end = length >= [1, 1, 12][number % 3];
         let dawdles = branch.step.before == branch.step.after && !ends;
         match (is_new, ends == wants_to_end) {
+            // A long game opens with a few rolls that change nothing but the score, so that it is seen to add up.
+            _ if dawdles
+                && !wants_to_end
+                && (length < 3
+                    || length < 8 && branch.step.points != 0 && self.one_of(30) == 0)
+                && number % 3 == 2 =>
+            {
+                6
+            }
             (true, true) => 4 + i64::from(dawdles),
             (true, false) => 3,
             (false, _) if length == 0 => i64::from(!ends),

@@ -5,7 +5,7 @@ use super::lab::Lab;
 use super::marks::Mark;
 use super::program::Stop;
 use super::replay::shown_by;
-use super::run::{Event, Run, last_answer};
+use super::run::{Event, Run, exchange, last_answer};
 use super::steps::{Case, Intent, chain};
 use crate::support::error::Result;
 
@@ -83,6 +83,7 @@ pub fn ends(lab: &mut Lab<'_>, runs: &[Run]) -> Result<Mark> {
     let score =
         |case: &&Case| case.iter().map(|step| step.points).sum::<i64>() * 100 / case.len() as i64;
     let games = &lab.cases.games;
+    let mut last_lines = Vec::new();
     let faces: Vec<i64> = games
         .iter()
         .flatten()
@@ -114,12 +115,14 @@ pub fn ends(lab: &mut Lab<'_>, runs: &[Run]) -> Result<Mark> {
         if run.stop == Stop::Exited {
             return Ok(passed);
         }
+        last_lines = exchange(&run.events);
     }
     Ok(match runs.iter().any(has_played_out) {
         true => passed,
         false => Mark::untested(
             "it never crashed, but no answer of ours made it end; see whether a player can quit",
-        ),
+        )
+        .quoting(&last_lines),
     })
 }
 

@@ -161,7 +161,7 @@ impl<'a> Dealer<'a> {
             Printed::of(&text_of(&self.run.events[since..]))
                 .sentences
                 .iter()
-                .any(|sentence| sentence.claim.is_some())
+                .any(|sentence| sentence.claim.is_some_and(|claim| !claim.may_remind))
         };
         !self.idle_roll.is_empty() && self.last_step_ended() && !has_claimed()
     }
@@ -277,11 +277,7 @@ impl<'a> Dealer<'a> {
             intro: &text_of(&self.run.events[..first_scene]),
             intent,
             is_a_choice,
-            repeats: if prompt.mentions("name") {
-                *repeats / NAMES.len() * 2
-            } else {
-                *repeats
-            },
+            repeats: *repeats,
             names_given,
             seed: self.manner.seed,
         };

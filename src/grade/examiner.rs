@@ -181,6 +181,9 @@ impl Examiner {
         if departure.figure == Some(Role::State) && steps.windows(2).any(loses_points) {
             return Some(Rule::TurnLost);
         }
+        if departure.figure.is_some() && !run.step(departure.scene).stuck.is_empty() {
+            return Some(Rule::SomeStick);
+        }
         steps
             .iter()
             .rev()

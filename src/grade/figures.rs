@@ -10,12 +10,13 @@ use super::departure::{Departure, Sample};
 use super::printed::{Number, Slot};
 use super::quantities::{Bank, Role, quantities, standings};
 use super::run::Run;
+use super::typist::BANKS;
 use crate::check::text::wording::has_stem;
 
 const MONEY: &str =
     "balance bank money cash chips funds credit purse wallet have$ winnings saldo dinero";
-const SCORE: &str = "score total$ sum$ points$ puntos pontos";
-const BET: &str = "bet wager stake$ apuesta aposta mise$ einsatz";
+const SCORE: &str = "score total sum$ points$ puntos pontos";
+const BET: &str = "bet$ bets$ betting$ wager stake$ apuesta aposta mise$ einsatz";
 
 /// Each quantity's value after each step of each run.
 pub struct Due {
@@ -55,8 +56,16 @@ fn is_labelled(slot: &Slot, stems: &str) -> bool {
 fn label_suits(slot: &Slot, role: Role) -> bool {
     let last_is = |stems| slot.before.last().is_some_and(|word| has_stem(stems, word));
     match role {
-        Role::Money => is_labelled(slot, MONEY) && !is_labelled(slot, BET),
+        Role::Money => {
+            (slot.before.iter().any(|word| has_stem(MONEY, word))
+                || is_labelled(slot, "chips$ credits$"))
+                && !is_labelled(slot, BET)
+        }
         Role::Score => slot.before.iter().any(|word| has_stem(SCORE, word)),
+        Role::RollNumber => last_is("roll$ throw$ round$ number$ no$"),
+        Role::StuckCount => {
+            is_labelled(slot, "stuck$") && is_labelled(slot, "number$ dice$ count$")
+        }
         Role::Wins => last_is("wins$ won$") && !is_labelled(slot, "streak row$ consecutive"),
         Role::Losses => {
             last_is("losses$ loses$ lost$") && !is_labelled(slot, "streak row$ consecutive")
@@ -174,10 +183,27 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
         .iter()
         .rev()
         .find(|number| label_suits(&number.slot, Role::Money) && number.value >= 20);
+    let brought = run.typed().find(|typed| {
+        BANKS.contains(&typed.text.as_str())
+            && typed.prompt.split(' ').any(|word| has_stem(MONEY, word))
+    });
+    let opening = opening
+        .map(|number| number.value)
+        .or(brought.and_then(|typed| typed.text.parse().ok()));
     let plain = Bank {
-        start: opening.map_or(0, |number| number.value),
+        start: opening.unwrap_or(0),
         stake: bet.unwrap_or(1),
     };
+    let is_borne_out = |&(takings, value): &(i64, i64)| {
+        takings != 0
+            && value
+                == plain
+                    .start
+                    .saturating_add(takings.saturating_mul(plain.stake))
+    };
+    if opening.is_some() && seen.values().flatten().any(is_borne_out) {
+        return (plain, true);
+    }
     let (mut best, mut most) = (plain, 1);
     let stakes = [plain.stake, 1]
         .into_iter()
@@ -350,7 +376,8 @@ impl Figures {
             .collect::<BTreeSet<_>>()
             .len();
         let is_named = label_suits(slot, role);
-        let is_followed = distinct > 2 && held >= 2 * broken.len()
+        let is_followed = distinct > 5 && role != Role::DiceTotal
+            || distinct > 2 && held >= 2 * broken.len()
             || is_named
                 && distinct > usize::from(role != Role::Money || !due.has_a_bank)
                 && !is_constant;
@@ -384,14 +411,18 @@ impl Figures {
                     figure: Some(role),
                     ..sample.departs(describe(showing, due, quantity))
                 };
-                let is_demanded = role <= Role::Money || role == Role::State || is_named;
-                if is_demanded {
-                    &mut self.departures
-                } else {
-                    &mut self.slips
+                match role {
+                    Role::RollNumber | Role::StuckCount if is_named => self.slips.push(departure),
+                    Role::RollNumber | Role::StuckCount => {}
+                    Role::Wins | Role::Losses if !is_named => self.slips.push(departure),
+                    _ => self.departures.push(departure),
                 }
-                .push(departure);
             }
+        }
+        if is_followed && done.is_empty() && distinct > 2 {
+            *self.kept.entry(role).or_default() |= showings
+                .iter()
+                .any(|showing| showing.sample.step().ending.is_none());
         }
     }
 }
@@ -435,6 +466,7 @@ fn describe(showing: &Showing<'_>, due: &Due, quantity: usize) -> String {
         .sum();
     let excess = shown.saturating_sub(right);
     let cause = match was {
+        _ if matches!(role, Role::RollNumber | Role::StuckCount | Role::DiceTotal) => "",
         _ if stuck > 0 && (excess == stuck || excess == step.total()) => {
             ". Likely cause: dice that stick were scored, as with || where && is meant"
         }

@@ -24,6 +24,8 @@ use crate::support::tip::{Tip, Tips};
 use crate::support::words::{joined, listed};
 
 const MOST_POINTS: f64 = 1_000_000.0;
+/// What C's and C++'s generators have until they are seeded. Any other fixed seed is there on purpose.
+const DEFAULT_SEEDS: [&str; 2] = ["1", "5489"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Check {
@@ -487,8 +489,13 @@ impl Grader {
             {
                 Mark::fail(message)
             }
-            true => Mark::untested(format!("{message}; see whether that is allowed")),
-            false => Mark::pass("each face has the same share of its random numbers"),
+            true if runs
+                .first()
+                .is_some_and(|run| run.seeds().iter().all(|seed| DEFAULT_SEEDS.contains(seed))) =>
+            {
+                Mark::untested(format!("{message}; see whether that is allowed"))
+            }
+            _ => Mark::pass("each face has the same share of its random numbers"),
         })
     }
 

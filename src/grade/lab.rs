@@ -66,7 +66,8 @@ impl<'a> Lab<'a> {
         } else {
             self.program.run(&mut dealer, zeroed)?
         };
-        self.hangs += usize::from(matches!(stop, Stop::Stopped(_)));
+        self.hangs +=
+            usize::from(matches!(&stop, Stop::Stopped(limit) if limit.contains("seconds")));
         Ok(dealer.finish(stop))
     }
 

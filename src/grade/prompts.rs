@@ -82,7 +82,9 @@ fn offers_in(line: &str) -> Vec<Offer> {
         let is_a_digit = is_short && word.starts_with(|c: char| c.is_ascii_digit());
         let opens = !before.ends_with(|c: char| c.is_alphanumeric() || "$#".contains(c));
         if is_in("enter return", &word)
-            && (is_in("press hit", &previous) || is_in("to for", &lower(at + 1)))
+            && (is_in("press hit aperte pressione presione pulse", &previous)
+                || is_in("to for para pour key", &lower(at + 1))
+                || piece.name("quoted").is_some())
             || word == "key" && previous == "any"
         {
             keys.push((at, String::new()));
@@ -203,6 +205,10 @@ impl Prompt {
             && !self.context.iter().any(|word| has_stem(HOLD, word))
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        self.offers.iter().map(|offer| offer.key.clone())
+    }
+
     pub fn numbers(&self) -> impl Iterator<Item = String> {
         self.last_line
             .split(|c: char| !c.is_ascii_digit())
@@ -308,6 +314,10 @@ impl Prompt {
                     .any(|offer| offer.key.eq_ignore_ascii_case("y")) =>
             {
                 [yes_or_no.into(), keys, named].concat()
+            }
+            // A letter would jam a C++ program that reads a number, and a digit jams nothing.
+            false if named.is_empty() && *intent == Intent::GoOn => {
+                [keys, vec!["1".to_owned()], yes_or_no.into()].concat()
             }
             false => [keys, yes_or_no.into(), named].concat(),
         }

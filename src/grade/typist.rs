@@ -16,7 +16,7 @@ const GUESSES: [&str; 12] = [
 ];
 /// The first is no total of two dice, so that it is not taken for one.
 const BETS: [&str; 5] = ["15", "20", "5", "100", "1"];
-const BANKS: [&str; 3] = ["500", "100", "50"];
+pub const BANKS: [&str; 3] = ["500", "100", "50"];
 
 /// A teacher's answer to the prompts that match.
 pub struct OwnAnswer {
@@ -87,6 +87,20 @@ impl<'a> Typist<'a> {
 
     pub fn answer(&self, question: &Question<'_>) -> Typed {
         let (prompt, intent) = (question.prompt, &question.intent);
+        let is_fussy = self
+            .passed_over
+            .contains_key(&(prompt.words.clone(), Intent::GoOn));
+        if *intent == Intent::Quit
+            && is_fussy
+            && !prompt.has_keys()
+            && !prompt.mentions("again another$ continu")
+        {
+            return self.answer(&Question {
+                intent: Intent::GoOn,
+                repeats: 0,
+                ..*question
+            });
+        }
         let (mut answers, offered) = self.answers(question);
         let mut seen = Vec::new();
         answers.retain(|answer| {
@@ -170,7 +184,7 @@ impl<'a> Typist<'a> {
                 owned(&["q", "quit", "0", "exit", "-1"]),
             ],
             Intent::Hold => [keys, suggested, owned(&["h", "hold", "0", "2"]), Vec::new()],
-            Intent::GoOn if prompt.is_a_pause() => [owned(&[""]), keys, suggested, Vec::new()],
+            Intent::GoOn if prompt.is_a_pause() => [owned(&["", "1"]), keys, suggested, Vec::new()],
             Intent::GoOn => [values, keys, suggested, Vec::new()],
         };
         (
@@ -197,12 +211,15 @@ impl<'a> Typist<'a> {
         let values: &[&str] = if prompt.mentions("seed semilla") {
             return vec![question.seed.to_string()];
         } else if prompt.mentions("name nom who$") {
-            return NAMES
+            // A list of players may go on until a word ends it.
+            let names = NAMES
                 .iter()
                 .cycle()
-                .skip(question.names_given)
-                .take(2)
+                .skip(question.names_given.saturating_sub(question.repeats))
+                .take(if prompt.has_keys() { 2 } else { NAMES.len() });
+            return names
                 .map(|&name| name.to_owned())
+                .chain(prompt.keys())
                 .collect();
         } else if is_a_count && prompt.mentions("computer bot cpu ai$") {
             &["0", "1"]
@@ -216,7 +233,7 @@ impl<'a> Typist<'a> {
                 || is_a_race && prompt.mentions("goal target winning win$ limit max")
         }) {
             return vec![value.to_string()];
-        } else if prompt.mentions("bet wager stake$ apuesta aposta mise$ einsatz")
+        } else if prompt.mentions("bet$ bets$ betting$ wager stake$ apuesta aposta mise$ einsatz")
             && !prompt.mentions("start initial bring deposit")
         {
             &BETS

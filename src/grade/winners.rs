@@ -1,5 +1,6 @@
 //! Whether the right player is said to win.
 
+use super::dealer::Manner;
 use super::departure::{Departure, Sample};
 use super::lab::Lab;
 use super::printed::{Sentence, is_a_name};
@@ -7,6 +8,8 @@ use super::run::Run;
 use super::steps::{Case, chain};
 use crate::check::text::wording::{Outcome, is_in, subject_of_result};
 use crate::support::error::Result;
+
+const LONGEST_MATCH: usize = 24;
 
 /// The last sentence of a run that says who won, and the word for who that was.
 fn announcement(run: &Run) -> Option<(&Sentence, &str)> {
@@ -130,16 +133,30 @@ pub fn miscalled_tie(lab: &mut Lab<'_>) -> Result<Option<(Run, String)>> {
     let games = &lab.cases.games;
     let (Some(low), Some(high)) = (
         games.iter().min_by_key(score),
-        games.iter().max_by_key(score),
+        games
+            .iter()
+            .filter(|game| score(game) > 0)
+            .min_by_key(|game| game.len()),
     ) else {
         return Ok(None);
     };
+    let mut games_in_a_match = None;
     let mut result = |pair: [&Case; 2]| {
-        let run = lab.run(&chain(pair))?;
-        let is_a_match = run
+        let run = lab.run_with(
+            &chain(pair.into_iter().cycle().take(LONGEST_MATCH)),
+            &Manner {
+                quits: true,
+                ..Manner::default()
+            },
+        )?;
+        let games = run
             .scenes
             .last()
-            .is_some_and(|scene| scene.step + 1 == run.case.len());
+            .map(|scene| &run.case[scene.step])
+            .filter(|step| step.ending.is_some())
+            .map_or(1, |step| step.game + 1);
+        // A race to some total has no ties, and its length depends on the scores.
+        let is_a_match = games % 2 == 0 && *games_in_a_match.get_or_insert(games) == games;
         let words = announcement(&run)
             .filter(|_| is_a_match)
             .map(|(sentence, _)| (sentence.words.clone(), sentence.text.clone()));
@@ -156,8 +173,7 @@ pub fn miscalled_tie(lab: &mut Lab<'_>) -> Result<Option<(Run, String)>> {
         (
             run,
             format!(
-                "both players scored {}, which is a tie, but it printed “{}”",
-                score(&high),
+                "both players had the same dice, which is a tie, but it printed “{}”",
                 tie.1
             ),
         )

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::departure::{Departure, Sample};
 use super::printed::Sentence;
-use super::run::last_answer;
-use super::steps::{Rule, Step};
+use super::run::{Event, last_answer};
+use super::steps::{Intent, Rule, Step};
 use crate::check::text::wording::Outcome;
 use crate::rules::Ending;
 
@@ -77,6 +77,16 @@ fn has_a_claim(sample: &Sample<'_>) -> bool {
         .sentences
         .iter()
         .any(|sentence| sentence.claim.is_some_and(|claim| !claim.may_remind))
+}
+
+/// Whether it asked for something and then rolled.
+fn rolled_on(sample: &Sample<'_>) -> bool {
+    let events = sample.run.events_of(sample.at);
+    let before_the_last_die = &events[..events
+        .iter()
+        .rposition(|event| event.face().is_some())
+        .unwrap_or(0)];
+    last_answer(before_the_last_die).is_some()
 }
 
 fn should(step: &Step) -> String {
@@ -171,18 +181,38 @@ impl<'a> Wording<'a> {
             && sample.run.wanted_a_die
             && !has_a_claim(sample)
             && self.is_ordinary(&look);
+        // A player at the goal who rolled on, as we did not know the prompt, has rightly lost the turn.
+        let answers = sample
+            .run
+            .events_of(sample.at)
+            .iter()
+            .filter_map(Event::typed);
+        let has_held = answers.clone().any(|typed| typed.intent == Intent::Hold);
+        if step.rule == Some(Rule::GameEnds)
+            && sample.run.had_overtime
+            && !has_held
+            && !has_a_claim(sample)
+            && rolled_on(sample)
+        {
+            return Some(sample.is_doubted(format!(
+                "{}, and it asked something that we could not answer",
+                should(step)
+            )));
+        }
         if is_unmarked && step.before.len() > 1 {
             return but("play went on. Likely cause: the test of the goal, as with > where reaching it is enough".to_owned());
         }
         if is_unmarked && sample.at + 1 == sample.run.scenes.len() {
             return but("it rolled again".to_owned());
         }
-        (step.ending.is_some() && sample.run.had_overtime && has_a_claim(sample)).then(|| {
-            sample.is_doubted(format!(
-                "{}, and it rolled once more before it named the winner",
-                should(step)
-            ))
-        })
+        if step.ending.is_none() || !sample.run.had_overtime || !has_a_claim(sample) {
+            return None;
+        }
+        let is_after_the_hold = sample
+            .run
+            .last_answer()
+            .is_none_or(|typed| typed.intent != Intent::Hold);
+        but("the other player rolled before the winner was named. Likely cause: the goal is tested only after both have had a turn".to_owned()).filter(|_| is_after_the_hold)
     }
 
     /// Whether every word of it comes in the midst of games too.
