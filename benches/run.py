@@ -241,19 +241,32 @@ def limits() -> None:
     table(["Limit passed", "Refused after"], *slow, [f"The other {len(times) - len(slow)}", "under 1 s"])
 
 
+def release_1_1() -> Path:
+    """The program that `MUDLARK_1_1` names, or else one that is built from this repository's history."""
+    if named := os.environ.get("MUDLARK_1_1"):
+        return Path(named)
+    with tempfile.TemporaryDirectory() as source:
+        archive = subprocess.run(["git", "archive", "0d2d18b"], cwd=ROOT, check=True, capture_output=True).stdout
+        subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+        subprocess.run(["cargo", "build", "--release", "--target-dir", WORK / "1.1"], cwd=source, check=True)
+    return WORK / "1.1" / "release" / "mudlark"
+
+
 def grade() -> None:
-    def graded(game: str, files: Sequence[Path], repeats: int) -> str:
-        result = mudlark(f"grade {game} {' '.join(map(str, files))}", repeats)
-        if any(row["points"] != row["out_of"] for row in result.output):
+    def graded(game: str, files: Sequence[Path], repeats: int) -> list[str]:
+        results = [run([program, "grade", game, *files, "--json"], repeats) for program in (MUDLARK, earlier)]
+        if any(row["points"] != row["out_of"] for row in results[0].output):
             sys.exit(f"an honest {game} program lost points")
-        return duration(result.seconds)
+        return [*(duration(result.seconds) for result in results), f"{results[0].seconds / results[1].seconds:.2f}"]
+
+    earlier = release_1_1()
 
     programs = ROOT / "tests" / "data" / "programs"
     craps = [programs / name for name in ["craps.cpp", "craps.py", "craps.c", "Craps.java"]]
-    rows = [[f"`{file.name}`", graded("craps", [file], 3)] for file in craps]
-    rows.append(["`pig.py`", graded("pig", [programs / "pig.py"], 3)])
-    rows.append(["A class of 30, from the first four in turn", graded("craps", (craps * 8)[:30], 1)])
-    table(["Graded", "Time"], *rows)
+    rows = [[f"`{file.name}`", *graded("craps", [file], 3)] for file in craps]
+    rows.append(["`pig.py`", *graded("pig", [programs / "pig.py"], 3)])
+    rows.append(["A class of 30, from the first four in turn", *graded("craps", (craps * 8)[:30], 1)])
+    table(["Graded", "Time", "Release 1.1", "Ratio"], *rows)
 
 
 def median_and_range(ratios: list[float]) -> str:

@@ -27,7 +27,12 @@ pub enum Calibration {
 /// Also returns a run that shows what was found.
 pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
     let openings = openings(lab);
-    let mut first = lab.run(&openings[0])?;
+    let scattered = |number: usize| Manner {
+        scatters: true,
+        clock: Manner::default().clock + 1000 * number as u64,
+        ..Manner::default()
+    };
+    let mut first = lab.run_with(&openings[0], &scattered(0))?;
     let roll = openings[0].iter().find(|step| step.is_a_roll()).cloned();
     let (count, sides) = roll.map_or((1, 6), |step| (step.faces().len(), step.sides));
     // A die whose stated range is wrong has been taken for a coin.
@@ -48,23 +53,18 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             .max_by_key(|&range| ranges.iter().filter(|&other| other == range).count())
     {
         lab.layout.map.surplus = range.min(1 << 20) as i64 - sides;
-        first = lab.run(&openings[0])?;
+        first = lab.run_with(&openings[0], &scattered(0))?;
     }
     if first.dice() == 0 {
         return Ok((Calibration::NeverDraws, first));
     }
-    let mut probes = Vec::new();
-    for (number, case) in openings.iter().enumerate() {
-        probes.push(lab.run_with(
-            case,
-            &Manner {
-                scatters: true,
-                clock: Manner::default().clock + 1000 * number as u64,
-                ..Manner::default()
-            },
-        )?);
+    let mut probes = vec![Probe::of(&first)];
+    for (number, case) in openings.iter().enumerate().skip(1) {
+        if !fits(&probes, DieMap::FAIR, sides, 0, count) || probes.len() < PROBES - 1 && count == 1
+        {
+            probes.push(Probe::of(&lab.run_with(case, &scattered(number))?));
+        }
     }
-    let probes: Vec<Probe> = probes.iter().map(Probe::of).collect();
     let found = maps(count, sides).into_iter().find_map(|map| {
         let dice = if map.is_summed { 1 } else { count };
         (0..=LONGEST_LEAD)

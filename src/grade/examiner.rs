@@ -6,12 +6,13 @@ use super::calibration::can_deal;
 use super::departure::{Departure, Sample, samples};
 use super::figures::{Due, Figures};
 use super::lab::Lab;
+use super::layout::DieMap;
 use super::marks::Mark;
 use super::program::Stop;
 use super::quantities::Role;
 use super::replay::shown_by;
-use super::run::{Run, last_answer};
-use super::steps::{Case, Rule, Step, follow};
+use super::run::{Event, Run, last_answer};
+use super::steps::{Case, Rule, Step, chain, follow};
 use super::winners;
 use super::wording::Wording;
 use crate::rules::Game;
@@ -33,6 +34,9 @@ pub struct Examiner {
 
 impl Examiner {
     pub fn play(lab: &mut Lab<'_>, pays_as_ruled: bool) -> Result<Self> {
+        if let Some(examiner) = Self::play_in_chains(lab, pays_as_ruled)? {
+            return Ok(examiner);
+        }
         let (cases, mut runs) = (lab.cases, Vec::<Run>::new());
         for case in cases.games.iter().chain(&cases.chains) {
             let dealable: Case = case
@@ -46,6 +50,33 @@ impl Examiner {
             }
         }
         Ok(Self::judge(runs, lab, pays_as_ruled))
+    }
+
+    /// Starting a program is what takes time, so one that plays game after game is first given them all in a few runs.
+    /// That settles it only if nothing is amiss, since a fault puts the games after it out of step.
+    fn play_in_chains(lab: &mut Lab<'_>, pays_as_ruled: bool) -> Result<Option<Self>> {
+        let (cases, mut runs) = (lab.cases, Vec::new());
+        if !cases.is_won_or_lost() || lab.layout.map != DieMap::FAIR {
+            return Ok(None);
+        }
+        let share = cases.games.len().div_ceil(cases.chains.len().max(1));
+        for (opening, games) in cases
+            .chains
+            .iter()
+            .zip(cases.games.chunks(share).chain(std::iter::repeat(&[][..])))
+        {
+            let run = lab.run(&chain([opening].into_iter().chain(games)))?;
+            if !run.wanted_a_die || run.unasked.is_some() {
+                return Ok(None);
+            }
+            runs.push(run);
+        }
+        let examiner = Self::judge(runs, lab, pays_as_ruled);
+        let samples = examiner.samples();
+        let wording = Wording::learn(&samples);
+        let is_clear = examiner.departures.is_empty()
+            && samples.iter().all(|sample| wording.tells_apart(sample));
+        Ok(is_clear.then_some(examiner))
     }
 
     fn judge(runs: Vec<Run>, lab: &Lab<'_>, pays_as_ruled: bool) -> Self {
@@ -156,6 +187,10 @@ impl Examiner {
             .filter(|sample| !sample.run.shows_dice(sample.at) && is_usually_shown(sample))
             .collect();
         for departure in &mut found {
+            let run = &self.runs[departure.run];
+            departure.is_sure &= !run.case[..=run.scenes[departure.scene].step]
+                .iter()
+                .any(Step::is_ambiguous);
             departure.is_sure &= !lost
                 .iter()
                 .any(|sample| sample.run_number == departure.run && sample.at <= departure.scene);
@@ -332,9 +367,14 @@ fn miscounted(sample: &Sample<'_>, all: &[Sample<'_>]) -> Option<Departure> {
         || has_run_on
             && step.faces().len() == before.step().faces().len()
             && before.step().stuck.is_empty();
+    let from_here = &sample.run.events[sample.scene().events.start..];
+    let burst = from_here
+        .iter()
+        .position(|event| matches!(event, Event::Text(_)))
+        .map(|end| from_here[..end].iter().filter_map(Event::face).count());
     let (due, more) = (
         counted(step.faces().len(), "die", "dice"),
-        if has_run_on { "more" } else { "fewer" },
+        burst.map_or("more".to_owned(), |dice| dice.to_string()),
     );
-    (!is_cut_by_us).then(|| before.departs(format!("{} should leave {due} to roll, but it rolled {more}. Likely cause: the test of which faces stick", before.step().in_words())))
+    (!is_cut_by_us && burst != Some(step.faces().len())).then(|| before.departs(format!("{} should leave {due} to roll, but it rolled {more}. Likely cause: the test of which faces stick", before.step().in_words())))
 }

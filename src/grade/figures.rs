@@ -376,6 +376,11 @@ impl Figures {
             .collect::<BTreeSet<_>>()
             .len();
         let is_named = label_suits(slot, role);
+        if role == Role::DiceTotal
+            && (held < 6 * broken.len() || showings.iter().any(|showing| showing.numbers.len() > 2))
+        {
+            return;
+        }
         let is_followed = distinct > 5 && role != Role::DiceTotal
             || distinct > 2 && held >= 2 * broken.len()
             || is_named
@@ -396,8 +401,13 @@ impl Figures {
                     .iter()
                     .filter(|other| other.sample.kind().0 == step.rule)
             };
-            let is_excused = sample.scene().printed.has(due.at(sample, quantity))
+            // A long list holds any number by chance.
+            let is_excused = showing.numbers.len() > 4 || sample.scene().printed.has(due.at(sample, quantity))
                 || role == Role::Money && step.points == 0
+|| is_followed && showing.numbers.iter().all(|number| step.faces().contains(&number.value)) && !is_named
+|| role == Role::State && of_its_kind().all(|other| other.numbers[0].value == showing.numbers[0].value) && step.passes
+// Programs have many ways of carrying scores from round to round.
+|| due.is_for_points && step.game > 1 && matches!(role, Role::Score | Role::Money)
                 || role == Role::State && step.ending.is_some()
                 || role == Role::Score
                     && step.game > 0

@@ -373,7 +373,13 @@ impl Grader {
             .into_iter()
             .find(|&check| self.has(check));
         let mut departures: Vec<&Departure> = examiner.departures.iter().collect();
-        departures.sort_by_key(|departure| (!departure.is_sure, departure.scene));
+        departures.sort_by_key(|departure| {
+            (
+                !departure.is_sure,
+                examiner.rule_of(departure) == Some(Rule::GameEnds),
+                departure.scene,
+            )
+        });
         let mut failed: Vec<(Check, &Departure)> = Vec::new();
         for departure in departures {
             let run = &examiner.runs[departure.run];
@@ -395,6 +401,8 @@ impl Grader {
                 let comes_before = (0..departure.scene)
                     .any(|scene| run.step(scene).rule.map(Check::Rule) == Some(*known));
                 comes_before
+                    || *known == Check::Rule(Rule::SomeStick)
+                        && !run.step(departure.scene).stuck.is_empty()
                     || run.step(departure.scene).game > 0
                     || other.figure == departure.figure
                         && (other.figure.is_some() || same_complaint(other))

@@ -105,6 +105,11 @@ impl Step {
         self.intent.is_none()
     }
 
+    /// Whether it is a pick whose spelling a program may not share.
+    pub fn is_ambiguous(&self) -> bool {
+        matches!(&self.intent, Some(Intent::Say(option)) if option.parse::<i64>().is_err())
+    }
+
     /// What a player cannot miss: whether the game is over and how, and whether the dice change hands.
     pub fn outcome(&self) -> (Option<Ending>, bool) {
         (self.ending, self.passes && self.ending.is_none())
@@ -129,15 +134,15 @@ pub type Case = Vec<Step>;
 
 /// Games played one after another.
 pub fn chain<'a>(games: impl IntoIterator<Item = &'a Case>) -> Case {
-    let numbered = games.into_iter().enumerate();
-    numbered
-        .flat_map(|(game, steps)| {
-            steps.iter().map(move |step| Step {
-                game,
-                ..step.clone()
-            })
-        })
-        .collect()
+    let (mut steps, mut game) = (Case::new(), 0);
+    for step in games.into_iter().flatten() {
+        steps.push(Step {
+            game,
+            ..step.clone()
+        });
+        game += usize::from(step.ending.is_some());
+    }
+    steps
 }
 
 /// A game that is waiting for a move.
@@ -215,6 +220,10 @@ impl Walk {
             Some(Request::Choice { options, .. }) => options.clone(),
             _ => Vec::new(),
         };
+        let other_way = match action {
+            Move::Pick(option @ 0..=1) if options.len() == 2 => Some(self.stops_after(1 - option)?),
+            _ => None,
+        };
         match action {
             Move::Roll(faces) => {
                 self.play.give(
@@ -240,15 +249,26 @@ impl Walk {
         }
         step.after = self.fields();
         if let Move::Pick(option) = action {
-            let is_either_or = options.len() == 2 && options[*option].number().is_none();
-            step.intent = Some(match step.passes || step.ending.is_some() {
-                true if is_either_or => Intent::Hold,
-                false if is_either_or => Intent::GoOn,
-                _ => Intent::Say(options[*option].to_string()),
+            let stops = step.passes || step.ending.is_some();
+            let is_either_or = options.len() == 2
+                && options[*option].number().is_none()
+                && other_way.is_some_and(|other_stops| other_stops != stops);
+            step.intent = Some(match (is_either_or, stops) {
+                (true, true) => Intent::Hold,
+                (true, false) => Intent::GoOn,
+                (false, _) => Intent::Say(options[*option].to_string()),
             });
         }
         step.rule = self.rule_for(&step);
         Ok(step)
+    }
+
+    /// Whether this option would end the game or the turn.
+    fn stops_after(&self, option: usize) -> Result<bool> {
+        let mut play = self.play.clone();
+        play.choose(option)?;
+        while let Next::Event(_) = play.advance()? {}
+        Ok(play.is_over() || play.seat() != self.play.seat())
     }
 
     fn rule_for(&self, step: &Step) -> Option<Rule> {

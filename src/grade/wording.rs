@@ -231,8 +231,16 @@ impl<'a> Wording<'a> {
         own: &Kind<'a>,
         other: &Kind<'a>,
     ) -> bool {
-        if own.usual == other.usual {
-            return look.is_superset(&own.usual) && self.is_to_blame(own, other);
+        let has_nothing_new = || {
+            look.iter().all(|word| {
+                other
+                    .examples
+                    .iter()
+                    .any(|example| example.1.contains(word))
+            })
+        };
+        if own.usual == other.usual && has_nothing_new() && self.is_to_blame(sample, own, other) {
+            return true;
         }
         let peers = own
             .examples
@@ -246,14 +254,6 @@ impl<'a> Wording<'a> {
             .difference(&other.usual)
             .all(|word| !look.contains(word));
         let theirs: Vec<_> = other.usual.difference(&usual).collect();
-        let has_nothing_new = || {
-            look.iter().all(|word| {
-                other
-                    .examples
-                    .iter()
-                    .any(|example| example.1.contains(word))
-            })
-        };
         lacks_its_own
             && theirs.iter().all(|word| look.contains(*word))
             && usual != other.usual
@@ -261,7 +261,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Of two kinds that read the same and should not, whether this is the one that is mistaken.
-    fn is_to_blame(&self, own: &Kind<'a>, other: &Kind<'a>) -> bool {
+    fn is_to_blame(&self, sample: &Sample<'a>, own: &Kind<'a>, other: &Kind<'a>) -> bool {
         let has_sibling = |kind: &Kind<'_>| {
             let mut siblings = self
                 .kinds
@@ -281,13 +281,7 @@ impl<'a> Wording<'a> {
                 .reduce(|all, usual| &all & &usual)
                 .unwrap_or_default()
         };
-        let claimed = own.examples[0]
-            .0
-            .scene()
-            .printed
-            .sentences
-            .iter()
-            .find_map(result);
+        let claimed = sample.scene().printed.sentences.iter().find_map(result);
         let reads_as_an_end = claimed.is_some()
             || own.usual.contains(EXITS)
             || own.step().rule < Some(Rule::NoneStick) && !shared(true).is_subset(&shared(false));

@@ -113,6 +113,7 @@ fn can_build(file: &str) -> bool {
         "c" => "cc",
         "cpp" => "c++",
         "java" => "javac",
+        "m" => "octave-cli",
         _ => "python3",
     };
     let is_there = cfg!(unix) && Command::new(tool).arg("--version").output().is_ok();
@@ -123,6 +124,10 @@ fn can_build(file: &str) -> bool {
 }
 
 fn skip(reason: &str) {
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "under CI no test may be skipped: {reason}"
+    );
     // `eprintln!` would be hidden in a test that passes.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     let notice = format!("SKIPPED {test}: {reason}\n");

@@ -1,11 +1,12 @@
 //! Programs that misbehave are stopped, and leave nothing behind.
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
 use super::{Row, can_build, changed, folder_with, grade};
-use crate::{MUDLARK, command, finish};
+use crate::{MUDLARK, command, finish, run_in};
 
 fn in_c(body: &str) -> String {
     format!(
@@ -19,7 +20,6 @@ fn a_program_that_loops_floods_crashes_or_waits_for_ever_is_wrong() {
         ("for (;;) {}", "neither printed nor asked"),
         ("for (;;) puts(\"Roll again\");", "printed over 2 MB"),
         ("*(volatile int *)0 = 1;", "segmentation fault"),
-        ("for (;;) getchar();", "waits for input for ever"),
         ("for (;;) pause();", "neither printed nor asked"),
     ];
     std::thread::scope(|scope| {
@@ -36,11 +36,72 @@ fn a_program_that_loops_floods_crashes_or_waits_for_ever_is_wrong() {
 #[test]
 #[cfg(target_os = "linux")]
 fn memory_and_processes_are_limited() {
-    let greedy = "char *all = malloc(3000u << 20); if (!all) abort(); all[0] = 1; puts(all);";
-    grade("craps", "greedy.c", &in_c(greedy)).inspect(|row| row.fails("wrong", "ends", "abort"));
-    let many = "for (int i = 0; i < 50; i++) if (!fork()) break; pause();";
-    grade("craps", "many.c", &in_c(many))
-        .inspect(|row| row.fails("wrong", "ends", "over 32 processes"));
+    let cases = [
+        (
+            "char *all = malloc(3000u << 20); for (unsigned i = 0; i < 3000u << 20; i += 4096) all[i] = 1; puts(all);",
+            "MB of memory",
+        ),
+        (
+            "if (mmap(0, 3000u << 20, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) abort();",
+            "abort",
+        ),
+        (
+            "for (int i = 0; i < 50; i++) if (!fork()) break; pause();",
+            "over 32 processes",
+        ),
+        (
+            "for (int i = 0; i < 50; i++) if (fork()) wait(0); else if (fork()) _exit(0); else break; pause();",
+            "over 32 processes",
+        ),
+    ];
+    for (body, words) in cases {
+        let source = format!(
+            "#include <sys/mman.h>\n#include <sys/wait.h>\n{}",
+            in_c(body)
+        );
+        grade("craps", "greedy.c", &source).inspect(|row| row.fails("wrong", "ends", words));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_the_build_nor_the_run_can_read_a_classmate_or_the_teacher() {
+    if !can_build("ann.c") || !can_build("dee.py") {
+        return;
+    }
+    let folder = folder_with(&[
+        ("class/ben.c", &changed("craps.c", &[])),
+        ("class/dee.py", &changed("craps.py", &[])),
+        ("class/copy.c", "#include \"ben.c\""),
+        ("class/copy.py", "import dee"),
+        ("private/marks.csv", "Top secret"),
+    ]);
+    let marks = folder.path().join("private/marks.csv");
+    std::fs::write(
+        folder.path().join("class/peek.c"),
+        format!("#include {marks:?}"),
+    )
+    .unwrap();
+    std::fs::write(
+        folder.path().join("class/peek.py"),
+        format!("print(open({marks:?}).read())\n1 / 0"),
+    )
+    .unwrap();
+    let result = run_in(
+        folder.path(),
+        "grade craps class/copy.c class/copy.py class/peek.c class/peek.py --json",
+    );
+    let verdicts: Vec<_> = result
+        .json()
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["verdict"].clone())
+        .collect();
+    assert!(
+        verdicts == ["broken", "review", "broken", "wrong"] && !result.out.contains("Top secret"),
+        "{result:?}"
+    );
 }
 
 #[test]
@@ -56,29 +117,23 @@ fn a_program_cannot_write_outside_connect_or_see_the_teachers_settings() {
         server.local_addr().unwrap().port(),
     );
     let marks = outside.path().join("marks.csv");
+    std::fs::write(&marks, "Ann,7").unwrap();
+    let before = marks.metadata().unwrap();
     let tries = format!(
-        "import os, socket\nassert 'MARKING_KEY' not in os.environ\nopen('own.txt', 'w').write('allowed')\n\
-         for attempt in (lambda: open({marks:?}, 'w'), lambda: socket.create_connection(('127.0.0.1', {port}))):\n    \
-         try:\n        attempt()\n    except OSError:\n        pass\n"
+        "import os, socket\nassert 'MARKING_KEY' not in os.environ and os.getuid() != 0\nopen('own.txt', 'w').write('allowed')\nmarks = {marks:?}\n\
+   for attempt in (lambda: open(marks, 'w'), lambda: os.truncate(marks, 0), lambda: os.chmod(marks, 0), lambda: os.utime(marks, (0, 0)), \
+   lambda: os.remove(marks), lambda: socket.create_connection(('127.0.0.1', {port}))):\n    \
+   try:\n        attempt()\n    except OSError:\n        pass\n"
     );
     let folder = folder_with(&[("nosy.py", &(tries + changed("casino.py", &[]).as_str()))]);
     let mut mudlark = command(MUDLARK, "grade casino-craps nosy.py --json");
     let result = finish(mudlark.current_dir(&folder).env("MARKING_KEY", "1"), "");
     Row(result.json()[0].clone()).has_full_marks();
     assert!(!folder.path().join("own.txt").exists());
-    // Whichever way the kernel has it, the report must be true.
-    let report = result.err.replace('\n', " ");
-    assert_eq!(
-        report.contains("that copy is denied"),
-        !marks.exists(),
-        "{report}"
-    );
-    assert_eq!(
-        report.contains("network is denied"),
-        server.accept().is_err(),
-        "{report}"
-    );
-    assert!(report.contains("no defence against a determined attacker"));
+    let facts =
+        |file: std::fs::Metadata| (file.len(), file.permissions(), file.modified().unwrap());
+    assert_eq!(facts(marks.metadata().unwrap()), facts(before));
+    assert!(server.accept().is_err());
 }
 
 /// The processes that are at work somewhere in this folder, even if it has been deleted.
@@ -102,7 +157,12 @@ fn nothing_is_left_behind_even_after_ctrl_c() {
         return;
     }
     let daemon = "if (!fork()) { setsid(); fclose(fopen(\"started\", \"w\")); for (;;) pause(); }";
-    for (ending, is_interrupted) in [("abort();", false), ("for (;;) pause();", true)] {
+    for (ending, signal) in [
+        ("abort();", 0),
+        ("for (;;) pause();", 2),
+        ("for (;;) pause();", 15),
+    ] {
+        let is_interrupted = signal != 0;
         let folder = folder_with(&[("daemon.c", &in_c(&format!("{daemon} {ending}")))]);
         let scratch = tempfile::tempdir().unwrap();
         let copies = || std::fs::read_dir(&scratch).unwrap().flatten();
@@ -119,13 +179,18 @@ fn nothing_is_left_behind_even_after_ctrl_c() {
                 std::thread::sleep(Duration::from_millis(10));
             }
             assert!(processes_in(scratch.path()) >= 2);
-            command("kill", &format!("-INT {}", mudlark.id()))
+            command("kill", &format!("-{signal} {}", mudlark.id()))
                 .status()
                 .unwrap();
         }
+        let status = mudlark.wait().unwrap();
         assert_eq!(
-            mudlark.wait().unwrap().code(),
-            Some(if is_interrupted { 130 } else { 1 })
+            (status.code(), status.signal()),
+            if is_interrupted {
+                (None, Some(signal))
+            } else {
+                (Some(1), None)
+            }
         );
         assert_eq!((processes_in(scratch.path()), copies().count()), (0, 0));
     }

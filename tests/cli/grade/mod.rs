@@ -1,5 +1,6 @@
 //! `grade`, on the programs in `tests/data/programs` and on copies of them with a bug put in.
 
+mod building;
 mod guards;
 mod reports;
 mod rules;
@@ -54,6 +55,14 @@ impl Row {
     fn check(&self, name: &str) -> &Json {
         let checks = self.0["checks"].as_array().unwrap();
         checks.iter().find(|check| check["name"] == name).unwrap()
+    }
+
+    fn failures(&self) -> Vec<&str> {
+        let checks = self.0["checks"].as_array().unwrap().iter();
+        checks
+            .filter(|check| check["result"] == "fail")
+            .map(|check| check["name"].as_str().unwrap())
+            .collect()
     }
 
     /// It has this verdict, for failing this check with these words.

@@ -61,7 +61,7 @@ fn one_bad_submission_does_not_stop_a_class() {
     };
     for words in [
         "## first-roll-loses",
-        "after rolling",
+        "a first roll of 3",
         "Now aim for 3",
         "Likely cause",
     ] {
@@ -115,11 +115,81 @@ fn a_teachers_answer_opens_a_prompt_that_cannot_be_guessed() {
     };
     let unaided = row("").0;
     assert!(
-        unaided["verdict"] == "unreadable"
-            && unaided["message"].as_str().unwrap().contains("--answer"),
+        unaided["verdict"] == "review" && unaided["message"].as_str().unwrap().contains("--answer"),
         "{unaided}"
     );
     row("--answer 'course code=CS-101'").has_full_marks();
+}
+
+#[test]
+fn a_mark_that_a_person_must_finish_is_given_to_nobody() {
+    if !can_build("ann.py") {
+        return;
+    }
+    let folder = folder_with(&[(
+        "ann.py",
+        "import random\nprint('Lucky' if random.random() < 0.5 else 'Unlucky')",
+    )]);
+    let result = run_in(
+        folder.path(),
+        "grade casino-craps ann.py --csv --gradescope results.json",
+    );
+    assert!(
+        result.code == 0
+            && result.out.contains("ann.py,review,,9,")
+            && result.out.trim_end().ends_with(",2,7,ann.py"),
+        "{result:?}"
+    );
+    let results = std::fs::read_to_string(folder.path().join("results.json")).unwrap();
+    assert!(
+        results.contains("a person will mark the other 7")
+            && !results.contains("fail")
+            && !results.contains("\"score\": 0"),
+        "{results}"
+    );
+}
+
+#[test]
+fn no_flag_overwrites_a_submission_or_a_teachers_edits() {
+    if !can_build("ann.c") {
+        return;
+    }
+    let source = changed("craps.c", &[]);
+    let files = [
+        ("ann.c", &*source),
+        ("ben.c", &source),
+        ("class/cy/main.c", &source),
+        ("class/dee/main.c", &source),
+        ("marks.json", "{\"ann\": 7}"),
+        ("art.svg", "an essay"),
+    ];
+    let folder = folder_with(&files);
+    for arguments in [
+        "grade craps --gradescope ann.c ben.c",
+        "grade craps --gradescope marks.json ben.c",
+        "grade craps --feedback ann.c ben.c",
+        "grade craps --feedback class/cy class/dee",
+        "grade craps --feedback class/dee/notes class/dee",
+        "odds mud --plot art.svg",
+    ] {
+        assert_eq!(run_in(folder.path(), arguments).code, 2, "{arguments}");
+    }
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(files.iter().all(|(name, text)| read(name) == *text));
+    let grade = |flags: &str| {
+        run_in(
+            folder.path(),
+            &format!("grade craps ben.c --only structure --feedback notes {flags}"),
+        )
+        .ok()
+    };
+    grade("");
+    grade("--points builds=2");
+    let edited = read("notes/ben.md").replace("3/3 points", "3/3 points. See me");
+    assert!(edited.contains("See me"));
+    std::fs::write(folder.path().join("notes/ben.md"), &edited).unwrap();
+    grade("--points builds=5");
+    assert!(read("notes/ben.md") == edited && read("notes/ben.new.md").contains("6/6"));
 }
 
 #[test]

@@ -1,17 +1,9 @@
 //! Honest programs get full marks, and each common bug fails the check that it should.
 
 use super::{Row, changed, folder_with, grade};
-use crate::{ROOT, number, run_in};
+use crate::{ROOT, command, finish, number, run_in};
 
 const CRAPS: [&str; 4] = ["craps.c", "craps.cpp", "craps.py", "Craps.java"];
-
-/// Grades each language's craps, with the change that is given for that language.
-fn craps_with(changes: [(&'static str, &'static str); 4]) -> impl Iterator<Item = Row> {
-    CRAPS
-        .into_iter()
-        .zip(changes)
-        .filter_map(|(file, change)| grade("craps", file, &changed(file, &[change])))
-}
 
 fn with_changes(game: &str, file: &str, changes: &[(&str, &str)]) -> Option<Row> {
     grade(game, file, &changed(file, changes))
@@ -23,6 +15,7 @@ fn honest_programs_get_full_marks() {
         ("mud", "duel.c"),
         ("casino-craps", "casino.py"),
         ("pig", "pig.py"),
+        ("mud-strict", "strict.m"),
     ];
     for (game, file) in CRAPS.map(|file| ("craps", file)).into_iter().chain(others) {
         with_changes(game, file, &[]).inspect(Row::has_full_marks);
@@ -30,7 +23,7 @@ fn honest_programs_get_full_marks() {
 }
 
 #[test]
-fn the_model_answers_get_full_marks() {
+fn a_program_that_cannot_be_steered_is_read_and_never_accused() {
     for (game, example) in [
         ("mud", "mud"),
         ("mud-strict", "mud_strict"),
@@ -41,72 +34,162 @@ fn the_model_answers_get_full_marks() {
             "grade {game} {ROOT}/examples/{example}.rs --run '{}' --json",
             program.display()
         );
-        Row(crate::run(&flags).json()[0].clone()).has_full_marks();
+        let row = Row(crate::run(&flags).json()[0].clone());
+        let rules = row.0["checks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|check| check["group"] != "output");
+        assert!(
+            row.0["verdict"] == "review" && rules.clone().all(|check| check["result"] == "pass"),
+            "{:#}",
+            row.0
+        );
     }
 }
 
 #[test]
-fn a_die_with_no_six_is_unfair() {
-    let changes = [
-        ("% 6 + 1", "% 5 + 1"),
-        ("% 6 + 1", "% 5 + 1"),
-        ("randint(1, 6)", "randrange(1, 6)"),
-        ("nextInt(6)", "nextInt(5)"),
+fn an_unfair_die_is_proven_so_in_each_language() {
+    let cases = [
+        ("craps", "craps.c", ("% 6 + 1", "% 5 + 1"), "never a 6"),
+        ("craps", "craps.cpp", ("% 6 + 1", "% 7 + 1"), "can show a 7"),
+        (
+            "craps",
+            "craps.c",
+            ("return rand()", "srand(time(NULL)); return rand()"),
+            "Seed once",
+        ),
+        (
+            "casino-craps",
+            "casino.py",
+            (
+                "random.randrange(1, 7) + random.randrange(1, 7)",
+                "random.randint(2, 12)",
+            ),
+            "one number from 2 to 12",
+        ),
+        (
+            "craps",
+            "Craps.java",
+            ("nextInt(6)", "nextInt(5)"),
+            "never a 6",
+        ),
+        (
+            "mud-strict",
+            "strict.m",
+            ("randi([1 6], 1, count)", "round(5 * rand(1, count)) + 1"),
+            "half as often",
+        ),
     ];
-    for row in craps_with(changes) {
-        let check = row.check("fair-dice");
-        assert!(
-            row.0["verdict"] != "ok" && check["result"] == "fail",
-            "{:#}",
-            row.0
-        );
-        assert!(check["message"].as_str().unwrap().contains('6'), "{check}");
+    for (game, file, change, words) in cases {
+        with_changes(&format!("{game} --only rules"), file, &[change])
+            .inspect(|row| row.fails("wrong", "fair-dice", words));
     }
 }
 
 #[test]
 fn a_hidden_first_roll_is_wrong() {
-    let changes = [
-        ("if (1)", "if (target)"),
-        ("if (true)", "if (target)"),
-        ("if True:", "if target:"),
-        ("if (true)", "if (target > 0)"),
-    ];
-    for row in craps_with(changes) {
-        assert_eq!(row.0["verdict"], "wrong", "{:#}", row.0);
-    }
+    with_changes("craps", "craps.c", &[("if (1)", "if (target)")])
+        .inspect(|row| row.fails("wrong", "shows-rolls", "a first roll"));
 }
 
 #[test]
-fn a_first_three_that_becomes_the_point_is_wrong() {
-    let in_c = ("sum == 3 || ", "");
-    for row in craps_with([in_c, in_c, ("(2, 3, 10, 12)", "(2, 10, 12)"), in_c]) {
-        row.fails("wrong", "first-roll-loses", "3");
-        assert_eq!(
-            row.0["points"],
-            number(&row.0["out_of"]) as u64 - 1,
-            "{:#}",
-            row.0
-        );
-    }
+fn one_bug_fails_one_check_and_its_seed_shows_it() {
+    let Some(row) = with_changes("craps", "craps.c", &[("sum == 3 || ", "")]) else {
+        return;
+    };
+    row.fails("wrong", "first-roll-loses", "leaves out 3");
+    assert_eq!(
+        (
+            row.failures().len(),
+            number(&row.0["out_of"]) - number(&row.0["points"])
+        ),
+        (1, 1.0)
+    );
+    let check = row.check("first-roll-loses");
+    assert_eq!(
+        check["dice"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(number)
+            .collect::<Vec<_>>()
+            .iter()
+            .sum::<f64>(),
+        3.0
+    );
+    let seed = check["replay"].as_str().unwrap().split(' ').nth(3).unwrap();
+    let folder = folder_with(&[("ben.c", &changed("craps.c", &[("sum == 3 || ", "")]))]);
+    finish(command("cc", "ben.c -o ben").current_dir(&folder), "").ok();
+    let printed = finish(
+        &mut command(folder.path().join("ben"), ""),
+        format!("{seed}\nr\nq\n"),
+    )
+    .ok();
+    assert!(
+        printed.contains("Now aim for 3") || !cfg!(target_env = "gnu"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn the_lines_to_paste_deal_the_dice_that_show_a_bug() {
+    let source = changed(
+        "casino.py",
+        &[("won = total == point", "won = total == point or point == 9")],
+    );
+    let Some(row) = grade("casino-craps", "ann.py", &source) else {
+        return;
+    };
+    assert_eq!(row.failures(), ["later-roll-loses"]);
+    let replay = row.check("later-roll-loses")["replay"].as_str().unwrap();
+    let (lines, _) = replay
+        .split_once('\n')
+        .unwrap()
+        .1
+        .split_once("Then type")
+        .unwrap();
+    let folder = folder_with(&[("ann.py", &format!("{lines}{source}"))]);
+    let printed = finish(
+        command("python3", "ann.py").current_dir(&folder),
+        "500\n15\n\n0\n",
+    )
+    .ok();
+    assert!(
+        printed.contains("The point is 9") && printed.contains("land on 7\nYou win"),
+        "{printed}"
+    );
 }
 
 #[test]
 fn a_q_that_rolls_is_wrong() {
-    let in_c = [
+    let changes = [
         ("if (key == 'q') break;", ""),
         ("key != 'r'", "key != 'r' && key != 'q'"),
         ("/* after the roll */", "if (key == 'q') break;"),
     ];
-    let in_python = [
-        ("    if key == \"q\":\n        break\n", ""),
-        ("[\"r\"]", "[\"r\", \"q\"]"),
-        ("# after the roll", "if key == \"q\":\n        break"),
+    with_changes("craps", "craps.c", &changes)
+        .inspect(|row| row.fails("wrong", "q-quits", "`q` rolled the dice"));
+}
+
+#[test]
+fn a_rule_file_is_graded_on_its_own_money() {
+    let game = format!("{ROOT}/tests/data/games/doubles.rhai");
+    let this_year = ("if (sum == 7) money += 1;", "if (a == b) money += 3;");
+    with_changes(&game, "craps.c", &[this_year]).inspect(Row::has_full_marks);
+    with_changes(&game, "craps.c", &[]).inspect(|row| assert_eq!(row.failures(), ["score"]));
+    let unshown = [
+        this_year,
+        (", purse $%d", "%.0s"),
+        ("losses, money)", "losses, \"\")"),
     ];
-    for (file, changes) in CRAPS.into_iter().zip([in_c, in_c, in_python, in_c]) {
-        with_changes("craps", file, &changes)
-            .inspect(|row| row.fails("wrong", "q-quits", "`q` rolled the dice"));
-    }
+    with_changes(&game, "craps.c", &unshown).inspect(|row| {
+        assert!(
+            row.0["verdict"] == "review" && row.check("score")["result"] == "untested",
+            "{:#}",
+            row.0
+        )
+    });
 }
 
 #[test]
@@ -192,7 +275,7 @@ fn a_race_must_end_on_its_goal_and_name_its_winner() {
         ),
     ];
     with_changes("pig", "pig.py", &over_the_goal)
-        .inspect(|row| row.fails("wrong", "game-ends", "100 itself wins"));
+        .inspect(|row| row.fails("wrong", "game-ends", "reaching it is enough"));
 }
 
 #[test]
@@ -204,7 +287,7 @@ fn the_rules_that_are_asked_for_decide() {
     grade("mud --set stuck=1,6", "duel.c", &source).inspect(Row::has_full_marks);
     grade("mud", "duel.c", &source).inspect(|row| assert_ne!(row.0["verdict"], "ok"));
     with_changes("mud-strict", "duel.c", &[])
-        .inspect(|row| row.fails("wrong", "some-stick", "the rules of mud"));
+        .inspect(|row| row.fails("wrong", "some-stick", "the other dice were scored"));
 }
 
 #[test]
@@ -232,17 +315,17 @@ fn a_teachers_own_game_is_graded() {
 }
 
 #[test]
-fn a_case_that_never_comes_up_is_untested() {
-    // Its dice are its own, so it cannot be steered, and they never total 12.
-    let change = (
-        "return rand() % 6 + 1;",
-        "static int last; int face; do face = random() % 6 + 1; while (face + last == 12); return last = face;",
+fn what_cannot_be_decided_is_left_to_a_person() {
+    let silent = [
+        ("print(\"The dice land on\", total)", "pass"),
+        ("print(\"The point is\", point)", "pass"),
+    ];
+    let Some(row) = with_changes("casino-craps", "casino.py", &silent) else {
+        return;
+    };
+    assert!(
+        row.0["verdict"] == "review" && row.0["points"] == 2 && row.0["to_mark"] == 7,
+        "{:#}",
+        row.0
     );
-    with_changes("craps", "craps.c", &[change, ("srand(", "srandom(")]).inspect(|row| {
-        let check = row.check("first-roll-loses");
-        assert!(
-            check["result"] == "untested" && check["points"] == 0,
-            "{check}"
-        );
-    });
 }

@@ -47,27 +47,32 @@ pub fn require(names: &[&str], what: &str, package: &str) -> Result<Tool, String
 }
 
 /// A version manager's stand-in is slow to start, and needs its owner's settings. So the real one is asked for, once.
-pub fn python() -> Result<Tool, String> {
-    static REAL: OnceLock<Option<Tool>> = OnceLock::new();
+/// With it comes its path for imports, which it is then spared working out at each start.
+pub fn python() -> Result<(Tool, String), String> {
+    static REAL: OnceLock<Option<(Tool, String)>> = OnceLock::new();
     let found = require(&["python3", "python"], "Python", "python3")?;
     let ask = || {
-        let question = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
+        let question = "import sys; print(':'.join(sys.path), sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
         let said = Command::new(&found.program)
             .args(["-I", "-c", question])
             .stdin(Stdio::null())
             .output()
             .ok()?;
-        let mut lines = std::str::from_utf8(&said.stdout)
-            .ok()?
-            .lines()
-            .map(PathBuf::from);
+        let (imports, rest) = std::str::from_utf8(&said.stdout).ok()?.split_once('\n')?;
+        let mut lines = rest.lines().map(PathBuf::from);
         let program = lines.next().filter(|path| path.is_file())?;
         let parts = lines
             .flat_map(|prefix| ["bin", "lib", "lib64", "pyvenv.cfg"].map(|part| prefix.join(part)));
-        Some(Tool {
-            program,
-            folders: parts.collect(),
-        })
+        Some((
+            Tool {
+                program,
+                folders: parts.collect(),
+            },
+            imports.to_owned(),
+        ))
     };
-    Ok(REAL.get_or_init(ask).clone().unwrap_or(found))
+    Ok(REAL
+        .get_or_init(ask)
+        .clone()
+        .unwrap_or((found, String::new())))
 }

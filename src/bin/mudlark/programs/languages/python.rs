@@ -17,10 +17,10 @@ for at, path in enumerate(sys.argv[1:]):
     else: print('=', at, *(step.argval for step in dis.get_instructions(code) if step.opname == 'IMPORT_NAME'))";
 
 pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, NotBuilt> {
-    let python = toolchains::python().map_err(NotBuilt::NotTried)?;
+    let (python, imports) = toolchains::python().map_err(NotBuilt::NotTried)?;
     let survey = builder.compile(
         &Launch::of(&python, Limits::COMPILER)
-            .with(["-I", "-W", "ignore", "-c", SURVEY])
+            .with(["-I", "-S", "-W", "ignore", "-c", SURVEY])
             .with(sources),
     )?;
     let script = |line: &'_ str| {
@@ -62,13 +62,14 @@ pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, Not
     let steering = builder.provide("steer.py", include_str!("../steer/steer.py"))?;
     let start = |path: &Path| {
         let launch = Launch::of(&python, Limits::STEERED)
-            .with(["-B", "-W", "ignore"])
+            .with(["-B", "-S", "-W", "ignore"])
             .with([&steering, path]);
         Built::new(
             path,
             Some(Language::Python),
             launch
                 .setting("PYTHONHASHSEED", "0")
+                .setting("PYTHONPATH", &imports)
                 .setting("OPENBLAS_NUM_THREADS", "1"),
         )
     };

@@ -109,7 +109,7 @@ def run(script: str) -> None:
     replace(time, sleep=lambda seconds: mark("z", int(seconds * 1000)))
     # Scripts call this to clear the screen or to pause.
     replace(os, system=lambda command: 0)
-    replace(builtins, raw_input=input, xrange=range)
+    replace(builtins, raw_input=input, xrange=range, exit=sys.exit, quit=sys.exit)
     sys.meta_path.insert(0, SteerOnImport())
     sys.argv, sys.path[0:1] = [script], [os.path.dirname(script), "."]
     main = sys.modules["__main__"] = ModuleType("__main__")
