@@ -382,13 +382,13 @@ impl Operator for Dealer<'_> {
         }
         let Some(face) = self.next_face() else {
             self.run.wanted_a_die = true;
-            let cycle: Vec<u32> = self
-                .manner
-                .cycle
+            // A cycle is dealt once. A program that asks again is stopped, or its record would grow without end.
+            let faces = std::mem::take(&mut self.manner.cycle);
+            let cycle: Vec<u32> = faces
                 .iter()
                 .map(|&face| map.draw_for(face, sides, 50))
                 .collect();
-            let (&face, &raw) = self.manner.cycle.first().zip(cycle.first())?;
+            let (&face, &raw) = faces.first().zip(cycle.first())?;
             self.run.events.push(Event::Die { face, raw, range });
             return Some(cycle);
         };
