@@ -184,7 +184,8 @@ impl Demands<'_, '_> {
         self.each("the final score is shown", is_first_ending, |sample| {
             let score = standings(&sample.run.case)[sample.scene().step].score;
             // A match may give it only after the last player's game.
-            sample.run.wanted_a_die && self.figures.kept.contains_key(&Role::Score)
+            (sample.run.wanted_a_die || sample.at + 1 < sample.run.scenes.len())
+                && self.figures.kept.contains_key(&Role::Score)
                 || sample
                     .scene()
                     .printed

@@ -92,7 +92,10 @@ impl Examiner {
             .filter_map(|run| run.unasked)
             .find(|&seat| lab.cases.players == 2 && !has_chosen(seat));
         let believable = |run: &Run| {
-            let is_cut_off = run.unasked.is_some()
+            // A person's seat that is not asked, as it is elsewhere, may have been told that the game is over.
+            let is_cut_off = run
+                .unasked
+                .is_some_and(|seat| lab.cases.players == 1 || Some(seat) == computer)
                 || !matches!(run.stop, Stop::Exited | Stop::Left) && run.last_answer().is_none();
             run.scenes.len().saturating_sub(usize::from(is_cut_off))
         };
@@ -288,6 +291,16 @@ impl Examiner {
                     .next()
                     .unwrap_or_default()
             ),
+            (true, false)
+                if departure.figure.is_some()
+                    && self.rule_of(departure) == Some(Rule::TurnLost)
+                    && !departure.message.contains("Likely") =>
+            {
+                format!(
+                    "{}. Likely cause: the points of a lost turn are kept",
+                    departure.message
+                )
+            }
             (true, false) => departure.message.clone(),
             (false, _) => format!("{}; see whether that is a fault", departure.message),
         };

@@ -70,15 +70,6 @@ fn result(sentence: &Sentence) -> Option<Ending> {
     }
 }
 
-fn has_a_claim(sample: &Sample<'_>) -> bool {
-    sample
-        .scene()
-        .printed
-        .sentences
-        .iter()
-        .any(|sentence| sentence.claim.is_some_and(|claim| !claim.may_remind))
-}
-
 /// Whether it asked for something and then rolled.
 fn rolled_on(sample: &Sample<'_>) -> bool {
     let events = sample.run.events_of(sample.at);
@@ -179,7 +170,7 @@ impl<'a> Wording<'a> {
         }
         let is_unmarked = step.rule == Some(Rule::GameEnds)
             && sample.run.wanted_a_die
-            && !has_a_claim(sample)
+            && !self.has_a_claim(sample)
             && self.is_ordinary(&look);
         // A player at the goal who rolled on, as we did not know the prompt, has rightly lost the turn.
         let answers = sample
@@ -191,7 +182,7 @@ impl<'a> Wording<'a> {
         if step.rule == Some(Rule::GameEnds)
             && sample.run.had_overtime
             && !has_held
-            && !has_a_claim(sample)
+            && !self.has_a_claim(sample)
             && rolled_on(sample)
         {
             return Some(sample.is_doubted(format!(
@@ -205,7 +196,7 @@ impl<'a> Wording<'a> {
         if is_unmarked && sample.at + 1 == sample.run.scenes.len() {
             return but("it rolled again".to_owned());
         }
-        if step.ending.is_none() || !sample.run.had_overtime || !has_a_claim(sample) {
+        if step.ending.is_none() || !sample.run.had_overtime || !self.has_a_claim(sample) {
             return None;
         }
         let is_after_the_hold = sample
@@ -213,6 +204,19 @@ impl<'a> Wording<'a> {
             .last_answer()
             .is_none_or(|typed| typed.intent != Intent::Hold);
         but("the other player rolled before the winner was named. Likely cause: the goal is tested only after both have had a turn".to_owned()).filter(|_| is_after_the_hold)
+    }
+
+    /// Whether it tells of a result, in words that do not come in the midst of games, as "you lose your turn" does.
+    fn has_a_claim(&self, sample: &Sample<'_>) -> bool {
+        let going_on = self
+            .samples
+            .iter()
+            .filter(|other| other.step().ending.is_none());
+        let ordinary = going_on.flat_map(|other| &other.scene().printed.sentences);
+        sample.scene().printed.sentences.iter().any(|sentence| {
+            sentence.claim.is_some_and(|claim| !claim.may_remind)
+                && ordinary.clone().all(|other| other.words != sentence.words)
+        })
     }
 
     /// Whether every word of it comes in the midst of games too.

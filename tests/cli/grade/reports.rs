@@ -226,7 +226,8 @@ fn what_a_program_prints_stays_text() {
     let book = run_in(folder.path(), "grade craps '=1+1<b>.py' --csv").out;
     assert!(book.lines().nth(1).unwrap().starts_with("'=1+1"), "{book}");
     let note = std::fs::read_to_string(folder.path().join("=1+1<b>.md")).unwrap();
-    let is_markup = |line: &str| line.contains(['<', '`']) || line.starts_with("# Full");
+    let is_markup =
+        |line: &str| line.replace("\\`", "").contains(['<', '`']) || line.starts_with("# Full");
     assert!(
         note.contains("    # Full marks")
             && !note

@@ -10,13 +10,14 @@ use super::builder::{Builder, Built, NotBuilt};
 use crate::programs::launch::{Launch, Limits};
 use crate::programs::toolchains;
 
-static FUNCTION: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r"(?m)^[ \t]*function\s+(?:[^=(\n]*=\s*)?(?<name>\w+)\s*(?<arguments>\(\s*\w)?").ok()
+static FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[ \t]*function\s+(?:[^=(\n]*=\s*)?(?<name>\w+)\s*(?<arguments>\(\s*\w)?")
+        .expect("a valid pattern")
 });
 /// A comment, a transpose, a character array, or a string with any + beside it.
-static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"%.*|[\w)\]}.]'+|'[^'\n]*'|(?<before>\+\s*)?(?<string>"[^"\n]*")(?<after>\s*\+)?"#)
-        .ok()
+        .expect("a valid pattern")
 });
 
 pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, NotBuilt> {
@@ -28,12 +29,11 @@ pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, Not
     .map_err(NotBuilt::NotTried)?;
     let start = builder.provide("octave/start.m", include_str!("../steer/octave/start.m"))?;
     builder.provide("octave/string.m", include_str!("../steer/octave/string.m"))?;
+
     let mut programs = Vec::new();
     for (number, source) in sources.iter().enumerate() {
         let text = with_strings(&builder.read(source)?);
-        let function = FUNCTION
-            .as_ref()
-            .and_then(|function| function.captures(&text));
+        let function = FUNCTION.captures(&text);
         let (script, functions) = text.split_at(
             function
                 .as_ref()
@@ -100,8 +100,5 @@ fn with_strings(text: &str) -> String {
         }
         _ => found[0].to_owned(),
     };
-    TOKEN
-        .as_ref()
-        .map_or(text.into(), |token| token.replace_all(text, wrap))
-        .into_owned()
+    TOKEN.replace_all(text, wrap).into_owned()
 }

@@ -1,23 +1,20 @@
 % Runs a student's MATLAB with the grader's random numbers and clocks. `marks.rs` has the protocol.
-% A function that is defined here hides Octave's own, and is locked so that `clear all` keeps it.
+% A function that is defined here hides Octave's own.
 warning('off', 'all');
 more off;
 
 function mudlark_mark(kind, detail)
-  mlock();
   printf('\036%s%s\037', kind, num2str(detail));
   fflush(stdout);
 end
 
 function numbers = mudlark_ask(kind, detail)
-  mlock();
   persistent replies = fopen(getenv('MUDLARK_REPLIES'), 'r');
   mudlark_mark(kind, detail);
   numbers = fscanf(replies, '%f', fscanf(replies, '%d', 1));
 end
 
 function draws = mudlark_draws(range, varargin)
-  mlock();
   persistent cycle = [];
   draws = zeros(varargin{cellfun(@isnumeric, varargin)});
   for at = 1:numel(draws)
@@ -28,33 +25,33 @@ function draws = mudlark_draws(range, varargin)
 end
 
 function dice = randi(ends, varargin)
-  mlock();
   if isscalar(ends), ends = [1, ends]; end
   dice = ends(1) + mudlark_draws(ends(2) - ends(1) + 1, varargin{:});
 end
 
 function fractions = rand(varargin)
-  mlock();
   fractions = [];
   if nargin == 0 || ~ischar(varargin{1}), fractions = mudlark_draws(0, varargin{:}) / 2^31; end
 end
 
 function rng(seed, varargin)
-  mlock();
   if nargin > 0 && isnumeric(seed), mudlark_mark('s', seed); end
 end
 
 function pause(seconds)
-  mlock();
   if nargin == 0, input('', 's'); elseif isnumeric(seconds), mudlark_mark('z', round(1000 * seconds)); end
 end
 
+% Octave's `clear all` would also forget these functions, and a script's own.
+function clear(varargin)
+  names = setdiff(varargin, {'all', '-all', 'functions', 'classes'});
+  evalin('caller', ['builtin("', strjoin([{'clear'}, names(:)'], '", "'), '")']);
+end
+
 function clc()
-  mlock();
 end
 
 function found = contains(text, part)
-  mlock();
   found = ~isempty(strfind(char(text), char(part)));
 end
 
