@@ -345,8 +345,12 @@ fn settle_layout(lab: &mut Lab<'_>, count: usize, sides: i64) -> Result<Fit> {
     let (fit, is_perfect) = Fit::of(&run);
     let mut best = (fit, lab.layout.clone(), None);
     let is_asked = run.typed().any(|typed| typed.intent == Intent::Hold);
+    // If every roll that was dealt is shown, none was a spare.
+    let shows_all = fit.rolls == run.scenes.len();
+
     let layouts = other_layouts(lab, &case, count, sides)
         .into_iter()
+        .filter(|layout| !shows_all || layout.spare.is_none())
         .map(|layout| (layout, None));
     let keys = other_keys(&run)
         .into_iter()

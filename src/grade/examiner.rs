@@ -80,24 +80,32 @@ impl Examiner {
     }
 
     fn judge(runs: Vec<Run>, lab: &Lab<'_>, pays_as_ruled: bool) -> Self {
-        let has_chosen = |seat: usize| {
-            runs.iter().any(|run| {
-                run.scenes.iter().any(|scene| {
-                    run.case[scene.step].seat == seat && !run.case[scene.step].is_a_roll()
-                })
-            })
+        // A computer is not asked even at its first choice. A person who is not asked later may have been told of a win.
+        let first_choice = |run: &Run| {
+            let seat = run.unasked?;
+            let steps = &run.case[..=run.scenes.last()?.step];
+            steps
+                .iter()
+                .all(|step| step.seat != seat || step.is_a_roll())
+                .then_some(seat)
         };
         let computer = runs
             .iter()
-            .filter_map(|run| run.unasked)
-            .find(|&seat| lab.cases.players == 2 && !has_chosen(seat));
+            .find_map(first_choice)
+            .filter(|_| lab.cases.players == 2);
         let believable = |run: &Run| {
-            // A person's seat that is not asked, as it is elsewhere, may have been told that the game is over.
             let is_cut_off = run
                 .unasked
                 .is_some_and(|seat| lab.cases.players == 1 || Some(seat) == computer)
                 || !matches!(run.stop, Stop::Exited | Stop::Left) && run.last_answer().is_none();
-            run.scenes.len().saturating_sub(usize::from(is_cut_off))
+            // Once a computer has a choice, it is not known who rolls next.
+            let is_known = |&at: &usize| {
+                Some(run.step(at).seat) != computer
+                    || run.step(at).passes && run.step(at).is_a_roll()
+            };
+            (0..run.scenes.len().saturating_sub(usize::from(is_cut_off)))
+                .take_while(is_known)
+                .count()
         };
         let (lengths, due) = (
             runs.iter().map(believable).collect(),

@@ -113,7 +113,8 @@ impl<'a> Typist<'a> {
             .passed_over
             .get(&(prompt.words.clone(), intent.clone()))
             .unwrap_or(&0);
-        let at = (passed + question.repeats) % answers.len();
+        // What is plainly asked for is given twice, since a program that draws before it asks has no die between two prompts.
+        let at = (passed + question.repeats.saturating_sub(offered.into())) % answers.len();
         Typed {
             text: answers.swap_remove(at),
             prompt: prompt.words.clone(),
@@ -233,6 +234,9 @@ impl<'a> Typist<'a> {
                 || is_a_race && prompt.mentions("goal target winning win$ limit max")
         }) {
             return vec![value.to_string()];
+        } else if is_a_race {
+            // Nothing is staked, and "bank" is a way to hold.
+            &[]
         } else if prompt.mentions("bet$ bets$ betting$ wager stake$ apuesta aposta mise$ einsatz")
             && !prompt.mentions("start initial bring deposit")
         {

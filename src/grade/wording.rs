@@ -168,6 +168,31 @@ impl<'a> Wording<'a> {
             };
             return but(format!("it was treated as {}{cause}", other.as_words()));
         }
+        // Most examples of a kind may share the fault, so one that gives the result is enough to show what is missing.
+        let has_a_claim = |sample: &Sample<'_>| {
+            sample
+                .scene()
+                .printed
+                .sentences
+                .iter()
+                .any(|sentence| sentence.claim.is_some())
+        };
+        let gives_the_result = |peer: &Sample<'_>| {
+            peer.kind() == sample.kind()
+                && peer
+                    .scene()
+                    .printed
+                    .sentences
+                    .iter()
+                    .any(|sentence| result(sentence) == step.ending)
+        };
+        if matches!(step.rule, Some(Rule::LaterRollWins | Rule::LaterRollLoses))
+            && !has_a_claim(sample)
+            && self.samples.iter().any(gives_the_result)
+            && self.is_ordinary(&look)
+        {
+            return but("play went on".to_owned());
+        }
         let is_unmarked = step.rule == Some(Rule::GameEnds)
             && sample.run.wanted_a_die
             && !self.has_a_claim(sample)
@@ -261,7 +286,8 @@ impl<'a> Wording<'a> {
         lacks_its_own
             && theirs.iter().all(|word| look.contains(*word))
             && usual != other.usual
-            && (!theirs.is_empty() || has_nothing_new())
+            // Saying less than usual is no sign that a game has ended.
+&& (!theirs.is_empty() || has_nothing_new() && (own.step().ending.is_some() || other.step().ending.is_none()))
     }
 
     /// Of two kinds that read the same and should not, whether this is the one that is mistaken.

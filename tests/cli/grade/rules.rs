@@ -88,6 +88,37 @@ fn an_unfair_die_is_proven_so_in_each_language() {
 }
 
 #[test]
+fn a_program_that_asks_at_other_times_is_kept_in_step() {
+    let choice = "input(\"(r)oll or (h)old? \") == \"r\"";
+    let computer = format!("({choice} if seat == 0 else turn == 0 or face > 3)");
+    for way in [&computer, "input(\"Will you roll or bank? \") == \"roll\""] {
+        with_changes("pig", "pig.py", &[(choice, way)]).inspect(Row::has_full_marks);
+    }
+    let draws_before_it_asks = [
+        (
+            "input(\"Press Enter to roll\")\n            total = roll()",
+            "total = random.randrange(1, 7) + random.randrange(1, 7)\n            \
+             input(\"Press Enter to roll\")\n            print(\"The dice land on\", total)",
+        ),
+        (
+            "    point = total",
+            "    if input(\"Press Enter to roll\"):\n        roll()\n    point = total",
+        ),
+    ];
+    with_changes("casino-craps", "casino.py", &draws_before_it_asks).inspect(Row::has_full_marks);
+}
+
+#[test]
+fn a_point_that_is_missed_only_at_the_first_try_fails_its_own_check() {
+    let changes = [
+        ("while True:", "for tries in range(1000):"),
+        ("total in (7, point)", "total == 7 or total == point and tries"),
+    ];
+    with_changes("casino-craps", "casino.py", &changes)
+        .inspect(|row| assert_eq!(row.failures(), ["later-roll-wins"]));
+}
+
+#[test]
 fn a_hidden_first_roll_is_wrong() {
     with_changes("craps", "craps.c", &[("if (1)", "if (target)")])
         .inspect(|row| row.fails("wrong", "shows-rolls", "a first roll"));
