@@ -282,10 +282,10 @@ fn a_plot_keeps_the_mode_of_the_file_that_it_replaces() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let plot = folder.path().join("private.svg");
-    std::fs::write(&plot, "old").unwrap();
+    std::fs::write(&plot, "<svg/>").unwrap();
     std::fs::set_permissions(&plot, PermissionsExt::from_mode(0o600)).unwrap();
     run_in(folder.path(), "odds mud --plot private.svg").ok();
-    assert!(std::fs::read_to_string(&plot).unwrap().contains("<svg"));
+    assert!(std::fs::read_to_string(&plot).unwrap().contains("<text"));
     assert_eq!(
         std::fs::metadata(&plot).unwrap().permissions().mode() & 0o777,
         0o600

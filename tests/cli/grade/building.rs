@@ -90,6 +90,25 @@ fn each_source_of_random_numbers_is_steered() {
 }
 
 #[test]
+fn numpy_is_steered() {
+    let has_numpy = crate::command("python3", "-c 'import numpy'").output();
+    if !has_numpy.is_ok_and(|output| output.status.success()) {
+        return crate::skip("there is no numpy");
+    }
+    for die in [
+        "numpy.random.randint(1, 7)",
+        "numpy.random.default_rng().integers(1, 7)",
+    ] {
+        let changes = [
+            ("import random", "import numpy"),
+            ("random.randrange(1, 7)", die),
+        ];
+        grade("casino-craps", "ann.py", &changed("casino.py", &changes))
+            .inspect(Row::has_full_marks);
+    }
+}
+
+#[test]
 fn several_programs_are_a_question_for_the_teacher() {
     let (right, wrong) = (
         changed("casino.py", &[]),

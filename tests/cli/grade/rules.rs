@@ -112,7 +112,10 @@ fn a_program_that_asks_at_other_times_is_kept_in_step() {
 fn a_point_that_is_missed_only_at_the_first_try_fails_its_own_check() {
     let changes = [
         ("while True:", "for tries in range(1000):"),
-        ("total in (7, point)", "total == 7 or total == point and tries"),
+        (
+            "total in (7, point)",
+            "total == 7 or total == point and tries",
+        ),
     ];
     with_changes("casino-craps", "casino.py", &changes)
         .inspect(|row| assert_eq!(row.failures(), ["later-roll-wins"]));
