@@ -216,7 +216,7 @@ impl<'a> Dealer<'a> {
             .keys()
             .any(|(_, intent)| *intent == Intent::Hold);
         let holds = !self.idle_roll.is_empty()
-            && self.idle % 3 == 0
+            && self.idle.is_multiple_of(3)
             && !prompt.offered(&Intent::Hold).is_empty();
         match pick {
             _ if self.manner.plays_blind && self.idle > BLIND_ANSWERS => (Intent::Quit, false),

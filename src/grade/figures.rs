@@ -321,17 +321,19 @@ impl Figures {
     /// Finds the quantity that a slot holds for longest, and the first place in each run where it does not.
     fn question(&mut self, slot: &Slot, showings: &[Showing<'_>], due: &Due) {
         let support = |quantity: usize| {
-            let (mut values, mut held, mut broken) = (BTreeSet::new(), 0, BTreeMap::new());
-            for (at, showing) in showings.iter().enumerate() {
-                if broken.contains_key(&showing.sample.run_number) {
-                } else if due.holds(showing, quantity) {
+            let (mut values, mut held, mut broken) = (BTreeSet::new(), 0, BTreeSet::new());
+            for showing in showings {
+                if broken.contains(&showing.sample.run_number) {
+                    continue;
+                }
+                if due.holds(showing, quantity) {
                     values.insert((
                         showing.sample.step().game > 0,
                         due.at(&showing.sample, quantity),
                     ));
                     held += 1;
                 } else {
-                    broken.insert(showing.sample.run_number, at);
+                    broken.insert(showing.sample.run_number);
                 }
             }
             (values, held, broken)

@@ -181,11 +181,11 @@ impl Prompt {
 
     /// Whether the end of its last line has one of these stems.
     pub fn mentions(&self, stems: &str) -> bool {
-        let sentences = self
+        let mut sentences = self
             .last_line
             .split(['.', '!', '?'])
             .filter(|sentence| words_of(sentence).len() > 1);
-        let question = sentences.last().unwrap_or(&self.last_line);
+        let question = sentences.next_back().unwrap_or(&self.last_line);
         words_of(question).iter().any(|word| has_stem(stems, word))
     }
 
@@ -221,8 +221,7 @@ impl Prompt {
         let question = self
             .last_line
             .split(['.', '!'])
-            .filter(|sentence| words_of(sentence).iter().any(|word| is_telling(word)))
-            .last();
+            .rfind(|sentence| words_of(sentence).iter().any(|word| is_telling(word)));
         let words = question.map_or(self.context.clone(), words_of);
         let asked = words
             .iter()

@@ -107,7 +107,7 @@ impl Expression {
 
     /// As an overflow, it has exploring cut the game there.
     pub fn beyond_listing() -> Error {
-        Error::too_large("overflow: dice that explode have no highest value").as_an_overflow()
+        Error::too_large("overflow: dice that explode have no highest value").into_an_overflow()
     }
 
     fn list(&self) -> Result<Arc<Outcomes>> {

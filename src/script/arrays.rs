@@ -136,7 +136,7 @@ fn sorted(items: &[Val], spending: &mut Spending) -> Fallible<List> {
 #[cold]
 pub fn sum_overflows() -> Halt {
     Error::rules("overflow: the sum does not fit in 64 bits")
-        .as_an_overflow()
+        .into_an_overflow()
         .into()
 }
 

@@ -179,7 +179,7 @@ impl Operator {
 
     fn overflows(self, left: i64, right: i64) -> Halt {
         Halt::mistake(
-            Error::rules(format!("overflow: {left} {} {right}", self.sign())).as_an_overflow(),
+            Error::rules(format!("overflow: {left} {} {right}", self.sign())).into_an_overflow(),
         )
     }
 

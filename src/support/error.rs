@@ -148,14 +148,14 @@ impl Error {
     }
 
     pub(crate) fn overflow() -> Self {
-        Self::rules("overflow: the score or a tally no longer fits in 64 bits").as_an_overflow()
+        Self::rules("overflow: the score or a tally no longer fits in 64 bits").into_an_overflow()
     }
 
     pub(crate) fn is_an_overflow(&self) -> bool {
         self.0.is_an_overflow
     }
 
-    pub(crate) fn as_an_overflow(mut self) -> Self {
+    pub(crate) fn into_an_overflow(mut self) -> Self {
         self.0.is_an_overflow = true;
         self
     }

@@ -27,7 +27,7 @@ impl Table {
         match self.source {
             _ if !die.can_total(count) => Err(self.stop(
                 Error::rules("overflow: the total of these dice does not fit in 64 bits")
-                    .as_an_overflow(),
+                    .into_an_overflow(),
             )),
             Source::Branches(_) => self.branch(|branches, at| branches.total(at, count, die)),
             _ => Ok(self.logged_roll(count, die)?.iter().sum()),

@@ -97,7 +97,7 @@ impl Machine {
     ) -> Fallible<()> {
         if self.memory.callers.len() == limits::CALL_DEPTH {
             return Err(Error::endless("functions call each other too deeply")
-                .as_an_overflow()
+                .into_an_overflow()
                 .with_help("return from `step`, and let the next step go on")
                 .into());
         }
