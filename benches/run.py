@@ -140,7 +140,7 @@ def pig() -> None:
     theirs = run([PYTHON, PEERS / "numba_pig.py", 100], 3)
     rows = [["Pig to 100, whole process", "Time", "÷ numba", "Memory"]]
     rows.append(["numba, written by hand", duration(theirs.seconds), "1", f"{theirs.megabytes:.0f} MB"])
-    turns = [[mudlark(f"best {game}", 1) for game in ["pig", "tests/data/pig.rhai"]] for _ in range(7)]
+    turns = [[mudlark(f"best {game}", 1) for game in ["pig", "src/games/pig.rhai"]] for _ in range(7)]
     for name, ours in zip(["`best pig`", "`best pig.rhai`"], quickest_of(turns), strict=True):
         if abs(ours.output["value"]["value"] - theirs.output["answer"]) > 1e-9:
             sys.exit(f"{name} and numba disagree")

@@ -32,6 +32,12 @@ pub mod grading {
     pub use crate::grade::*;
 }
 
+/// Assignment files, kits, and course sites' files.
+#[cfg(feature = "cli")]
+pub mod classroom {
+    pub use crate::classroom::*;
+}
+
 /// The limits that the manual states.
 pub mod limits {
     pub use crate::support::limits::*;

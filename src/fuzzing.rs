@@ -27,6 +27,7 @@ pub fn transcript(bytes: &[u8]) {
                     .filter(|_| name == "casino-craps")
             };
             let options = CheckOptions {
+                until: Vec::new(),
                 seed: Some(614),
                 generator: None,
                 dice_pattern: pattern(r"\[die \d\] (.*)"),

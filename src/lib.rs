@@ -42,6 +42,8 @@ mod analysis;
 mod assignments;
 mod chain;
 mod check;
+#[cfg(feature = "cli")]
+mod classroom;
 mod dice;
 #[cfg(not(doc))]
 #[doc(hidden)]

@@ -6,6 +6,7 @@ use super::replay::Theory;
 use super::text::patterns::Pattern;
 use crate::dice::Generator;
 use crate::games::{CATALOGUE, Origin};
+use crate::play::contest::Until;
 use crate::rules::{Facts, Game};
 use crate::support::error::Result;
 use crate::support::tip::Tips;
@@ -13,6 +14,8 @@ use crate::support::tip::Tips;
 pub struct CheckOptions {
     pub seed: Option<u64>,
     pub generator: Option<Generator>,
+    /// Where the run must end, if that was asked for.
+    pub until: Vec<Until>,
     pub dice_pattern: Option<Pattern>,
     pub score_pattern: Option<Pattern>,
     /// Whether to say how each line was read.
@@ -50,7 +53,7 @@ impl Audit {
         let mut rivals = Vec::new();
         for entry in CATALOGUE
             .iter()
-            .filter(|entry| matches!(entry.origin, Origin::BuiltIn(_)))
+            .filter(|entry| matches!(entry.origin, Origin::BuiltIn(..)))
         {
             let other = entry.game()?;
             if other.facts != Facts::default()

@@ -1,6 +1,7 @@
 //! The way in: bytes to a report.
 
 use super::audit::{Audit, CheckOptions};
+use super::hand_in::confirm;
 use super::known::{Halt, KnownReader};
 use super::reader::Reader;
 use super::report::{Report, not_text, too_large, unreadable};
@@ -32,6 +33,7 @@ impl Checker {
         let options = CheckOptions {
             seed: None,
             generator: None,
+            until: Vec::new(),
             dice_pattern: None,
             score_pattern: None,
             explain: false,
@@ -71,6 +73,7 @@ pub fn checker_with(game: &Game, options: CheckOptions) -> Result<Checker> {
 /// One file being checked, as its bytes arrive.
 pub struct Transcript<'a> {
     lines: Lines,
+    options: &'a CheckOptions,
     bytes: u64,
     refusal: Option<Report>,
     reader: Reader<'a>,
@@ -84,6 +87,7 @@ impl<'a> Transcript<'a> {
     pub fn new(checker: &'a Checker) -> Self {
         Self {
             lines: Lines::default(),
+            options: &checker.0.options,
             bytes: 0,
             refusal: None,
             reader: Reader::new(&checker.0),
@@ -102,7 +106,12 @@ impl<'a> Transcript<'a> {
         Ok(self.refusal.is_none())
     }
 
-    pub fn finish(mut self) -> Result<Report> {
+    pub fn finish(self) -> Result<Report> {
+        let options = self.options;
+        self.judge().map(|report| confirm(report, options))
+    }
+
+    fn judge(mut self) -> Result<Report> {
         self.read(None)?;
         if let Some(refusal) = self.refusal {
             return Ok(refusal);

@@ -95,6 +95,7 @@ impl Reader<'_> {
             generators: self.dice.streams.generators(),
             not_found: self.not_found(&findings),
             untested: self.untested.in_words(),
+            series: self.series,
             explanation: self.notes.explained(&findings, shapes),
             tests_a_result: findings.tests_a_result(),
             fingerprint: self

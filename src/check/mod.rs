@@ -15,6 +15,7 @@ mod explain;
 mod fairness;
 mod fault;
 
+mod hand_in;
 mod histogram;
 mod known;
 mod layout;
@@ -27,6 +28,7 @@ mod refine;
 mod replay;
 mod report;
 mod scanner;
+mod series;
 mod sources;
 mod streams;
 mod summary;

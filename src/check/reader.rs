@@ -11,6 +11,7 @@ use super::learn::{Effort, Learnt, explains_much, learn};
 use super::profile::Kind;
 use super::replay::Theory;
 use super::scanner::Scanner;
+use super::series::Series;
 use super::text::shapes::{DICE_PATTERN, Sentence, ShapeId};
 use super::trial::Trial;
 use crate::support::error::Result;
@@ -37,6 +38,7 @@ pub struct Reader<'a> {
     pub stranger: Option<Stranger>,
     pub dice: DiceTests,
     pub untested: Untested,
+    pub series: Series,
     pub notes: Notes,
     pub last_line_of_play: u64,
     searches: usize,
@@ -80,6 +82,7 @@ impl<'a> Reader<'a> {
             stranger: None,
             dice: DiceTests::new(&audit.options),
             untested: Untested::new(&audit.asked),
+            series: Series::default(),
             notes: Notes::default(),
             last_line_of_play: 0,
 
@@ -285,6 +288,19 @@ impl<'a> Reader<'a> {
                     .see(step, sentence, trial.layout.form_of(sentence.shape));
                 if step.has_rolled {
                     self.untested.see(&(&*step.standing).into());
+                    if let Some(ending) = step.standing.roll.ending {
+                        let total = step
+                            .standing
+                            .totals
+                            .won
+                            .saturating_sub(step.standing.totals.lost);
+                        self.series.see_end(
+                            ending,
+                            total,
+                            sentence.place.line,
+                            &self.audit.options.until,
+                        );
+                    }
                 }
             }
             if !own.is_empty() || !sentence.slots.is_empty() {

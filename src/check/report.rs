@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::explain::Explained;
+use super::series::Series;
 use crate::dice::Generator;
 use crate::support::words::counted;
 
@@ -67,6 +68,7 @@ pub struct Report {
     /// Of its opening dice, and the seed that it states.
     pub(crate) fingerprint: Option<u64>,
     pub(crate) seed: Option<i64>,
+    pub(crate) series: Series,
     /// Other files of the same run that open with the same dice.
     pub(crate) same_dice_as: Vec<String>,
 }
@@ -172,6 +174,7 @@ pub fn unreadable(message: impl Into<String>) -> Report {
         tests_a_result: false,
         fingerprint: None,
         seed: None,
+        series: Series::default(),
         same_dice_as: Vec::new(),
     }
 }

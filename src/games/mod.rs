@@ -15,7 +15,8 @@ pub struct Entry {
 }
 
 pub enum Origin {
-    BuiltIn(fn(&str) -> Result<Game>),
+    /// With a rule file that plays the same, for a designer to start from.
+    BuiltIn(fn(&str) -> Result<Game>, Option<&'static str>),
     RuleFile(&'static str),
 }
 
@@ -23,11 +24,12 @@ const fn built_in(
     name: &'static str,
     alias: Option<&'static str>,
     make: fn(&str) -> Result<Game>,
+    as_a_file: Option<&'static str>,
 ) -> Entry {
     Entry {
         name,
         alias,
-        origin: Origin::BuiltIn(make),
+        origin: Origin::BuiltIn(make, as_a_file),
     }
 }
 
@@ -42,13 +44,26 @@ macro_rules! bundled {
 }
 
 pub const CATALOGUE: &[Entry] = &[
-    built_in("mud", None, |name| mud::game(name, false)),
-    built_in("mud-strict", Some("drop-dead"), |name| {
-        mud::game(name, true)
-    }),
-    built_in("craps", None, craps::classroom),
-    built_in("casino-craps", None, craps::casino),
-    built_in("pig", None, pig::game),
+    built_in(
+        "mud",
+        None,
+        |name| mud::game(name, false),
+        Some(include_str!("mud.rhai")),
+    ),
+    built_in(
+        "mud-strict",
+        Some("drop-dead"),
+        |name| mud::game(name, true),
+        Some(include_str!("mud-strict.rhai")),
+    ),
+    built_in(
+        "craps",
+        None,
+        craps::classroom,
+        Some(include_str!("craps.rhai")),
+    ),
+    built_in("casino-craps", None, craps::casino, None),
+    built_in("pig", None, pig::game, Some(include_str!("pig.rhai"))),
     bundled!("shut-the-box"),
     bundled!("ship-captain-crew"),
     bundled!("chuck-a-luck"),
@@ -89,16 +104,15 @@ impl Entry {
     }
 
     fn rule_file(&self) -> Option<&'static str> {
-        if let Origin::RuleFile(text) = self.origin {
-            Some(text)
-        } else {
-            None
+        match self.origin {
+            Origin::BuiltIn(_, text) => text,
+            Origin::RuleFile(text) => Some(text),
         }
     }
 
     pub fn game(&self) -> Result<Game> {
         match self.origin {
-            Origin::BuiltIn(make) => make(self.name),
+            Origin::BuiltIn(make, _) => make(self.name),
             Origin::RuleFile(text) => Game::from_rule_file(self.name, text),
         }
     }

@@ -9,7 +9,7 @@ use super::printed::{Printed, without};
 use super::program::Stop;
 use super::quantities::{Role, standings};
 use super::run::{Event, Run, exchange, text_of};
-use super::steps::{Case, chain};
+use super::steps::{Case, Rule, chain};
 use crate::assignments::Demand;
 use crate::dice::HISTOGRAM_ROLLS;
 use crate::support::error::Result;
@@ -49,6 +49,26 @@ fn fail(message: impl Into<String>, events: &[Event]) -> Mark {
     Mark::fail(message).quoting(&exchange(events))
 }
 
+fn dice_at_first(sample: &Sample<'_>) -> usize {
+    sample.run.case[0].faces().len()
+}
+
+fn times_stuck(text: &str) -> usize {
+    text.to_lowercase().matches("stuck").count()
+}
+
+/// A die that has just stuck may be shown either way. A row may begin before its first die is drawn, so `Stuck` is
+/// counted from the start of the game.
+fn shows_its_row(sample: &Sample<'_>) -> bool {
+    let (run, step) = (sample.run, sample.step());
+    let places = (0..step.faces().len()).filter(|place| !step.stuck.contains(place));
+    let free: Vec<i64> = places.map(|place| step.faces()[place]).collect();
+    let due: usize = (0..=sample.at)
+        .map(|at| dice_at_first(sample) - run.step(at).faces().len())
+        .sum();
+    sample.scene().printed.has_all(&free) && times_stuck(&text_of(run.through(sample.at))) >= due
+}
+
 impl Demands<'_, '_> {
     pub fn mark(&mut self, demand: Demand) -> Result<Mark> {
         Ok(match demand {
@@ -64,6 +84,27 @@ impl Demands<'_, '_> {
                 |sample| {
                     let (printed, step) = (&sample.scene().printed, sample.step());
                     printed.has_all(&[step.faces(), &[step.total()]].concat())
+                },
+            ),
+            Demand::ShowsFaces => self.each(
+                "each roll shows its dice",
+                |_| true,
+                |sample| sample.scene().printed.has_all(sample.step().faces()),
+            ),
+            Demand::ShowsTarget => self.shows_target(),
+            Demand::Header => self.header(),
+            Demand::ShowsRows => self.each(
+                "each row shows every die, as its face or as Stuck",
+                |sample| sample.step().game == 0,
+                shows_its_row,
+            ),
+            Demand::AllStuckRow => self.each(
+                "the last row shows every die as Stuck",
+                |sample| sample.step().ending.is_some(),
+                |sample| {
+                    let text = text_of(sample.run.events_of(sample.at));
+                    text.lines()
+                        .any(|line| times_stuck(line) >= dice_at_first(sample))
                 },
             ),
             Demand::Dashes => self.each(
@@ -166,6 +207,69 @@ impl Demands<'_, '_> {
                 sample.run.through(sample.at),
             ),
             (.., None) => Mark::untested("no game got far enough to show this"),
+        }
+    }
+
+    /// It must be shown apart from the total of the dice: a second time, or in words that other first rolls do not have.
+    fn shows_target(&self) -> Mark {
+        let decided = self
+            .samples
+            .iter()
+            .filter(|sample| sample.step().rolls_before == 0 && sample.step().ending.is_some());
+        let usual: Vec<_> = decided
+            .flat_map(|sample| &sample.scene().printed.numbers)
+            .map(|number| &number.slot)
+            .collect();
+        let sets_it = |sample: &Sample<'_>| sample.step().rule == Some(Rule::TargetSet);
+        self.each(
+            "the target is shown after the first roll",
+            sets_it,
+            |sample| {
+                let (printed, total) = (&sample.scene().printed, sample.step().total());
+                printed.has_all(&[total, total])
+                    || printed
+                        .numbers
+                        .iter()
+                        .any(|number| number.value == total && !usual.contains(&&number.slot))
+            },
+        )
+    }
+
+    fn header(&self) -> Mark {
+        let Some(first) = self.samples.iter().find(|sample| sample.at == 0) else {
+            return Mark::untested("no game got far enough to show this");
+        };
+        let (dice, text) = (
+            dice_at_first(first),
+            text_of(first.run.through(0)).to_lowercase(),
+        );
+        let numbers = |line: &str| {
+            line.split(|c: char| !c.is_ascii_digit())
+                .filter_map(|digits| digits.parse().ok())
+                .collect::<Vec<usize>>()
+        };
+        let names_each_die = |line: &str| {
+            numbers(line).into_iter().eq(1..=dice)
+                || numbers(line).is_empty() && line.matches("di").count() >= dice
+        };
+        let may_be_one = |line: &str| {
+            numbers(line).is_empty()
+                && ["sum", "total", "score"].iter().any(|word| {
+                    line.trim_end_matches(|c: char| !c.is_alphabetic())
+                        .ends_with(word)
+                })
+        };
+        let events = first.run.through(0);
+        if text.lines().any(names_each_die) {
+            Mark::pass("the table has a heading for each die")
+        } else if text.lines().any(may_be_one) {
+            Mark::untested("its heading does not name each die; see whether it will do")
+                .quoting(&exchange(events))
+        } else {
+            fail(
+                "the assignment's table opens with a heading such as Die#1 Die#2 SUM, but that is never shown",
+                events,
+            )
         }
     }
 

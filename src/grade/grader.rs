@@ -8,15 +8,15 @@ use super::departure::Departure;
 use super::examiner::Examiner;
 use super::figures::Figures;
 use super::lab::Lab;
-use super::marks::{Grade, GradeVerdict, Group, Mark, Outcome};
+use super::marks::{Criterion, Grade, GradeVerdict, Group, Mark, Outcome};
 use super::program::{Program, Stop};
 use super::quantities::Role;
 use super::replay::shown_by;
 use super::run::{Run, exchange, text_of};
 use super::steps::Rule;
 use super::typist::{OwnAnswer, Typist};
-use super::{conduct, unsteered, winners};
-use crate::assignments::{Assignment, Demand};
+use super::{conduct, structure, unsteered, winners};
+use crate::assignments::{Assignment, Demand, Prescribed, Structure};
 use crate::rules::Game;
 use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
@@ -36,6 +36,7 @@ enum Check {
     Score,
     FairDice,
     Demand(Demand),
+    Structure(Structure),
 }
 
 impl Check {
@@ -46,8 +47,44 @@ impl Check {
             Self::Rule(rule) => (rule.name(), Group::Rules),
             Self::Score => ("score", Group::Rules),
             Self::FairDice => ("fair-dice", Group::Rules),
-            Self::Demand(demand) => (demand.name(), Group::Output),
+            Self::Demand(demand) => (demand.name_and_words().0, Group::Output),
+            Self::Structure(structure) => (structure.name_and_words().0, Group::Structure),
         }
+    }
+
+    fn criterion(self, worth: f64) -> Criterion {
+        let about = match self {
+            Self::Builds => "It builds",
+            Self::Ends => "It ends, and never crashes",
+            Self::Rule(rule) => rule.subject(),
+            Self::Score => "What it pays is shown, and is right",
+            Self::FairDice => "Its dice are fair",
+            Self::Demand(demand) => demand.name_and_words().1,
+            Self::Structure(structure) => structure.name_and_words().1,
+        };
+        Criterion {
+            name: self.name_and_group().0,
+            about,
+            worth,
+        }
+    }
+
+    /// In the order of a report.
+    fn all(rules: &[Rule], has_a_score: bool, assignment: Option<&Assignment>) -> Vec<Self> {
+        let mut checks = vec![Self::Builds, Self::Ends];
+        checks.extend(rules.iter().copied().map(Self::Rule));
+        if rules.is_empty() {
+            checks.push(Self::Rule(Rule::GameEnds));
+        }
+        if has_a_score {
+            checks.push(Self::Score);
+        }
+        checks.push(Self::FairDice);
+        if let Some(assignment) = assignment {
+            checks.extend(assignment.demands.iter().copied().map(Self::Demand));
+            checks.extend(assignment.structure.iter().copied().map(Self::Structure));
+        }
+        checks
     }
 }
 
@@ -89,23 +126,8 @@ pub struct Grader {
 impl Grader {
     pub fn new(game: &Game, answers: Vec<OwnAnswer>, tips: Tips) -> Result<Self> {
         let (cases, assignment) = (Cases::plan(game)?, Assignment::of(game));
-        let mut checks = vec![Check::Builds, Check::Ends];
-        checks.extend(cases.rules.iter().copied().map(Check::Rule));
-        checks.extend(
-            cases
-                .rules
-                .is_empty()
-                .then_some(Check::Rule(Rule::GameEnds)),
-        );
-        checks.extend((game.file.is_some() && cases.has_points()).then_some(Check::Score));
-        checks.push(Check::FairDice);
-        checks.extend(
-            assignment
-                .iter()
-                .flat_map(|assignment| assignment.demands)
-                .copied()
-                .map(Check::Demand),
-        );
+        let has_a_score = game.file.is_some() && assignment.is_none() && cases.has_points();
+        let checks = Check::all(&cases.rules, has_a_score, assignment);
         Ok(Self {
             game: game.clone(),
             assignment,
@@ -133,18 +155,52 @@ impl Grader {
                     .with_help(format!("this game's checks are: {names}")),
             );
         };
-        let number = points
+        *worth = Self::points_in(points)?;
+        Ok(())
+    }
+
+    pub fn points_in(text: &str) -> Result<f64> {
+        let number = text
             .trim()
             .parse()
             .ok()
             .filter(|points| (0.0..=MOST_POINTS).contains(points));
-        *worth = number.ok_or_else(|| {
+        number.ok_or_else(|| {
             Error::input(format!(
                 "a check is worth a number from 0 to 1,000,000, not `{}`",
-                excerpt(points)
+                excerpt(text)
             ))
-        })?;
-        Ok(())
+        })
+    }
+
+    /// The checks that an assignment may have, whatever its rules.
+    pub fn rubric_of(assignment: &Assignment) -> Vec<Criterion> {
+        let rules: &[Rule] = if assignment.layout == Prescribed::Craps {
+            &Rule::OF_CRAPS
+        } else {
+            &Rule::OF_STICKING
+        };
+        let checks = Check::all(rules, false, Some(assignment));
+        checks.iter().map(|check| check.criterion(1.0)).collect()
+    }
+
+    pub fn rubric(&self) -> Vec<Criterion> {
+        self.rubric
+            .iter()
+            .map(|(check, worth)| check.criterion(*worth))
+            .collect()
+    }
+
+    pub fn leave_out(&mut self, name: &str) {
+        self.rubric
+            .retain(|(check, _)| check.name_and_group().0 != name);
+    }
+
+    /// Whether a program's outline is needed.
+    pub fn marks_structure(&self) -> bool {
+        self.rubric
+            .iter()
+            .any(|(check, _)| matches!(check, Check::Structure(_)))
     }
 
     /// Leaves out the checks of other groups.
@@ -273,6 +329,17 @@ impl Grader {
                     Check::Ends,
                     shown_by(Mark::fail(message), &run, &run.events, lab.program.build()),
                 ),
+            );
+        }
+        // How it is built can be read, however it plays.
+        for &structure in self
+            .assignment
+            .iter()
+            .flat_map(|assignment| assignment.structure)
+        {
+            findings = findings.with(
+                Check::Structure(structure),
+                structure::mark(structure, lab.program.build()),
             );
         }
         let built = Mark::pass(if warnings.is_empty() {
@@ -463,7 +530,7 @@ impl Grader {
                     figures: &figures,
                 }
                 .mark(demand)?,
-                Check::Builds | Check::Ends | Check::FairDice => continue,
+                Check::Builds | Check::Ends | Check::FairDice | Check::Structure(_) => continue,
             };
             // Few scenes are left to show a figure once the rules have gone wrong.
             let lacks_evidence = mark.outcome == Outcome::Untested

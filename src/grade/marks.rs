@@ -80,6 +80,14 @@ impl Group {
     }
 }
 
+/// A check, as a handout tells of it.
+#[derive(Clone, serde::Serialize)]
+pub struct Criterion {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub worth: f64,
+}
+
 /// The result of one check.
 #[derive(Clone, Debug)]
 pub struct Mark {
@@ -172,6 +180,14 @@ impl Grade {
     /// The worth of the checks that are left to a person.
     pub fn to_mark(&self) -> f64 {
         self.worth_of(Outcome::Untested)
+    }
+
+    /// `None` while any of the mark is left to a person.
+    pub fn final_points(&self) -> Option<f64> {
+        let is_final = self.to_mark() == 0.0
+            && self.verdict != GradeVerdict::Unreadable
+            && self.out_of() > 0.0;
+        is_final.then(|| self.points())
     }
 
     pub fn out_of(&self) -> f64 {

@@ -16,6 +16,7 @@ mod grader;
 mod lab;
 mod layout;
 mod marks;
+mod outline;
 mod printed;
 mod program;
 mod prompts;
@@ -23,6 +24,7 @@ mod quantities;
 mod replay;
 mod run;
 mod steps;
+mod structure;
 #[cfg(test)]
 mod tests;
 mod typist;
@@ -31,6 +33,7 @@ mod winners;
 mod wording;
 
 pub use grader::Grader;
-pub use marks::{Grade, GradeVerdict, Group, Mark, Outcome};
+pub use marks::{Criterion, Grade, GradeVerdict, Group, Mark, Outcome};
+pub use outline::{Function, Mentions, Outline, Variable};
 pub use program::{Build, Input, Language, Operator, Program, Stop};
 pub use typist::OwnAnswer;

@@ -1,5 +1,6 @@
 //! What a front end provides: a program that can be run again and again.
 
+use super::outline::Outline;
 use crate::support::error::Result;
 
 pub trait Program {
@@ -19,6 +20,8 @@ pub struct Build {
     pub warnings: Vec<String>,
     /// Whether it can have variables that are never set.
     pub can_be_zeroed: bool,
+    /// `None` if its source could not be parsed.
+    pub outline: Option<Outline>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

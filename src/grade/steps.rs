@@ -39,6 +39,17 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Those that the steps of a game of craps, or of Stuck in the Mud, may have.
+    pub const OF_CRAPS: [Self; 6] = [
+        Self::FirstRollWins,
+        Self::FirstRollLoses,
+        Self::TargetSet,
+        Self::PlayGoesOn,
+        Self::LaterRollWins,
+        Self::LaterRollLoses,
+    ];
+    pub const OF_STICKING: [Self; 3] = [Self::NoneStick, Self::SomeStick, Self::GameEnds];
+
     /// The name of its check, and what such a step does.
     fn words(self) -> (&'static str, &'static str) {
         match self {
@@ -59,6 +70,24 @@ impl Rule {
 
     pub fn name(self) -> &'static str {
         self.words().0
+    }
+
+    /// The case of the rules that its check is about.
+    pub fn subject(self) -> &'static str {
+        match self {
+            Self::FirstRollWins => "A first roll that wins",
+            Self::FirstRollLoses => "A first roll that loses",
+            Self::TargetSet => "A first roll that becomes the target",
+            Self::PlayGoesOn => "A roll that decides nothing",
+            Self::RollScores => "A roll that scores",
+            Self::LaterRollWins => "A later roll that wins",
+            Self::LaterRollLoses => "A later roll that loses",
+            Self::NoneStick => "A roll in which no die sticks",
+            Self::SomeStick => "A roll in which some dice stick",
+            Self::TurnLost => "A roll that loses the turn",
+            Self::Hold => "Holding",
+            Self::GameEnds => "The end of the game",
+        }
     }
 
     pub fn effect(self) -> &'static str {
@@ -236,8 +265,10 @@ impl Walk {
             }
             Move::Pick(option) => self.play.choose(*option)?,
         }
+        let mut sets_a_target = false;
         while let Next::Event(event) = self.play.advance()? {
             match event {
+                Event::Target(_) => sets_a_target = true,
                 Event::Scored(points) | Event::Bonus(points) => {
                     step.points = step.points.saturating_add(points)
                 }
@@ -259,7 +290,11 @@ impl Walk {
                 (false, _) => Intent::Say(options[*option].to_string()),
             });
         }
-        step.rule = self.rule_for(&step);
+        step.rule = if sets_a_target {
+            Some(Rule::TargetSet)
+        } else {
+            self.rule_for(&step)
+        };
         Ok(step)
     }
 

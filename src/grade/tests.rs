@@ -198,6 +198,7 @@ fn grade(grader: &Grader, played: &Game, style: u64) -> Grade {
         language: Some(Language::Python),
         warnings: Vec::new(),
         can_be_zeroed: false,
+        outline: None,
     };
     grader
         .grade(

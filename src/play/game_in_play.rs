@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::adopted::retell;
 use crate::dice::Dice;
 use crate::play::contest::{Contest, ContestState};
 use crate::rules::erased::GameState;
@@ -12,6 +13,9 @@ use crate::rules::{Die, Ending, Event, Game, Ledger, Quantity, Reply, Request, T
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::counted;
+
+/// After so many steps without a roll, their events are handed out as they are.
+const MAX_STEPS_RETOLD: usize = 100;
 
 /// A game in progress. Clone it to be able to undo.
 ///
@@ -45,6 +49,8 @@ pub struct Play {
     /// At a choice, the state as the step has changed it so far.
     pub(crate) state_so_far: Vec<(String, Value)>,
     over: bool,
+    /// Whether this game has had a roll.
+    has_rolled: bool,
     /// Games in a row that `given` has left out.
     left_out: u64,
     /// These describe the game as of the last event handed out.
@@ -86,6 +92,7 @@ impl Play {
             request: None,
             state_so_far: Vec::new(),
             over: false,
+            has_rolled: false,
             left_out: 0,
             contest_state: contest.begin(),
             contest,
@@ -115,7 +122,7 @@ impl Play {
                 Some(Request::Roll { count, .. }) => return Ok(Next::Roll(*count)),
                 Some(Request::Choice { options, .. }) => return Ok(Next::Choose(options.clone())),
                 None if self.over => return Ok(Next::Over),
-                None => self.run_step()?,
+                None => self.run_on()?,
             }
         }
     }
@@ -224,6 +231,23 @@ impl Play {
         self.request = None;
     }
 
+    /// Runs a step. Under an assignment's dialogue it runs on to the next roll, as a layout tells of each roll whole.
+    fn run_on(&mut self) -> Result<()> {
+        self.run_step()?;
+        let Some(adoption) = self.game.adoption.clone() else {
+            return Ok(());
+        };
+        for _ in 0..MAX_STEPS_RETOLD {
+            if self.request.is_some() || self.ledger.ending.is_some() {
+                break;
+            }
+            self.run_step()?;
+        }
+        let events = std::mem::take(&mut self.queue).into();
+        self.queue = retell(events, &adoption, self.game.facts, !self.has_rolled).into();
+        Ok(())
+    }
+
     /// Runs the current step from its start, as far as the replies take it.
     fn run_step(&mut self) -> Result<()> {
         let log = Log {
@@ -293,11 +317,12 @@ impl Play {
     fn hand_out(&mut self, event: &Event) -> Result<()> {
         match *event {
             Event::Began => {
+                self.has_rolled = false;
                 self.score = 0;
                 self.seat = self.contest_state.board.seat;
                 self.ending = None;
             }
-            Event::Rolled(_) => self.rolls += 1,
+            Event::Rolled(_) => (self.rolls, self.has_rolled) = (self.rolls + 1, true),
             Event::Scored(points) | Event::Bonus(points) => self.score += points,
             Event::Passed => self.seat ^= 1,
             Event::Ended(ending) => {

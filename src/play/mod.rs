@@ -1,5 +1,6 @@
 //! A game in progress; series and matches.
 
+mod adopted;
 pub mod columns;
 pub mod contest;
 mod game_in_play;

@@ -1,5 +1,7 @@
 //! Grades, for a terminal, a grade book, a student and Gradescope.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::csv;
@@ -11,7 +13,73 @@ use crate::support::words::{counted, joined};
 /// A grade, with the name of the submission that it is for.
 pub struct Graded {
     pub submission: String,
+    /// Where a class's download tells.
+    pub student: Option<Student>,
     pub grade: Grade,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Student {
+    #[serde(rename = "student")]
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(rename = "late", skip_serializing_if = "Option::is_none")]
+    pub is_late: Option<bool>,
+    #[serde(skip)]
+    pub site: Option<Site>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Site {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+}
+
+impl Student {
+    pub fn in_words(&self) -> String {
+        match self.id.as_ref().filter(|id| **id != self.name) {
+            Some(id) => format!("{} ({id})", self.name),
+            None => self.name.clone(),
+        }
+    }
+}
+
+impl Graded {
+    /// With nothing else to go by, a submission is named after its student.
+    pub fn whose(&self) -> Student {
+        self.student.clone().unwrap_or_else(|| {
+            let file = self
+                .submission
+                .trim_end_matches('/')
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            let is_a_source = self.grade.ran.as_deref().is_none_or(|ran| ran == file);
+            let name = file
+                .rsplit_once('.')
+                .filter(|_| is_a_source)
+                .map_or(file, |parts| parts.0);
+            Student {
+                name: name.to_owned(),
+                id: None,
+                is_late: None,
+                site: None,
+            }
+        })
+    }
+
+    fn label(&self) -> String {
+        match &self.student {
+            Some(student) if student.is_late == Some(true) => {
+                format!("{}, late", student.in_words())
+            }
+            Some(student) => student.in_words(),
+            None => self.submission.clone(),
+        }
+    }
 }
 
 fn painted(verdict: GradeVerdict) -> Span {
@@ -76,7 +144,8 @@ fn points_in_words(grade: &Grade) -> String {
     }
 }
 
-pub fn in_full(Graded { submission, grade }: &Graded) -> Document {
+pub fn in_full(graded: &Graded) -> Document {
+    let (submission, grade) = (graded.label(), &graded.grade);
     let mut document = Document::default();
     let points = format!(", {}", points_in_words(grade));
     document.add(Block::Line(vec![
@@ -133,7 +202,8 @@ pub fn summary(all: &[Graded]) -> Document {
         "To mark",
         "Details",
     ])];
-    for Graded { submission, grade } in all {
+    for graded in all {
+        let (submission, grade) = (&graded.label(), &graded.grade);
         let details = match grade.verdict {
             GradeVerdict::Wrong => format!(
                 "fails {}",
@@ -183,45 +253,160 @@ pub fn summary(all: &[Graded]) -> Document {
         counted(all.len(), "submission", "submissions"),
         joined(tally, ", ")
     ));
+    commonest_faults(all, &mut document);
+    document
+}
+
+/// Each check that programs failed, with the message that most of them got.
+fn commonest_faults(all: &[Graded], document: &mut Document) {
+    const SHOWN: usize = 5;
+    let mut messages: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for Graded { grade, .. } in all {
+        // Checks that fail with one message fail for one cause.
+        let mut causes: Vec<&Mark> = failures(grade).collect();
+        causes.dedup_by_key(|mark| &mark.message);
+        causes.truncate(if grade.verdict == GradeVerdict::Broken {
+            1
+        } else {
+            usize::MAX
+        });
+        for mark in causes {
+            messages.entry(mark.name).or_default().push(&mark.message);
+        }
+    }
+    let mut checks: Vec<_> = messages.into_iter().collect();
+    checks.sort_by_key(|(_, messages)| std::cmp::Reverse(messages.len()));
+    let line = |(name, mut messages): (&str, Vec<&str>)| {
+        messages.sort_unstable();
+        let commonest = messages
+            .chunk_by(|a, b| a == b)
+            .max_by_key(|alike| alike.len());
+        row([
+            messages.len().to_string(),
+            name.to_owned(),
+            commonest.map_or("", |alike| alike[0]).to_owned(),
+        ])
+    };
+    if !checks.is_empty() {
+        let rows = checks.into_iter().take(SHOWN).map(line).collect();
+        document
+            .blank()
+            .line("The commonest faults, each with an example:")
+            .grid(&[Align::Right, Align::Left], rows);
+    }
+}
+
+/// How a kit's own answers did, and those of the unchanged assignment. Also whether none of its own was faulted.
+pub fn trial_of_a_kit(answers: &[Graded], unchanged: &[Graded]) -> (Document, bool) {
+    let mut document = Document::default();
+    if answers.is_empty() {
+        document.prose("There is no model answer, since the rules come from a rule file.");
+    }
+    for Graded {
+        submission, grade, ..
+    } in answers
+    {
+        document.prose(match grade.verdict {
+            GradeVerdict::Ok => format!(
+                "The model answer {submission} gets {}.",
+                points_in_words(grade)
+            ),
+            GradeVerdict::Unreadable => format!(
+                "The model answer {submission} was not graded: {}.",
+                grade.summary
+            ),
+            verdict => format!(
+                "The model answer {submission} is `{verdict}`, with {}: {}.",
+                points_in_words(grade),
+                grade.summary
+            ),
+        });
+    }
+    let mut grades = unchanged.iter().map(|graded| &graded.grade);
+    document.prose(match grades.find(|grade| grade.verdict != GradeVerdict::Unreadable) {
+        None if unchanged.is_empty() => "The rules are unchanged, so an answer to the original assignment passes this one too.".to_owned(),
+        None => "An answer to the unchanged assignment could not be graded on this machine.".to_owned(),
+        Some(grade) if grade.verdict == GradeVerdict::Wrong => format!("An answer to the unchanged assignment fails this one, at {}.", joined(failures(grade).map(|mark| mark.name), ", ")),
+        Some(grade) => format!("An answer to the unchanged assignment does not fail this one: it is `{}`, with {}.", grade.verdict, points_in_words(grade)),
+    });
+    (
+        document,
+        answers
+            .iter()
+            .all(|graded| failures(&graded.grade).next().is_none()),
+    )
+}
+
+/// The files of a download that were not graded, with why.
+pub fn passed_over(paths: &[(String, &str)]) -> Document {
+    let (mut document, mut reasons) = (Document::default(), BTreeMap::<&str, Vec<&str>>::new());
+    for (path, reason) in paths {
+        reasons.entry(reason).or_default().push(path);
+    }
+    for (reason, paths) in reasons {
+        document.blank().prose(format!("Passed over, as {reason}:"));
+        for path in paths {
+            document.line(format!("  {path}"));
+        }
+    }
     document
 }
 
 /// The mark is blank while any check is left to a person, so that nobody is given a part of theirs by mistake.
 pub fn csv(all: &[Graded]) -> String {
+    let is_a_class = all.iter().any(|graded| graded.student.is_some());
     let checks = all
         .iter()
         .take(1)
         .flat_map(|graded| &graded.grade.marks)
         .map(|mark| mark.name);
-    let headings = ["submission", "verdict", "points", "out_of", "message"]
-        .into_iter()
-        .chain(checks)
-        .chain(["earned", "to_mark", "ran"])
-        .map(str::to_owned)
-        .collect();
-    let record = |Graded { submission, grade }: &Graded| {
-        let fixed = [
-            submission.clone(),
+    let mut headings = if is_a_class {
+        vec!["student", "id", "late"]
+    } else {
+        Vec::new()
+    };
+    headings.extend(
+        ["submission", "verdict", "points", "out_of", "message"]
+            .into_iter()
+            .chain(checks)
+            .chain(["earned", "to_mark", "ran"]),
+    );
+    let record = |graded: &Graded| {
+        let (grade, mut cells) = (&graded.grade, Vec::new());
+        if is_a_class {
+            let Student {
+                name, id, is_late, ..
+            } = graded.whose();
+            cells.extend([
+                name,
+                id.unwrap_or_default(),
+                is_late.map_or(String::new(), |is_late| is_late.to_string()),
+            ]);
+        }
+        cells.extend([
+            graded.submission.clone(),
             grade.verdict.to_string(),
-            if grade.to_mark() > 0.0 {
-                String::new()
-            } else {
-                rounded(grade.points()).to_string()
-            },
+            grade
+                .final_points()
+                .map_or(String::new(), |points| rounded(points).to_string()),
             rounded(grade.out_of()).to_string(),
             grade.summary.clone(),
-        ];
-        fixed
-            .into_iter()
-            .chain(grade.marks.iter().map(|mark| mark.outcome.to_string()))
-            .chain([
-                rounded(grade.points()).to_string(),
-                rounded(grade.to_mark()).to_string(),
-                grade.ran.clone().unwrap_or_default(),
-            ])
-            .collect()
+        ]);
+        cells.extend(grade.marks.iter().map(|mark| mark.outcome.to_string()));
+        cells.extend([
+            rounded(grade.points()).to_string(),
+            rounded(grade.to_mark()).to_string(),
+            grade.ran.clone().unwrap_or_default(),
+        ]);
+        cells
     };
+    let headings = headings.into_iter().map(str::to_owned).collect();
     csv::records([headings].into_iter().chain(all.iter().map(record)))
+}
+
+/// The same for a double click: without a byte-order mark, Excel does not take a file for UTF-8.
+pub fn gradebook(all: &[Graded]) -> String {
+    format!("\u{feff}{}", csv(all).replace('\n', "\r\n"))
 }
 
 /// A number that is written without a decimal point if it is whole.
@@ -235,6 +420,8 @@ fn number(points: f64) -> serde_json::Value {
 #[derive(Serialize)]
 pub struct GradedJson<'a> {
     submission: &'a str,
+    #[serde(flatten)]
+    student: Option<&'a Student>,
     verdict: String,
     points: serde_json::Value,
     out_of: serde_json::Value,
@@ -259,7 +446,13 @@ struct MarkJson<'a> {
     replay: Option<&'a str>,
 }
 
-pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
+pub fn json<'a>(
+    Graded {
+        submission,
+        student,
+        grade,
+    }: &'a Graded,
+) -> GradedJson<'a> {
     let check = |mark: &'a Mark| MarkJson {
         name: mark.name,
         result: mark.outcome.to_string(),
@@ -273,6 +466,7 @@ pub fn json<'a>(Graded { submission, grade }: &'a Graded) -> GradedJson<'a> {
     };
     GradedJson {
         submission,
+        student: student.as_ref(),
         verdict: grade.verdict.to_string(),
         points: number(grade.points()),
         out_of: number(grade.out_of()),
@@ -326,13 +520,24 @@ pub fn gradescope(grade: &Grade) -> String {
     format!("{results:#}\n")
 }
 
+/// Without any results, Gradescope tells the student only that the autograder failed.
+pub fn gradescope_refusal(reason: &str) -> String {
+    let test = serde_json::json!({ "name": "The grader", "output": sanitize(reason) });
+    let output = "The grader could not start, which is not your fault. This score is not final: a person will mark your work.";
+    format!(
+        "{:#}\n",
+        serde_json::json!({ "score": 0, "output": output, "tests": [test] })
+    )
+}
+
 pub fn is_for_gradescope(text: &str) -> bool {
     serde_json::from_str::<serde_json::Value>(text)
         .is_ok_and(|results| results.get("tests").or(results.get("score")).is_some())
 }
 
 /// A student's feedback.
-pub fn markdown(Graded { submission, grade }: &Graded, game: &str) -> String {
+pub fn markdown(graded: &Graded, game: &str) -> String {
+    let (submission, grade) = (&graded.label(), &graded.grade);
     let mut text = format!(
         "# {}\n\n{}: **{}**, {}.\n\n",
         escaped(submission),
@@ -403,7 +608,7 @@ pub fn is_unedited(feedback: &str) -> bool {
 }
 
 /// Text in which Markdown finds no markup, link or address.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for c in sanitize(text).chars() {
         match c {

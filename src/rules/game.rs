@@ -18,6 +18,8 @@ pub struct Game {
     /// The house rules that it was given, as they were typed.
     pub(crate) changes: Vec<(String, String)>,
     pub(crate) facts: Facts,
+    /// For a rule file under an assignment's dialogue.
+    pub(crate) adoption: Option<Adoption>,
     pub(crate) rules: Arc<dyn AnyRules>,
     /// Its `step`, if it came from a rule file.
     pub(crate) file: Option<Place>,
@@ -37,6 +39,14 @@ pub struct Facts {
     pub is_for_money: bool,
 }
 
+/// What a rule file does not say, and an assignment's layout must show.
+#[derive(Clone)]
+pub struct Adoption {
+    /// The name of the assignment's own game.
+    pub assignment: &'static str,
+    pub sticking_faces: Vec<Value>,
+}
+
 impl Game {
     /// A game of your own.
     pub fn new(rules: impl Rules) -> Self {
@@ -51,6 +61,7 @@ impl Game {
             facts: Facts::default(),
             rules,
             changes: Vec::new(),
+            adoption: None,
             file: None,
             warnings: Vec::new(),
             is_an_expression: false,
@@ -87,6 +98,7 @@ impl Game {
             facts,
             rules,
             changes: Vec::new(),
+            adoption: None,
             file: None,
             warnings: Vec::new(),
             is_an_expression: false,
@@ -149,6 +161,14 @@ impl Game {
     /// Places where its rule file runs, but is unlikely to do what was meant.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn called(self, name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ..self
+        }
     }
 
     /// The rest of a game, from one of its states.

@@ -90,8 +90,8 @@ fn each_mistake_is_named() {
         ("roll 0d6", "number of dice"),
         ("check mud - --dice-pattern '('", "bad pattern"),
         ("check mud - --rng glibc", "needs --seed"),
-        ("new pig.rhai", "exists already"),
-        ("new other.rhai --from mud", "built in"),
+        ("new drop-dead.rhai", "exists already"),
+        ("new other.rhai --from casino-craps", "built in"),
     ] {
         let refusal = run(arguments);
         assert!(

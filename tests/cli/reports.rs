@@ -216,8 +216,11 @@ fn a_position_gets_its_best_choice() {
 fn results_do_not_depend_on_the_threads_that_explore() {
     let csv = |threads| {
         finish(
-            command(MUDLARK, "best pig.rhai --set target=16 --csv")
-                .env("RAYON_NUM_THREADS", threads),
+            command(
+                MUDLARK,
+                "best ../../src/games/pig.rhai --set target=16 --csv",
+            )
+            .env("RAYON_NUM_THREADS", threads),
             "",
         )
         .ok()

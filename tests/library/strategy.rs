@@ -140,10 +140,10 @@ fn the_rule_files_agree_with_the_built_in_games() {
             .value()
     };
     let expected = game("pig", &[("target", "14")]).best().unwrap().value();
-    assert_eq!(value(&data("pig.rhai")), expected);
+    assert_eq!(value(&data("../../src/games/pig.rhai")), expected);
     // Holding with nothing is allowed here, and changes nothing.
     assert_eq!(
-        value(&data("pig.rhai").replace("this.turn > 0 && ", "")),
+        value(&data("../../src/games/pig.rhai").replace("this.turn > 0 && ", "")),
         expected
     );
 }

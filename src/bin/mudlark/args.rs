@@ -30,8 +30,10 @@ pub enum Command {
     Check(Check),
     /// Build and play a program, and mark it
     Grade(Grade),
-    /// Write a commented rule file to start from
+    /// Write a commented rule file or assignment file to start from
     New(New),
+    /// Write an assignment's handout, model answers and autograders
+    Kit(Kit),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -43,7 +45,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Rules {
-    /// A name from `mudlark games`, the path of a rule file, or dice such as 2d6
+    /// A name from `mudlark games`, a rule file, an assignment file, or dice such as 2d6
     pub game: Option<PathBuf>,
     /// Change an option; repeatable
     #[arg(long, value_name = "NAME=VALUE")]
@@ -274,6 +276,12 @@ pub struct Check {
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub dice: Dice,
+    /// The run must end when games, wins, losses, up or down reaches N, and be from any --seed; repeatable
+    #[arg(long, value_name = "STOP=N")]
+    pub until: Vec<String>,
+    /// It must be the run that the assignment asks for: for craps, --seed 614 --until losses=20
+    #[arg(long)]
+    pub hand_in: bool,
     /// A regular expression whose groups capture the faces
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true)]
     pub dice_pattern: Option<String>,
@@ -298,9 +306,12 @@ pub struct Check {
 pub struct Grade {
     #[command(flatten)]
     pub rules: Rules,
-    /// Each student's work: a source file, or a folder of sources
+    /// Each student's work: a source file, or a folder or zip of sources
     #[arg(value_name = "SUBMISSION")]
     pub submissions: Vec<PathBuf>,
+    /// A whole class: a folder or zip as a course site gives it, or with a file or folder for each student
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["submissions", "gradescope"])]
+    pub class: Option<PathBuf>,
     /// Start the program this way, in a copy of the submission; {} stands for its file
     #[arg(long, value_name = "COMMAND")]
     pub run: Option<String>,
@@ -319,6 +330,15 @@ pub struct Grade {
     /// Write a Markdown file for each student in this folder
     #[arg(long, value_name = "FOLDER")]
     pub feedback: Option<PathBuf>,
+    /// Write a row a student, for a spreadsheet
+    #[arg(long, value_name = "FILE.csv")]
+    pub gradebook: Option<PathBuf>,
+    /// The course site's export of marks; the grade book is then a copy with one column filled in
+    #[arg(long, value_name = "FILE.csv", requires = "gradebook")]
+    pub roster: Option<PathBuf>,
+    /// The roster's column to fill in, where that is unclear
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    pub column: Option<String>,
     /// Write Gradescope's results.json, for one submission
     #[arg(long, value_name = "FILE")]
     pub gradescope: Option<PathBuf>,
@@ -332,9 +352,23 @@ pub struct Grade {
 
 #[derive(Args)]
 pub struct New {
-    /// The file to write, such as my-game.rhai; it must not exist yet
+    /// The file to write, such as my-game.rhai or term.toml; it must not exist yet
     pub file: PathBuf,
-    /// Copy this bundled game instead of the starter
+    /// Copy this game instead of the starter; for a .toml file, mud, mud-strict or craps
     #[arg(long, value_name = "GAME")]
     pub from: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Kit {
+    /// An assignment file, or mud, mud-strict or craps
+    pub assignment: PathBuf,
+    /// Where to write the kit; nothing that is there is replaced
+    pub folder: PathBuf,
+    /// Change an option; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// The mudlark for x86-64 Linux that the autograders carry [default: this one]
+    #[arg(long, value_name = "FILE")]
+    pub binary: Option<PathBuf>,
 }

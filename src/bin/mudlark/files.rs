@@ -12,6 +12,15 @@ pub fn read_at_most(path: &Path, bytes: usize) -> Result<Vec<u8>> {
     Ok(contents)
 }
 
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(wanted))
+}
+
+pub fn cannot_write(path: &Path, cause: &std::io::Error) -> mudlark::Error {
+    mudlark::front_end::bad_input(format!("cannot write {}: {cause}", path.display()), None)
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())
@@ -19,9 +28,9 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// Fails if the file exists. If it cannot be written whole, none is left.
-pub fn write_new(path: &Path, contents: &str) -> Result<()> {
+pub fn write_new(path: &Path, contents: &[u8]) -> Result<()> {
     let mut file = File::create_new(path)?;
-    file.write_all(contents.as_bytes())
+    file.write_all(contents)
         .and_then(|()| file.sync_all())
         .inspect_err(|_| _ = std::fs::remove_file(path))
 }

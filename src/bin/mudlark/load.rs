@@ -2,17 +2,89 @@
 
 use std::path::Path;
 
+use mudlark::front_end::classroom::AssignmentFile;
 use mudlark::front_end::{
     Contest, Seating, bad_input, excerpt, game_names, is_a_games_name, is_for_two, limits,
     looks_like_an_expression, parse_players, report, typed,
 };
-use mudlark::{Game, Match};
+use mudlark::{Game, Match, Until};
 
 use crate::failure::{Result, refusal};
 use crate::{args, files, screen, tips};
 
-/// A game from the catalogue, a rule file, or else dice. A file wins over a title, but not over a name.
+/// What stands in a game's place.
+pub enum Loaded {
+    Game(Game),
+    Assignment(AssignmentFile),
+}
+
+impl Loaded {
+    /// The name of one of the three assignments counts as a file that changes nothing.
+    pub fn of(path: &Path, settings: &[String]) -> Result<Self> {
+        let file = if files::has_extension(path, "toml") {
+            assignment_file(path)?
+        } else {
+            let game = plain_game(path)?;
+            match AssignmentFile::of(&game) {
+                Some(file) => file,
+                None => return Ok(Self::Game(game.with_options(changes(settings)?)?)),
+            }
+        };
+        Ok(Self::Assignment(file.with_options(changes(settings)?)?))
+    }
+
+    pub fn game(&self) -> &Game {
+        match self {
+            Self::Game(game) => game,
+            Self::Assignment(file) => &file.game,
+        }
+    }
+
+    pub fn assignment(&self) -> Option<&AssignmentFile> {
+        match self {
+            Self::Game(_) => None,
+            Self::Assignment(file) => Some(file),
+        }
+    }
+}
+
+fn assignment_file(path: &Path) -> Result<AssignmentFile> {
+    let read = |path: &Path, kind: &str| {
+        files::read_at_most(path, limits::RULE_FILE_BYTES + 1).map_err(|cause| {
+            bad_input(
+                format!("cannot read the {kind} file {}: {cause}", path.display()),
+                None,
+            )
+        })
+    };
+    let file = AssignmentFile::read(
+        &path.to_string_lossy(),
+        &read(path, "assignment")?,
+        |rules| {
+            let path = path.with_file_name(rules);
+            Game::from_rule_file(&path.to_string_lossy(), read(&path, "rule")?)
+        },
+    )?;
+    warn(&file.game);
+    Ok(file)
+}
+
+fn warn(game: &Game) {
+    for warning in game.warnings() {
+        screen::aside(report::error::render_warning(warning, tips::with_flags));
+    }
+}
+
+/// For questions, in which an assignment file may stand beside the game that it changes.
 pub fn game(path: &Path) -> Result<Game> {
+    if files::has_extension(path, "toml") {
+        return Ok(assignment_file(path)?.game_called(&path.to_string_lossy()));
+    }
+    plain_game(path)
+}
+
+/// A game from the catalogue, a rule file, or else dice. A file wins over a title, but not over a name.
+fn plain_game(path: &Path) -> Result<Game> {
     let name = path.to_string_lossy();
     let means_a_rule_file = name.to_lowercase().ends_with(".rhai");
     if looks_like_an_expression(&name) && !path.is_file() && !means_a_rule_file {
@@ -41,51 +113,46 @@ pub fn game(path: &Path) -> Result<Game> {
         refusal(format!("cannot read the rule file {name}: {cause}"), &help)
     })?;
     let game = Game::from_rule_file(&name, contents)?;
-    for warning in game.warnings() {
-        screen::aside(report::error::render_warning(warning, tips::with_flags));
-    }
+    warn(&game);
     Ok(game)
 }
 
-/// The game as it is named, before any `--set`.
-pub fn named(rules: &args::Rules) -> Result<Game> {
+pub fn path_in(rules: &args::Rules) -> Result<&Path> {
     let missing = || {
         refusal(
             "name a game, or the path of a rule file",
             &format!("choose from: {}", game_names().join(", ")),
         )
     };
-    game(rules.game.as_deref().ok_or_else(missing)?)
+    rules.game.as_deref().ok_or_else(missing)
 }
 
 pub fn rules(rules: &args::Rules) -> Result<Game> {
-    Ok(named(rules)?.with_options(changes(&rules.set)?)?)
+    Ok(Loaded::of(path_in(rules)?, &rules.set)?.game().clone())
 }
 
 /// For a command whose files follow the game, so that a forgotten game leaves a file in its place.
-pub fn rules_before_files(arguments: &args::Rules, command: &str) -> Result<Game> {
-    let is_no_rule_file = |path: &&Path| {
-        (path.exists() || *path == Path::new("-"))
-            && !path
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("rhai"))
-    };
-    let game = named(arguments).map_err(|failure| {
-        match arguments.game.as_deref().filter(is_no_rule_file) {
-            Some(file) => refusal(
-                format!(
-                    "name the game first, as in `mudlark {command} craps {}`",
-                    excerpt(&file.to_string_lossy())
-                ),
-                &format!(
-                    "give a rule file, or choose from: {}",
-                    game_names().join(", ")
-                ),
-            ),
-            None => failure,
+pub fn rules_before_files(arguments: &args::Rules, command: &str) -> Result<Loaded> {
+    let path = path_in(arguments)?;
+    let is_a_students = (path.exists() || path == Path::new("-"))
+        && !["rhai", "toml"]
+            .iter()
+            .any(|kind| files::has_extension(path, kind));
+    Loaded::of(path, &arguments.set).map_err(|failure| {
+        if !is_a_students || plain_game(path).is_ok() {
+            return failure;
         }
-    })?;
-    Ok(game.with_options(changes(&arguments.set)?)?)
+        refusal(
+            format!(
+                "name the game first, as in `mudlark {command} craps {}`",
+                excerpt(&path.to_string_lossy())
+            ),
+            &format!(
+                "give a rule file, or choose from: {}",
+                game_names().join(", ")
+            ),
+        )
+    })
 }
 
 pub fn changes(settings: &[String]) -> Result<Vec<(String, String)>> {
@@ -103,6 +170,10 @@ pub fn changes(settings: &[String]) -> Result<Vec<(String, String)>> {
     settings.iter().map(split).collect()
 }
 
+pub fn stops(until: &[String]) -> Result<Vec<Until>> {
+    until.iter().map(|stop| Ok(stop.parse()?)).collect()
+}
+
 pub fn seating(flags: &args::Contest, game: &Game) -> Result<Seating> {
     let names = flags
         .players
@@ -113,13 +184,7 @@ pub fn seating(flags: &args::Contest, game: &Game) -> Result<Seating> {
     let contest = match &names {
         Some(names) if !is_for_two(game) => Contest::Match(a_match(flags, names.len())?),
         _ if flags.until.is_empty() => Contest::Single,
-        _ => Contest::Series(
-            flags
-                .until
-                .iter()
-                .map(|stop| Ok(stop.parse()?))
-                .collect::<Result<_>>()?,
-        ),
+        _ => Contest::Series(stops(&flags.until)?),
     };
     Ok(Seating::new(game, contest, names)?)
 }

@@ -15,6 +15,7 @@ use crate::check::fault::Fault;
 use crate::check::histogram::Row;
 use crate::check::profile::Kind;
 use crate::check::report::{Report, Verdict, unreadable};
+use crate::check::series::Series;
 use crate::check::text::Listing;
 use crate::check::text::shapes::Place;
 use crate::check::text::tokens;
@@ -48,6 +49,7 @@ pub struct KnownReader<'a> {
     seeds: Vec<i64>,
     is_a_rerun: bool,
     untested: Untested,
+    series: Series,
     explanation: Vec<Explained>,
     line: u64,
     last_line_of_play: u64,
@@ -73,6 +75,7 @@ impl<'a> KnownReader<'a> {
                 seeds: Vec::new(),
                 is_a_rerun: false,
                 untested: Untested::new(&audit.asked),
+                series: Series::default(),
                 explanation: Vec::new(),
                 line: 0,
                 last_line_of_play: 0,
@@ -207,6 +210,7 @@ impl<'a> KnownReader<'a> {
             Statement::Seed(seed) if self.referee.rolls > 0 || self.seeds.is_empty() => {
                 self.close_histogram();
                 self.dice.streams.start_again();
+                self.series = Series::default();
                 self.is_a_rerun |=
                     seed >= 0 && self.seeds.contains(&seed) && self.referee.rolls > 0;
                 self.seeds.truncate(1000);
@@ -220,6 +224,14 @@ impl<'a> KnownReader<'a> {
             if has_rolled {
                 self.dice
                     .see_faces(die, &roll.seen.faces, place, self.is_a_rerun);
+                if let Some(ending) = roll.seen.ending {
+                    self.series.see_end(
+                        ending,
+                        self.referee.money(),
+                        place.line,
+                        &self.audit.options.until,
+                    );
+                }
             }
         }
         if !self.referee.faults.is_empty() {
@@ -293,6 +305,7 @@ impl<'a> KnownReader<'a> {
             generators: self.dice.streams.generators(),
             not_found: self.not_found(),
             untested: self.untested.in_words(),
+            series: self.series,
             tests_a_result: has_results,
             fingerprint: self
                 .dice

@@ -158,6 +158,11 @@ impl Referee {
         }
     }
 
+    /// What the rules make of the games of this run.
+    pub fn money(&self) -> i64 {
+        self.ledger.money.truth
+    }
+
     pub fn is_between_games(&self) -> bool {
         matches!(self.waiting, Next::Over)
     }

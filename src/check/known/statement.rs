@@ -187,7 +187,7 @@ impl Statement {
                 | "your point is #",
                 &[target],
             ) => Self::Target(target),
-            ("a # pays #", &[total, amount]) => Self::Bonus { total, amount },
+            ("a # pays #" | "an # pays #", &[total, amount]) => Self::Bonus { total, amount },
             ("wins # losses # money #", &[wins, losses, money]) => Self::Record {
                 wins,
                 losses,

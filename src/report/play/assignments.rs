@@ -83,26 +83,25 @@ pub fn log(event: &Event, sitting: &Sitting, document: &mut Document) {
     }
 }
 
+fn faces_on_the_table(sitting: &Sitting) -> Vec<i64> {
+    let dice = sitting.view().columns.dice.iter();
+    dice.filter_map(|die| die.face.number()).collect()
+}
+
 pub fn craps_roll(sitting: &Sitting, document: &mut Document) {
-    let faces = || {
-        sitting
-            .view()
-            .columns
-            .dice
-            .iter()
-            .filter_map(|die| die.face.number())
-    };
-    document.line(format!(
-        "{} for a value of {}",
-        joined(faces(), " and "),
-        faces().sum::<i64>()
-    ));
+    let faces = faces_on_the_table(sitting);
+    let total: i64 = faces.iter().sum();
+    document.line(format!("{} for a value of {total}", joined(faces, " and ")));
 }
 
 pub fn craps(event: &Event, sitting: &Sitting, document: &mut Document) {
     match event {
         Event::Target(target) => _ = document.line(format!("The target is {target}")),
-        Event::Bonus(amount) => _ = document.line(format!("A 7 pays {}", dollars(*amount))),
+        Event::Bonus(amount) => {
+            let total: i64 = faces_on_the_table(sitting).iter().sum();
+            let article = if matches!(total, 8 | 11) { "An" } else { "A" };
+            document.line(format!("{article} {total} pays {}", dollars(*amount)));
+        }
         Event::Ended(ending) => {
             let result = if *ending == Ending::Win {
                 "win"

@@ -63,6 +63,7 @@ impl Request {
                 .transpose()
         };
         Ok(CheckOptions {
+            until: Vec::new(),
             seed: self
                 .seed
                 .as_deref()

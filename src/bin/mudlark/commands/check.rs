@@ -12,15 +12,14 @@ use mudlark::{Checker, Report, Verdict, Watch};
 
 use crate::failure::{Exit, Result, refusal};
 use crate::files::{self, Found};
+use crate::load::Loaded;
 use crate::progress::with_bar;
 use crate::screen::Screen;
 use crate::{args, load, seed, tips};
 
 pub fn run(arguments: &args::Check, screen: &mut Screen) -> Result<Exit> {
-    let checker = checker_with(
-        &load::rules_before_files(&arguments.rules, "check")?,
-        options(arguments)?,
-    )?;
+    let loaded = load::rules_before_files(&arguments.rules, "check")?;
+    let checker = checker_with(loaded.game(), options(arguments, &loaded)?)?;
     let Some(first) = arguments.files.first() else {
         return Err(refusal(
             "name a file to check",
@@ -48,9 +47,26 @@ pub fn run(arguments: &args::Check, screen: &mut Screen) -> Result<Exit> {
         .unwrap_or(Exit::Success))
 }
 
-fn options(arguments: &args::Check) -> Result<CheckOptions> {
+fn options(arguments: &args::Check, loaded: &Loaded) -> Result<CheckOptions> {
     let generator = seed::generator(&arguments.dice)?;
-    let seed = seed::given(arguments.dice.seed.as_deref(), generator)?;
+    let mut seed = seed::given(arguments.dice.seed.as_deref(), generator)?;
+    let mut until = load::stops(&arguments.until)?;
+    if arguments.hand_in {
+        let no_run = || {
+            refusal(
+                "this game has no run to hand in",
+                "say what was asked for with --seed and --until",
+            )
+        };
+        let (asked_seed, stop) = loaded
+            .assignment()
+            .and_then(|file| file.hand_in)
+            .ok_or_else(no_run)?;
+        seed = seed.or(Some(asked_seed));
+        if until.is_empty() {
+            until.push(stop);
+        }
+    }
     if arguments.dice.rng.is_some() && seed.is_none() {
         return Err(refusal(
             "--rng needs --seed",
@@ -64,6 +80,7 @@ fn options(arguments: &args::Check) -> Result<CheckOptions> {
     };
     Ok(CheckOptions {
         seed,
+        until,
         generator: arguments.dice.rng.as_ref().map(|_| generator),
         dice_pattern: pattern("--dice-pattern", &arguments.dice_pattern)?,
         score_pattern: pattern("--score-pattern", &arguments.score_pattern)?,

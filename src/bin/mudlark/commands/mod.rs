@@ -5,6 +5,8 @@ mod check;
 mod games;
 #[cfg(unix)]
 mod grade;
+#[cfg(unix)]
+mod kit;
 mod manual;
 mod new;
 mod odds;
@@ -29,10 +31,12 @@ pub fn run(command: Option<Command>, screen: &mut Screen) -> Result<Exit> {
         Some(Command::Check(arguments)) => return check::run(&arguments, screen),
         #[cfg(unix)]
         Some(Command::Grade(arguments)) => return grade::run(&arguments, screen),
+        #[cfg(unix)]
+        Some(Command::Kit(arguments)) => return kit::run(&arguments, screen),
         #[cfg(not(unix))]
-        Some(Command::Grade(_)) => {
+        Some(Command::Grade(_) | Command::Kit(_)) => {
             return Err(crate::failure::refusal(
-                "grade needs a Unix pseudo-terminal, which this platform lacks",
+                "grading needs a Unix pseudo-terminal, which this platform lacks",
                 "run it in WSL, or save the program's output and use `mudlark check`",
             ));
         }

@@ -1,22 +1,38 @@
 //! `mudlark new`
 
-use mudlark::front_end::{bad_input, new_rule_file, sanitize};
+use mudlark::front_end::classroom::AssignmentFile;
+use mudlark::front_end::{new_rule_file, sanitize};
 
 use crate::failure::{Result, refusal};
 use crate::screen::Screen;
 use crate::{args, files};
 
 pub fn run(arguments: &args::New, screen: &mut Screen) -> Result {
-    let text = new_rule_file(arguments.from.as_deref())?;
     let name = sanitize(&arguments.file.to_string_lossy());
-    files::write_new(&arguments.file, text).map_err(|cause| match cause.kind() {
+    let (text, next) = match (
+        files::has_extension(&arguments.file, "toml"),
+        &arguments.from,
+    ) {
+        (false, like) => (new_rule_file(like.as_deref())?.to_owned(), String::new()),
+        (true, Some(like)) => (
+            AssignmentFile::named(like)?.text(),
+            format!("\n  mudlark kit {name} kit"),
+        ),
+        (true, None) => {
+            return Err(refusal(
+                "say which assignment to start from",
+                "add --from mud, --from mud-strict or --from craps",
+            ));
+        }
+    };
+    files::write_new(&arguments.file, text.as_bytes()).map_err(|cause| match cause.kind() {
         std::io::ErrorKind::AlreadyExists => refusal(
             format!("{name} exists already, and is left as it was"),
             "choose another name",
         ),
-        _ => bad_input(format!("cannot write {name}: {cause}"), None).into(),
+        _ => files::cannot_write(&arguments.file, &cause).into(),
     })?;
     screen.line(format_args!(
-        "Wrote {name}. Try:\n  mudlark play {name}\n  mudlark odds {name}"
+        "Wrote {name}. Try:\n  mudlark play {name}\n  mudlark odds {name}{next}"
     ))
 }

@@ -17,7 +17,7 @@ pub fn from_flags(
 ) -> Result<Vec<Asked>> {
     ask.plot.as_deref().map(plot::check_path).transpose()?;
     let others = ask.others.iter().map(|other| load::game(other));
-    let games = [load::named(&ask.rules)]
+    let games = [load::game(load::path_in(&ask.rules)?)]
         .into_iter()
         .chain(others)
         .collect::<Result<Vec<_>>>()?;

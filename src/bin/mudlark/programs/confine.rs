@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{Error, Result};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{Resource, Rlimit};
 
-use super::kernel;
+use super::kernel::{self, Abilities};
 use super::launch::{LARGEST_FILE, Launch, MOST_PROCESSES};
 use super::processes;
 
@@ -26,10 +27,18 @@ const SETTINGS: &str = "ld.so alternatives java octave python locale timezone lo
 /// The user numbers that systemd sets aside for short-lived users, so that no person has one.
 const SPARE_USERS: std::ops::Range<u32> = 61184..65520;
 
+/// What keeps a program from the teacher's files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Means {
+    Landlock,
+    /// It runs as another user, to whom the teacher's folders are closed.
+    AnotherUser,
+    Nothing,
+}
+
 /// How this machine confines programs.
 pub struct Confinement {
-    /// Whether the kernel can keep a program from files and from the network.
-    pub is_possible: bool,
+    means: Means,
     /// Folders that must stay hidden, even if they lie within a toolchain's.
     private: Vec<PathBuf>,
     system: Vec<PathBuf>,
@@ -40,10 +49,21 @@ impl Confinement {
         let around = submissions
             .iter()
             .filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
-        let mut private: Vec<PathBuf> = around
-            .chain(std::env::current_dir())
-            .chain([std::env::temp_dir()])
-            .collect();
+        let mut private: Vec<PathBuf> = around.chain(std::env::current_dir()).collect();
+        let means = match kernel::abilities() {
+            Abilities {
+                denies_calls: false,
+                ..
+            } => Means::Nothing,
+            Abilities {
+                denies_files: true, ..
+            } => Means::Landlock,
+            Abilities {
+                changes_user: true, ..
+            } if private.iter().all(|folder| is_closed(folder)) => Means::AnotherUser,
+            _ => Means::Nothing,
+        };
+        private.push(std::env::temp_dir());
         private.dedup();
         let is_a_setting = |entry: &PathBuf| {
             SETTINGS.split(' ').any(|start| {
@@ -58,10 +78,14 @@ impl Confinement {
             .chain(entries(Path::new("/etc")).filter(is_a_setting))
             .collect();
         Self {
-            is_possible: kernel::can_confine(),
+            means,
             private,
             system,
         }
+    }
+
+    pub fn is_possible(&self) -> bool {
+        self.means != Means::Nothing
     }
 
     /// Where we are root, a user that nobody else is.
@@ -70,7 +94,7 @@ impl Confinement {
         let number = std::process::id()
             .wrapping_mul(61)
             .wrapping_add(TAKEN.fetch_add(1, Ordering::Relaxed));
-        (self.is_possible && rustix::process::geteuid().is_root())
+        (cfg!(target_os = "linux") && rustix::process::geteuid().is_root())
             .then(|| SPARE_USERS.start + number % SPARE_USERS.len() as u32)
     }
 
@@ -80,6 +104,7 @@ impl Confinement {
             launch.limits.time.as_secs() * 2,
             user.unwrap_or(0).into(),
             launch.limits.may_make_programs.into(),
+            (self.means != Means::AnotherUser).into(),
         ];
         let mut words: Vec<OsString> = vec![LAUNCHER.into()];
         words.extend(guards.map(|guard| guard.to_string().into()));
@@ -110,15 +135,26 @@ impl Confinement {
     }
 
     pub fn in_words(&self) -> &'static str {
-        match self.is_possible {
-            true => {
+        match self.means {
+            Means::AnotherUser => {
+                "Each program ran under limits, with no network, as a user to whom this folder and the submissions are closed. It could read what any user can. This is no defence against a determined attacker."
+            }
+            Means::Landlock => {
                 "Each program ran under limits, with no network, where it could read only itself and this machine's toolchains. This is no defence against a determined attacker."
             }
-            false => {
+            Means::Nothing => {
                 "Programs ran UNCONFINED, with limits on time and output alone: they could read and change your files."
             }
         }
     }
+}
+
+/// Whether other users may not enter it, or a folder that it is in.
+fn is_closed(folder: &Path) -> bool {
+    let mut modes = folder
+        .ancestors()
+        .filter_map(|folder| folder.metadata().ok());
+    modes.any(|about| about.permissions().mode() & 0o001 == 0)
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -134,8 +170,23 @@ pub fn become_the_program(arguments: &[OsString]) -> i32 {
     let (guards, words) =
         arguments.split_at(arguments.iter().position(|word| word == "--").unwrap_or(0));
     let cause = match (guards, words) {
-        ([seconds, user, may_make_programs, readable @ ..], [_, program, arguments @ ..]) => {
-            match confine(seconds, user, may_make_programs == "1", readable) {
+        (
+            [
+                seconds,
+                user,
+                may_make_programs,
+                reads_as_root,
+                readable @ ..,
+            ],
+            [_, program, arguments @ ..],
+        ) => {
+            match confine(
+                seconds,
+                user,
+                may_make_programs == "1",
+                reads_as_root == "1",
+                readable,
+            ) {
                 Ok(()) => Command::new(program).args(arguments).exec(),
                 Err(cause) => cause,
             }
@@ -150,6 +201,7 @@ fn confine(
     seconds: &OsString,
     user: &OsString,
     may_make_programs: bool,
+    reads_as_root: bool,
     readable: &[OsString],
 ) -> Result<()> {
     let number = |text: &OsString| text.to_string_lossy().parse::<u32>().map_err(Error::other);
@@ -171,7 +223,7 @@ fn confine(
             (others + MOST_PROCESSES * THREADS_A_PROCESS) as u64,
         );
     }
-    kernel::confine(readable, number(user)?, may_make_programs)
+    kernel::confine(readable, number(user)?, may_make_programs, reads_as_root)
 }
 
 /// This fails only where the limit is lower already, or the platform has none.

@@ -1,6 +1,13 @@
 //! What Linux is asked to deny a program: files by Landlock, other calls by seccomp, and root's powers.
 
-pub use platform::{can_confine, confine};
+pub use platform::{abilities, confine};
+
+#[derive(Default)]
+pub struct Abilities {
+    pub denies_files: bool,
+    pub denies_calls: bool,
+    pub changes_user: bool,
+}
 
 #[cfg(all(
     target_os = "linux",
@@ -29,19 +36,35 @@ mod platform {
     /// On x86-64, a call's number with this bit set is the same call in the x32 ABI (seccomp(2)).
     const X32: i64 = 0x4000_0000;
 
-    /// Both guards bind only the thread that tries them.
-    pub fn can_confine() -> bool {
-        std::thread::spawn(|| deny_files(&[], &[]).unwrap_or(false) && deny_calls(false).is_ok())
-            .join()
-            .unwrap_or(false)
+    /// Each guard binds only the thread that tries it.
+    pub fn abilities() -> super::Abilities {
+        let try_each = || super::Abilities {
+            denies_files: deny_files(&[], &[]).unwrap_or(false),
+            denies_calls: deny_calls(false).is_ok(),
+            changes_user: rustix::process::geteuid().is_root()
+                && thread::capabilities(None).is_ok_and(|has| {
+                    has.effective.contains(
+                        CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::CHOWN,
+                    )
+                }),
+        };
+        std::thread::spawn(try_each).join().unwrap_or_default()
     }
 
-    /// A `user` of 0 stays who we are.
-    pub fn confine(readable: &[OsString], user: u32, may_make_programs: bool) -> Result<()> {
-        let is_confined = deny_files(readable, &[".", "/dev/null", "/dev/tty", "/dev/stdout"])
+    /// A `user` of 0 stays who we are. That will not do where only another user's rights confine it.
+    pub fn confine(
+        readable: &[OsString],
+        user: u32,
+        may_make_programs: bool,
+        reads_as_root: bool,
+    ) -> Result<()> {
+        if user == 0 && !reads_as_root {
+            return Err(Error::other("this machine has no other user to run it as"));
+        }
+        deny_files(readable, &[".", "/dev/null", "/dev/tty", "/dev/stdout"])
             .map_err(Error::other)?;
         if rustix::process::geteuid().is_root() {
-            stop_being_root(user, is_confined)?;
+            stop_being_root(user, reads_as_root)?;
         }
         // A change of user clears this, so it comes after.
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -50,9 +73,9 @@ mod platform {
     }
 
     /// A toolchain may lie in root's own folder, so the right to read is kept, within what Landlock allows.
-    fn stop_being_root(user: u32, is_confined: bool) -> Result<()> {
+    fn stop_being_root(user: u32, reads_as_root: bool) -> Result<()> {
         let kept = thread::capabilities(None)?.permitted
-            & if is_confined {
+            & if reads_as_root {
                 CapabilitySet::DAC_READ_SEARCH
             } else {
                 CapabilitySet::empty()
@@ -196,11 +219,11 @@ mod platform {
     any(target_arch = "x86_64", target_arch = "aarch64")
 )))]
 mod platform {
-    pub fn can_confine() -> bool {
-        false
+    pub fn abilities() -> super::Abilities {
+        super::Abilities::default()
     }
 
-    pub fn confine(_: &[std::ffi::OsString], _: u32, _: bool) -> std::io::Result<()> {
+    pub fn confine(_: &[std::ffi::OsString], _: u32, _: bool, _: bool) -> std::io::Result<()> {
         Ok(())
     }
 }

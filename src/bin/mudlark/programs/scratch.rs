@@ -1,7 +1,7 @@
 //! A copy of a submission, which is gone when the grading is.
 
 use std::fs;
-use std::io::{Error, Result};
+use std::io::{Error, Result, Write};
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
@@ -9,16 +9,13 @@ use mudlark::front_end::decode;
 use rustix::fs::{CWD, FileType, Mode};
 use tempfile::TempDir;
 
+use super::bundle::{Bundle, Entry, escapes};
+use crate::files::has_extension;
+
 const MOST_FILES: usize = 2000;
 const MOST_BYTES: u64 = 100_000_000;
-/// What archivers, editors and build tools leave among the sources.
-const CLUTTER: [&str; 5] = [
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "venv",
-    "CMakeFiles",
-];
+/// A student may zip a zip by mistake, but no more.
+const MAX_NESTED_ZIPS: usize = 3;
 
 const SOURCES: [&str; 11] = [
     "c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "java", "py", "m",
@@ -32,22 +29,25 @@ pub struct Scratch {
     pub user: Option<u32>,
     /// Whether sources are given plain names and encodings, and one that was saved twice is kept once.
     tidies: bool,
+    /// How many files and bytes it has been given, counting those of archives too.
+    entries: usize,
     bytes: u64,
 }
 
 impl Scratch {
-    pub fn copy_of(submission: &Path, user: Option<u32>, tidies: bool) -> Result<Self> {
+    pub fn new(user: Option<u32>, tidies: bool) -> Result<Self> {
         let root = tempfile::Builder::new()
             .prefix("mudlark-")
             .permissions(fs::Permissions::from_mode(0o700))
             .tempdir()?;
         // In a container there may be no such user.
         let user = user.filter(|&user| chown(root.path(), Some(user), Some(user)).is_ok());
-        let mut scratch = Self {
+        let scratch = Self {
             root,
             files: Vec::new(),
             user,
             tidies,
+            entries: 0,
             bytes: 0,
         };
         scratch.make_folder(&scratch.work())?;
@@ -59,15 +59,6 @@ impl Scratch {
             0,
         )?;
         chown(scratch.replies(), user, user)?;
-        match submission.file_name() {
-            _ if fs::metadata(submission)?.is_dir() => {
-                scratch.copy_folder(submission, Path::new("."))?
-            }
-            Some(name) if submission.is_file() => {
-                scratch.copy_file(submission, &Path::new(".").join(name))?
-            }
-            _ => return Err(Error::other("it is not an ordinary file")),
-        }
         Ok(scratch)
     }
 
@@ -100,39 +91,63 @@ impl Scratch {
             .try_for_each(|folder| chown(folder, self.user, self.user))
     }
 
-    /// Links are left out, since one could bring in any file of the teacher's.
-    fn copy_folder(&mut self, from: &Path, to: &Path) -> Result<()> {
-        let mut entries = fs::read_dir(from)?.collect::<Result<Vec<_>>>()?;
-        // Of two copies, the one with the shorter name is the first.
-        entries.sort_by_key(|entry| (entry.file_name().len(), entry.file_name()));
-        for entry in entries {
-            let (name, kind) = (entry.file_name(), entry.file_type()?);
-            if name.as_encoded_bytes().starts_with(b".")
-                || CLUTTER.iter().any(|clutter| name == *clutter)
-            {
-                continue;
+    /// Copies some of a bundle's entries, each to the path beside it.
+    pub fn copy(&mut self, bundle: &Bundle, entries: Vec<(&Entry, String)>) -> Result<()> {
+        self.copy_nested(bundle, entries, 0)
+    }
+
+    pub fn copy_all(&mut self, bundle: &Bundle) -> Result<()> {
+        self.copy(bundle, under("", bundle))
+    }
+
+    fn copy_nested(
+        &mut self,
+        bundle: &Bundle,
+        mut entries: Vec<(&Entry, String)>,
+        depth: usize,
+    ) -> Result<()> {
+        entries.retain(|(entry, _)| !entry.path.ends_with('/'));
+        self.entries += entries.len();
+        for (entry, path) in &entries {
+            self.bytes = self.bytes.saturating_add(entry.bytes);
+            if escapes(&entry.path) || escapes(path) {
+                return Err(Error::other(format!(
+                    "the path {} leaves its archive",
+                    entry.path
+                )));
             }
-            if kind.is_dir() && entry.path() != self.root.path() {
-                self.make_folder(&self.work().join(to).join(&name))?;
-                self.copy_folder(&entry.path(), &to.join(&name))?;
-            } else if kind.is_file() {
-                self.copy_file(&entry.path(), &to.join(&name))?;
+        }
+        if self.entries > MOST_FILES || self.bytes > MOST_BYTES {
+            return Err(Error::other(
+                "it is over the limit of 2,000 files or 100 MB for one student; grade a whole class with --class",
+            ));
+        }
+        // Of two copies, the one with the shorter name is the first.
+        entries.sort_by_key(|(_, path)| (path.len(), path.clone()));
+        for (entry, path) in entries {
+            let (bytes, to) = (bundle.read(entry)?, Path::new(".").join(&path));
+            if !has_extension(&to, "zip") {
+                self.write(&to, &bytes, Bundle::is_executable(entry))?;
+            } else if depth == MAX_NESTED_ZIPS {
+                return Err(Error::other("its archives are nested more than 3 deep"));
+            } else {
+                let mut file = tempfile::NamedTempFile::new()?;
+                file.write_all(&bytes)?;
+                let inner = Bundle::open(file.path())
+                    .map_err(|cause| Error::other(format!("{path}: {cause}")))?;
+                let folder = format!("{}/", &path[..path.len() - ".zip".len()]);
+                self.copy_nested(&inner, under(&folder, &inner), depth + 1)?;
             }
         }
         Ok(())
     }
 
-    fn copy_file(&mut self, from: &Path, to: &Path) -> Result<()> {
-        self.bytes += fs::metadata(from)?.len();
-        if self.files.len() == MOST_FILES || self.bytes > MOST_BYTES {
-            return Err(Error::other(
-                "it is over the limit of 2,000 files or 100 MB; give each student's work by itself, as in class/*",
-            ));
-        }
+    pub fn write(&mut self, to: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
         let source = source_name(to).filter(|_| self.tidies);
-        let (name, bytes) = (source.as_deref().unwrap_or(to), fs::read(from)?);
+        let name = source.as_deref().unwrap_or(to);
         let copy = self.work().join(name);
-        match decode(&bytes).ok().filter(|_| source.is_some()) {
+        self.make_folder(copy.parent().unwrap_or(self.root()))?;
+        match decode(bytes).ok().filter(|_| source.is_some()) {
             Some(text) => {
                 let is_the_same = |other: &PathBuf| {
                     other.extension() == name.extension()
@@ -144,11 +159,28 @@ impl Scratch {
                 }
                 fs::write(&copy, text)?
             }
-            None => _ = fs::copy(from, &copy)?,
+            None => fs::write(&copy, bytes)?,
+        }
+        if is_executable {
+            fs::set_permissions(&copy, fs::Permissions::from_mode(0o700))?;
         }
         self.files.push(name.to_owned());
         chown(copy, self.user, self.user)
     }
+}
+
+/// A bundle's entries, each with its path in a folder.
+fn under<'a>(folder: &str, bundle: &'a Bundle) -> Vec<(&'a Entry, String)> {
+    bundle
+        .entries
+        .iter()
+        .map(|entry| (entry, format!("{folder}{}", entry.path)))
+        .collect()
+}
+
+/// Whether a file by itself may be a submission.
+pub fn is_work(path: &Path) -> bool {
+    source_name(path).is_some() || has_extension(path, "zip")
 }
 
 /// `Dice.cpp` for `Dice.CPP` or `Dice.cpp.txt`. To a compiler, `.C` is C++.

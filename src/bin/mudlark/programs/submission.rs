@@ -2,30 +2,86 @@
 
 use std::path::Path;
 
+use mudlark::front_end::classroom::Submission;
 use mudlark::front_end::grading::{Build, Grade, Grader, Operator, Program, Stop};
+use mudlark::front_end::report::grade::Graded;
 use mudlark::{Error, ErrorKind, Watch};
 
+use super::bundle::Bundle;
 use super::confine::{CANNOT_START, Confinement};
+use super::download::Download;
 use super::languages::{self, Builder, Built, Compilation, NotBuilt};
 use super::launch::Launch;
+use super::parser;
 use super::scratch::Scratch;
 use super::session::Session;
 
 /// More than this is a class's folder, and not one student's.
 const MOST_PROGRAMS: usize = 6;
 
+/// Where a submission is.
+pub enum Work<'a> {
+    Path(&'a Path),
+    InADownload(&'a Download, &'a Submission),
+    Text { name: &'a str, text: &'a str },
+}
+
+impl Work<'_> {
+    fn copy_to(&self, mut scratch: Scratch) -> std::io::Result<Scratch> {
+        match *self {
+            Self::Path(path) if path.is_dir() => scratch.copy_all(&Bundle::open(path)?)?,
+            Self::Path(path) => scratch.copy_all(&Bundle::of_one_file(path)?)?,
+            Self::InADownload(Download { bundle, .. }, submission) => {
+                let files = submission.files.iter();
+                scratch.copy(
+                    bundle,
+                    files
+                        .map(|(at, path)| (&bundle.entries[*at], path.clone()))
+                        .collect(),
+                )?
+            }
+            Self::Text { name, text } => {
+                scratch.write(&Path::new(".").join(name), text.as_bytes(), false)?
+            }
+        }
+        Ok(scratch)
+    }
+}
+
 /// Fails only if it is interrupted. Any other trouble is in the grade.
 pub fn grade(
     grader: &Grader,
-    submission: &Path,
+    work: &Work<'_>,
+    command: Option<&str>,
+    confinement: &Confinement,
+    watch: &Watch,
+) -> Result<Graded, Error> {
+    let scratch = Scratch::new(confinement.spare_user(), command.is_none());
+    let grade = match scratch.and_then(|scratch| work.copy_to(scratch)) {
+        Ok(scratch) => grade_copy(grader, scratch, command, confinement, watch)?,
+        Err(cause) => grader.not_tried(&format!("it cannot be opened: {cause}")),
+    };
+    let (submission, student) = match *work {
+        Work::Path(path) => (path.to_string_lossy().into_owned(), None),
+        Work::InADownload(_, submission) => {
+            (submission.origin.clone(), Some(submission.student.clone()))
+        }
+        Work::Text { name, .. } => (name.to_owned(), None),
+    };
+    Ok(Graded {
+        submission,
+        student,
+        grade,
+    })
+}
+
+fn grade_copy(
+    grader: &Grader,
+    scratch: Scratch,
     command: Option<&str>,
     confinement: &Confinement,
     watch: &Watch,
 ) -> Result<Grade, Error> {
-    let scratch = match Scratch::copy_of(submission, confinement.spare_user(), command.is_none()) {
-        Ok(scratch) => scratch,
-        Err(cause) => return Ok(grader.not_tried(&format!("it cannot be opened: {cause}"))),
-    };
     let session = Session {
         scratch: &scratch,
         confinement,
@@ -52,9 +108,15 @@ pub fn grade(
     }
     if programs.len() > MOST_PROGRAMS {
         return Ok(grader.undecided(&format!(
-            "it has {} programs; name the one to grade, or for a class give FOLDER/*",
+            "it has {} programs; name the one to grade, or grade a class with --class",
             programs.len()
         )));
+    }
+    for Started { built, .. } in programs.iter_mut().filter(|_| grader.marks_structure()) {
+        let about = &mut built.about;
+        about.outline = about
+            .language
+            .and_then(|language| parser::outline(&scratch, Path::new(&about.file), language));
     }
     let mut programs: Vec<&mut dyn Program> = programs
         .iter_mut()

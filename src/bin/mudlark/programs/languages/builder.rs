@@ -45,6 +45,7 @@ impl Built {
                 language,
                 warnings: Vec::new(),
                 can_be_zeroed: false,
+                outline: None,
             },
             launch,
             zeroed: None,

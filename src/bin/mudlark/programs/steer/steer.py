@@ -10,10 +10,11 @@ from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from collections.abc import Callable
+    from typing import Any
 
 SPAN = 2**31
-replies = open(os.environ["MUDLARK_REPLIES"])
+replies = open(os.environ["MUDLARK_REPLIES"])  # noqa: SIM115 - it is read until the script ends
 cycle: "list[int]" = []
 clock = [0]
 
@@ -57,7 +58,9 @@ def steer_numpy(module: ModuleType) -> None:
     def filled(size: "Any", value: "Callable[[], Any]") -> "Any":
         return value() if size is None else numpy.array([value() for _ in range(int(numpy.prod(size)))]).reshape(size)
 
-    def integers(low: int, high: "Any" = None, size: "Any" = None, dtype: object = int, endpoint: bool = False) -> "Any":
+    def integers(
+        low: int, high: "Any" = None, size: "Any" = None, dtype: object = int, endpoint: bool = False
+    ) -> "Any":
         low, high = (0, low) if high is None else (low, high)
         return filled(size, lambda: low + draw(int(high - low + endpoint)))
 
@@ -86,16 +89,17 @@ def steer_datetime(module: ModuleType) -> None:
     replace(module, datetime=type("datetime", (module.datetime,), methods))
 
 
-class SteerOnImport:
-    """Most scripts use neither of these, and they are slow to load."""
+STEERS = {"numpy.random": steer_numpy, "datetime": steer_datetime}
 
-    STEERS = {"numpy.random": steer_numpy, "datetime": steer_datetime}
+
+class SteerOnImport:
+    """Most scripts use neither of those, and they are slow to load."""
 
     def find_spec(self, name: str, path: "Any", target: "Any" = None) -> "Any":
-        spec = PathFinder.find_spec(name, path) if name in self.STEERS else None
+        spec = PathFinder.find_spec(name, path) if name in STEERS else None
         if spec and spec.loader:
             load = spec.loader.exec_module
-            replace(spec.loader, exec_module=lambda module: (load(module), self.STEERS[name](module)))
+            replace(spec.loader, exec_module=lambda module: (load(module), STEERS[name](module)))
         return spec
 
 
@@ -114,9 +118,11 @@ def run(script: str) -> None:
     sys.argv, sys.path[0:1] = [script], [os.path.dirname(script), "."]
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__file__ = script
+    with open(script, "rb") as file:
+        source = file.read()
     try:
-        exec(compile(open(script, "rb").read(), script, "exec"), vars(main))
-    except Exception as error:
+        exec(compile(source, script, "exec"), vars(main))  # noqa: S102 - running it is the job
+    except Exception as error:  # noqa: BLE001 - any error of the script's is reported
         import traceback
 
         own = error.__traceback__ and error.__traceback__.tb_next

@@ -1,0 +1,353 @@
+//! Whose each file is, in a download from a course site. `docs/class.md` has each site's way of naming them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::report::grade::{Site, Student};
+
+/// Fewer digits than this do not tell Canvas's numbers from those in a name.
+const TELLING_DIGITS: usize = 5;
+const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
+
+pub struct Class {
+    pub submissions: Vec<Submission>,
+    /// Each path, and why.
+    pub passed_over: Vec<(String, &'static str)>,
+}
+
+pub struct Submission {
+    pub student: Student,
+    /// Its first file or folder, as the download names it.
+    pub origin: String,
+    /// Each file's place among the download's paths, and the path that the student gave it.
+    pub files: Vec<(usize, String)>,
+}
+
+/// What a path tells.
+struct Entry {
+    student: Student,
+    /// `None` for a file of the site's own.
+    file: Option<String>,
+    /// Of a student's attempts, the one that sorts last is kept.
+    attempt: String,
+    /// And of two files of one name, the one with the higher number.
+    version: u64,
+}
+
+impl Entry {
+    fn new(site: Option<Site>, name: &str, id: Option<&str>, file: Option<&str>) -> Self {
+        Self {
+            student: Student {
+                name: name.to_owned(),
+                id: id.map(str::to_owned),
+                is_late: None,
+                site,
+            },
+            file: file.map(str::to_owned),
+            attempt: String::new(),
+            version: 0,
+        }
+    }
+}
+
+macro_rules! captures {
+    ($pattern:literal, $text:expr) => {{
+        static PATTERN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($pattern).expect("a valid pattern"));
+        PATTERN.captures($text)
+    }};
+}
+
+fn group<'a>(found: &Captures<'a>, name: &str) -> Option<&'a str> {
+    found.name(name).map(|text| text.as_str())
+}
+
+/// `name[_LATE]_USERID_FILEID_file`. A name may hold digits and `_`, so the two numbers are the longest pair.
+fn canvas(path: &str) -> Option<Entry> {
+    let words: Vec<&str> = path.split('/').next()?.split('_').collect();
+    let digits = |word: &str| {
+        word.parse::<u64>()
+            .ok()
+            .map(|_| word.len().min(TELLING_DIGITS))
+    };
+    let is_late = |at: usize| words[at - 1].eq_ignore_ascii_case("late") && at > 1;
+    let is_a_side_file =
+        |at: usize| at + 2 == words.len() && ["text.html", "link.html"].contains(&words[at + 1]);
+    let rank = |at: usize| match digits(words[at])? {
+        _ if is_a_side_file(at) => Some((is_late(at), 1, std::cmp::Reverse(at))),
+        _ if at + 2 >= words.len() => None,
+        user => Some((
+            is_late(at),
+            user.min(digits(words[at + 1])?),
+            std::cmp::Reverse(at),
+        )),
+    };
+    let (_, _, std::cmp::Reverse(at)) = (1..words.len()).filter_map(rank).max()?;
+    // A name that the student has used before gets a number.
+    let file = path.splitn(at + 3, '_').nth(at + 2).map(|file| {
+        match captures!(r"^(.+)-\d{1,2}(\.\w+)$", file) {
+            Some(parts) => format!("{}{}", &parts[1], &parts[2]),
+            None => file.to_owned(),
+        }
+    });
+    let mut entry = Entry::new(
+        Some(Site::Canvas),
+        &words[..at - usize::from(is_late(at))].join("_"),
+        Some(words[at]),
+        file.as_deref(),
+    );
+    (entry.student.is_late, entry.version) =
+        (Some(is_late(at)), words[at + 1].parse().unwrap_or(0));
+    Some(entry)
+}
+
+fn moodle(path: &str) -> Option<Entry> {
+    let found = captures!(
+        r"^(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_(?:file(?:_/|/|_)(?<file>.*)|.*)$",
+        path
+    )?;
+    Some(Entry::new(
+        Some(Site::Moodle),
+        &found["name"],
+        group(&found, "id"),
+        group(&found, "file"),
+    ))
+}
+
+/// The name is still `Assignment_username`.
+fn blackboard(path: &str) -> Option<Entry> {
+    let found = captures!(
+        r"^(?<name>[^/]+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$",
+        path
+    )?;
+    Some(Entry {
+        attempt: found["time"].to_owned(),
+        ..Entry::new(
+            Some(Site::Blackboard),
+            &found["name"],
+            group(&found, "name"),
+            group(&found, "file"),
+        )
+    })
+}
+
+fn brightspace(path: &str) -> Option<Entry> {
+    let found = captures!(
+        r"^(?<id>\d+)-\d+ - (?<name>[^/]+?) - (?<time>[^/-]*\d{4}[^/]*?)(?:/| - )(?<file>.*)$",
+        path
+    )?;
+    let entry = Entry::new(
+        Some(Site::Brightspace),
+        &found["name"],
+        group(&found, "id"),
+        group(&found, "file"),
+    );
+    Some(match sortable(&found["time"]) {
+        Some(attempt) => Entry { attempt, ..entry },
+        // Attempts that cannot be put in order are all kept, and a person chooses.
+        None => Entry {
+            file: Some(format!("{}/{}", &found["time"], &found["file"])),
+            ..entry
+        },
+    })
+}
+
+/// `2025 09 21 22 50` for `Oct 21, 2025 1050 PM`.
+fn sortable(time: &str) -> Option<String> {
+    let found = captures!(
+        r"^(\p{L}{3})\p{L}*\.? (\d{1,2}), (\d{4}) (\d{1,2})\D?(\d\d)\s?([AP])M$",
+        time
+    )?;
+    let month = MONTHS
+        .split(' ')
+        .position(|month| month.eq_ignore_ascii_case(&found[1]))?;
+    let hour = found[4].parse::<u32>().ok()? % 12 + if &found[6] == "P" { 12 } else { 0 };
+    Some(format!(
+        "{} {month:02} {:0>2} {hour:02} {}",
+        &found[3], &found[2], &found[5]
+    ))
+}
+
+/// A folder for each student, or files that are named after them.
+fn plain(path: &str, is_work: &dyn Fn(&str) -> bool) -> Option<Entry> {
+    match path.split_once('/') {
+        Some((name, file)) => Some(Entry::new(None, name, None, Some(file))),
+        None if is_work(path) => Some(Entry::new(
+            None,
+            path.rsplit_once('.').map_or(path, |parts| parts.0),
+            None,
+            Some(path),
+        )),
+        None => None,
+    }
+}
+
+/// The entries of the site whose names most of the paths have, if there is one.
+fn by_site(paths: &[&str]) -> Option<Vec<Option<Entry>>> {
+    let readings = [moodle, blackboard, brightspace, canvas].into_iter();
+    readings
+        .map(|read| Vec::from_iter(paths.iter().map(|path| read(path))))
+        .find(|entries| {
+            let named: Vec<_> = entries
+                .iter()
+                .flatten()
+                .map(|entry| (&entry.student.id, entry.version))
+                .collect();
+            // Numbers that every file has, as in `lab_2025_10_ann.c`, are not Canvas's.
+            let is_a_label = named.len() > 1
+                && named[0].1 > 0
+                && named.iter().all(|numbers| *numbers == named[0]);
+            2 * named.len() >= paths.len() && !named.is_empty() && !is_a_label
+        })
+}
+
+/// Blackboard's assignment and username may both hold `_`. A receipt parts them; or else all share the assignment's words.
+fn name_blackboards_students(
+    entries: &mut [Option<Entry>],
+    read: &dyn Fn(usize) -> Option<String>,
+) {
+    let mut receipts = BTreeMap::new();
+    let mut shared: Option<Vec<String>> = None;
+    for (at, entry) in entries.iter().enumerate() {
+        let Some(Entry { student, file, .. }) = entry else {
+            continue;
+        };
+        let receipt = if file.is_none() { read(at) } else { None };
+        if let Some(found) = receipt
+            .as_deref()
+            .and_then(|text| captures!(r"^[^:\n]+: *(.+) \((\S+)\)\s*\n", text))
+        {
+            receipts.insert(
+                student.name.clone(),
+                (found[1].to_owned(), found[2].to_owned()),
+            );
+        }
+        let mut words: Vec<String> = student.name.split('_').map(str::to_owned).collect();
+        words.pop();
+        let common = shared
+            .iter()
+            .flat_map(|shared| {
+                [shared
+                    .iter()
+                    .zip(&words)
+                    .take_while(|(a, b)| a == b)
+                    .count()]
+            })
+            .next();
+        words.truncate(common.unwrap_or(words.len()));
+        shared = Some(words);
+    }
+    let shared = shared.map_or(0, |words| words.len());
+    for Entry { student, .. } in entries.iter_mut().flatten() {
+        let username = student
+            .name
+            .splitn(shared + 1, '_')
+            .last()
+            .unwrap_or_default()
+            .to_owned();
+        let (name, username) = receipts
+            .get(&student.name)
+            .cloned()
+            .unwrap_or((username.clone(), username));
+        (student.name, student.id) = (name, Some(username));
+    }
+}
+
+impl Class {
+    /// Sorts out the `paths` of a download, which have `/` between their parts. `read` gives the text of one of them.
+    /// Where no site has named a lone file, `is_work` says whether it is a student's.
+    pub fn of(
+        paths: &[String],
+        is_an_archive: bool,
+        is_work: &dyn Fn(&str) -> bool,
+        read: &dyn Fn(usize) -> Option<String>,
+    ) -> Self {
+        let (mut inner, mut wrapper): (Vec<&str>, usize) =
+            (paths.iter().map(String::as_str).collect(), 0);
+        let mut by_name = by_site(&inner);
+        // Packing or unpacking a download often puts one more folder around it.
+        if by_name.is_none()
+            && let Some((top, _)) = paths.first().and_then(|path| path.split_once('/'))
+        {
+            let within: Option<Vec<&str>> = paths
+                .iter()
+                .map(|path| path.strip_prefix(top)?.strip_prefix('/'))
+                .collect();
+            by_name = within.as_deref().and_then(by_site);
+            if let Some(within) = within.filter(|_| is_an_archive || by_name.is_some()) {
+                (inner, wrapper) = (within, top.len() + 1);
+            }
+        }
+        let mut entries =
+            by_name.unwrap_or_else(|| inner.iter().map(|path| plain(path, is_work)).collect());
+        if entries
+            .iter()
+            .flatten()
+            .any(|entry| entry.student.site == Some(Site::Blackboard))
+        {
+            name_blackboards_students(&mut entries, read);
+        }
+        let mut class = Self {
+            submissions: Vec::new(),
+            passed_over: Vec::new(),
+        };
+        let mut students: BTreeMap<String, Vec<(usize, Entry)>> = BTreeMap::new();
+        for (at, entry) in entries.into_iter().enumerate() {
+            match entry {
+                Some(entry) => students
+                    .entry(
+                        entry
+                            .student
+                            .id
+                            .clone()
+                            .unwrap_or(entry.student.name.clone()),
+                    )
+                    .or_default()
+                    .push((at, entry)),
+                None => class
+                    .passed_over
+                    .push((paths[at].clone(), "it is no student's work")),
+            }
+        }
+        for entries in students.into_values() {
+            class.add(entries, paths, wrapper);
+        }
+        class
+            .submissions
+            .sort_by_key(|submission| submission.student.name.to_lowercase());
+        class.passed_over.sort();
+        class
+    }
+
+    /// One student's entries. The first so many bytes of each path are a `wrapper` around the whole download.
+    fn add(&mut self, mut entries: Vec<(usize, Entry)>, paths: &[String], wrapper: usize) {
+        entries.sort_by_key(|(_, entry)| {
+            std::cmp::Reverse((entry.attempt.clone(), entry.file.is_some(), entry.version))
+        });
+        let (first, latest) = &entries[0];
+        let top = paths[*first][wrapper..]
+            .split('/')
+            .next()
+            .unwrap_or_default();
+        let mut files = BTreeMap::new();
+        for (at, entry) in &entries {
+            let reason = match &entry.file {
+                None => "it is the site's own, or text that was typed there",
+                Some(_) if entry.attempt != latest.attempt => "a later attempt replaces it",
+                Some(file) if files.contains_key(file) => "a later file of that name replaces it",
+                Some(file) => {
+                    files.insert(file.clone(), *at);
+                    continue;
+                }
+            };
+            self.passed_over.push((paths[*at].clone(), reason));
+        }
+        self.submissions.push(Submission {
+            student: latest.student.clone(),
+            origin: paths[*first][..wrapper + top.len()].to_owned(),
+            files: files.into_iter().map(|(file, at)| (at, file)).collect(),
+        });
+    }
+}

@@ -1,0 +1,399 @@
+//! A course site's own export of marks, and a copy of it with one column filled in.
+
+use std::collections::BTreeMap;
+
+use csv::{ReaderBuilder, Terminator, WriterBuilder};
+
+use crate::report::grade::{Graded, Site, Student};
+use crate::support::encoding::decode;
+use crate::support::error::{Error, Result};
+use crate::support::words::joined;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// The headings of columns that say who a student is have one of these words.
+const IDENTITIES: [&str; 8] = [
+    "name",
+    "student",
+    "id",
+    "login",
+    "username",
+    "email",
+    "identifier",
+    "orgdefinedid",
+];
+
+pub struct Roster {
+    rows: Vec<Vec<String>>,
+    form: Form,
+    site: Option<Site>,
+    /// The column that has the same number or username as the site's download.
+    key: Option<usize>,
+    column: usize,
+    /// As it is written, if the export says.
+    out_of: Option<String>,
+}
+
+/// How the file was saved, so that its copy is saved alike.
+struct Form {
+    delimiter: u8,
+    has_returns: bool,
+    /// Whether a spreadsheet would need a byte-order mark to read the copy, which is UTF-8, as it read this.
+    is_marked: bool,
+}
+
+pub struct Filled {
+    pub text: String,
+    /// What was done, and who is left without a mark.
+    pub notes: Vec<String>,
+}
+
+fn number(cell: &str) -> Option<f64> {
+    cell.trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}
+
+/// The number that follows a label, as in `MaxPoints:10`.
+fn number_after(label: &str, heading: &str) -> Option<String> {
+    let rest = heading
+        .split_once(label)?
+        .1
+        .trim_start()
+        .trim_start_matches("up to ");
+    Some(
+        rest.chars()
+            .take_while(|&c| c.is_ascii_digit() || c == '.' || c == ',')
+            .collect(),
+    )
+}
+
+/// The same for a name in any order, case and punctuation.
+fn plain(name: &str) -> String {
+    let name = name.to_lowercase().replace(['\'', '\u{2019}'], "");
+    let mut words: Vec<&str> = name
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.sort_unstable();
+    words.join(" ")
+}
+
+/// `123` for `Participant 123`, in any language.
+fn participant(cell: &str) -> Option<&str> {
+    let digits = &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+    Some(digits).filter(|digits| !digits.is_empty() && digits.len() < cell.len())
+}
+
+impl Roster {
+    /// `wanted` is the column that was named with the `flag`.
+    pub fn read(contents: &[u8], wanted: Option<&str>, flag: &str) -> Result<Self> {
+        let text = decode(contents)
+            .map_err(|why| Error::input(format!("it is {why}")).with_help("save it as CSV"))?;
+        let split = |delimiter: u8| {
+            let reader = ReaderBuilder::new()
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(delimiter)
+                .from_reader(text.as_bytes());
+            reader
+                .into_records()
+                .flatten()
+                .map(|row| Vec::from_iter(row.iter().map(str::to_owned)))
+        };
+        let width = |delimiter: &u8| {
+            split(*delimiter)
+                .next()
+                .map_or(0, |headings| headings.len())
+        };
+        let delimiter = [b'\t', b';', b',']
+            .into_iter()
+            .max_by_key(width)
+            .unwrap_or(b',');
+        let is_marked = contents.starts_with(BYTE_ORDER_MARK.as_bytes())
+            || std::str::from_utf8(contents).is_err();
+        let form = Form {
+            delimiter,
+            has_returns: contents.contains(&b'\r'),
+            is_marked,
+        };
+        let mut roster = Self {
+            rows: split(delimiter).collect(),
+            form,
+            site: None,
+            key: None,
+            column: 0,
+            out_of: None,
+        };
+        if roster.rows.len() < 2 || roster.rows[0].len() < 2 {
+            return Err(Error::input("it has no headings with students under them"));
+        }
+        (roster.site, roster.key) = roster.recognise();
+        roster.column = roster.choose_column(wanted, flag)?;
+        roster.out_of = roster
+            .maximum_of(roster.column)
+            .filter(|text| number(text).is_some_and(|points| points > 0.0));
+        Ok(roster)
+    }
+
+    fn cell(&self, row: usize, column: usize) -> &str {
+        self.rows[row].get(column).map_or("", |cell| cell.trim())
+    }
+
+    fn heading(&self, name: &str) -> Option<usize> {
+        (0..self.rows[0].len()).find(|&column| self.cell(0, column).eq_ignore_ascii_case(name))
+    }
+
+    fn recognise(&self) -> (Option<Site>, Option<usize>) {
+        let has = |words: &str| self.rows[0].iter().any(|heading| heading.contains(words));
+        let mut below = (1..self.rows.len())
+            .map(|row| self.cell(row, 0))
+            .filter(|cell| !cell.is_empty());
+        let label = |cell: &str| {
+            participant(cell).map(|digits| cell[..cell.len() - digits.len()].to_owned())
+        };
+        let first_label =
+            label(self.cell(1, 0)).filter(|label| label.ends_with(' ') || !label.is_ascii());
+        if has("Points Grade") || has("End-of-Line Indicator") {
+            (Some(Site::Brightspace), None)
+        } else if has("[Total Pts:") {
+            (Some(Site::Blackboard), self.heading("Username"))
+        } else if let Some(id) = self
+            .heading("ID")
+            .filter(|_| self.heading("Student").is_some())
+        {
+            (Some(Site::Canvas), Some(id))
+        } else if first_label.is_some() && below.all(|cell| label(cell) == first_label) {
+            (Some(Site::Moodle), Some(0))
+        } else {
+            (None, None)
+        }
+    }
+
+    /// The rows of students. Under Canvas's headings are rows of its own, which have no ID.
+    fn students(&self) -> impl Iterator<Item = usize> {
+        (1..self.rows.len()).filter(|&row| match self.key {
+            Some(key) => !self.cell(row, key).is_empty(),
+            None => self.rows[row].iter().any(|cell| !cell.trim().is_empty()),
+        })
+    }
+
+    /// What a column is out of, if it is one that the site takes marks in.
+    fn maximum_of(&self, column: usize) -> Option<String> {
+        let heading = self.cell(0, column);
+        match self.site? {
+            Site::Blackboard => number_after("[Total Pts:", heading),
+            Site::Brightspace if heading.contains("Points Grade") => {
+                Some(number_after("MaxPoints:", heading).unwrap_or_default())
+            }
+            Site::Brightspace => None,
+            Site::Canvas => {
+                let own_rows = 1..self.students().next().unwrap_or(self.rows.len());
+                let mut cells = own_rows.map(|row| self.cell(row, column));
+                cells.find(|cell| number(cell).is_some()).map(str::to_owned)
+            }
+            // Its headings are translated, but the maximum is the same for everyone, and follows the grade.
+            Site::Moodle => {
+                let maximum = self.cell(self.students().next()?, column + 1);
+                let is_level = |column: usize| {
+                    self.students().all(|row| {
+                        number(self.cell(row, column)).is_some()
+                            && self.cell(row, column) == self.cell(1, column)
+                    })
+                };
+                (is_level(column + 1) && !is_level(column + 2) && column > 1)
+                    .then(|| maximum.to_owned())
+            }
+        }
+    }
+
+    fn choose_column(&self, wanted: Option<&str>, flag: &str) -> Result<usize> {
+        let all = 0..self.rows[0].len();
+        // Blackboard says "up to" of the columns that it adds up itself.
+        let is_for_marks = |&column: &usize| {
+            self.maximum_of(column).is_some() && !self.cell(0, column).contains("Pts: up to")
+        };
+        let for_marks: Vec<usize> = all.clone().filter(is_for_marks).collect();
+        let offered = if for_marks.is_empty() {
+            all.collect()
+        } else {
+            for_marks.clone()
+        };
+        let fitting: Vec<usize> = match wanted.map(|name| name.trim().to_lowercase()) {
+            Some(name) => {
+                // `Lab 1` is the whole name of `Lab 1 (52)`, and only the start of `Lab 10 (53)`.
+                let likeness = |&column: &usize| {
+                    let heading = self.cell(0, column).to_lowercase();
+                    let rest = heading.strip_prefix(&name);
+                    let is_its_name = rest.is_some_and(|rest| {
+                        [" (", " [", " points grade"]
+                            .iter()
+                            .any(|end| rest.starts_with(end))
+                    });
+                    [heading.contains(&name), is_its_name, rest == Some("")]
+                        .iter()
+                        .rposition(|&holds| holds)
+                };
+                let best = offered.iter().filter_map(likeness).max();
+                offered
+                    .iter()
+                    .copied()
+                    .filter(|column| best.is_some() && likeness(column) == best)
+                    .collect()
+            }
+            None => for_marks,
+        };
+        if let [only] = fitting[..] {
+            return Ok(only);
+        }
+        let message = match wanted {
+            Some(name) if fitting.is_empty() => {
+                format!("it has no column for marks called `{name}`")
+            }
+            _ => "it is not clear which of its columns is for these marks".to_owned(),
+        };
+        let names = joined(
+            offered
+                .iter()
+                .map(|&column| format!("`{}`", self.cell(0, column))),
+            ", ",
+        );
+        Err(Error::input(message).with_help(format!("name one with {flag}: {names}")))
+    }
+
+    /// The names, usernames and numbers by which a row's student may be known. The first is the best to show.
+    fn names_in(&self, row: usize) -> Vec<String> {
+        let mut names = Vec::new();
+        if let Some((first, last)) = self.heading("First Name").zip(self.heading("Last Name")) {
+            names.push(format!(
+                "{} {}",
+                self.cell(row, first),
+                self.cell(row, last)
+            ));
+        } else if self.site == Some(Site::Moodle) {
+            names.push(self.cell(row, 1).to_owned());
+        }
+        for column in 0..self.rows[0].len() {
+            let (heading, cell) = (plain(self.cell(0, column)), self.cell(row, column));
+            let is_an_identity = heading.split(' ').any(|word| IDENTITIES.contains(&word));
+            if is_an_identity && self.maximum_of(column).is_none() && column != self.column {
+                names.push(cell.split('@').next().unwrap_or(cell).to_owned());
+            }
+        }
+        names.push(self.cell(row, 0).to_owned());
+        names.retain(|name| !plain(name).is_empty());
+        names
+    }
+
+    /// The row of each student, where just one fits.
+    fn rows_of(&self, students: &[Student]) -> Vec<Option<usize>> {
+        let (mut by_key, mut by_name) = (
+            BTreeMap::<String, Vec<usize>>::new(),
+            BTreeMap::<String, Vec<usize>>::new(),
+        );
+        for row in self.students() {
+            let key = self.key.map_or("", |key| self.cell(row, key));
+            let key = participant(key)
+                .filter(|_| self.site == Some(Site::Moodle))
+                .unwrap_or(key);
+            by_key.entry(key.to_lowercase()).or_default().push(row);
+            for name in self.names_in(row) {
+                let rows = by_name.entry(plain(&name)).or_default();
+                if !rows.contains(&row) {
+                    rows.push(row);
+                }
+            }
+        }
+        let row_of = |student: &Student| {
+            let rows = match &student.id {
+                Some(id) if student.site == self.site && self.key.is_some() => {
+                    by_key.get(&id.to_lowercase())
+                }
+                _ => by_name.get(&plain(&student.name)),
+            };
+            rows.filter(|rows| rows.len() == 1).map(|rows| rows[0])
+        };
+        let rows: Vec<Option<usize>> = students.iter().map(row_of).collect();
+        let is_alone = |row: &usize| rows.iter().filter(|other| **other == Some(*row)).count() == 1;
+        rows.iter().map(|row| row.filter(is_alone)).collect()
+    }
+
+    /// A cell is changed only where a mark is final.
+    pub fn fill(&self, all: &[Graded]) -> Filled {
+        let students: Vec<Student> = all.iter().map(Graded::whose).collect();
+        let (places, mut rows) = (self.rows_of(&students), self.rows.clone());
+        let (mut filled, mut undecided, mut unmatched) = (0, Vec::new(), Vec::new());
+        let maximum = self.out_of.as_deref().and_then(number);
+        let mut figures = self
+            .students()
+            .map(|row| self.cell(row, self.column))
+            .chain(self.out_of.as_deref());
+        let point = if figures.any(|cell| cell.contains(',') && number(cell).is_some()) {
+            ","
+        } else {
+            "."
+        };
+        for ((Graded { grade, .. }, student), place) in all.iter().zip(&students).zip(&places) {
+            match (place, grade.final_points()) {
+                (None, _) => unmatched.push(student.in_words()),
+                (Some(_), None) => undecided.push(student.in_words()),
+                (Some(row), Some(points)) => {
+                    let scaled = maximum.map_or(points, |most| {
+                        most.min((points / grade.out_of() * most * 100.0).round() / 100.0)
+                    });
+                    let cells = &mut rows[*row];
+                    cells.resize(cells.len().max(self.column + 1), String::new());
+                    cells[self.column] = scaled.to_string().replace('.', point);
+                    filled += 1;
+                }
+            }
+        }
+        let without_work = self.students().filter(|row| !places.contains(&Some(*row)));
+        let without_work = without_work
+            .filter_map(|row| self.names_in(row).into_iter().next())
+            .collect();
+        let scale = self.out_of.as_ref().map_or(
+            "which does not say what it is out of, so they are not scaled".to_owned(),
+            |most| format!("out of {most}"),
+        );
+        let mut notes = vec![format!(
+            "Filled in {filled} of the marks under `{}`, {scale}.",
+            self.cell(0, self.column)
+        )];
+        for (names, what) in [
+            (undecided, "Left as they were, for a person to mark"),
+            (unmatched, "Not matched with just one row of the roster"),
+            (without_work, "In the roster, with no submission matched"),
+        ] {
+            if !names.is_empty() {
+                notes.push(format!("{what}: {}.", names.join("; ")));
+            }
+        }
+        Filled {
+            text: self.form.write(&rows),
+            notes,
+        }
+    }
+}
+
+impl Form {
+    fn write(&self, rows: &[Vec<String>]) -> String {
+        let terminator = if self.has_returns {
+            Terminator::CRLF
+        } else {
+            Terminator::Any(b'\n')
+        };
+        let start = if self.is_marked { BYTE_ORDER_MARK } else { "" };
+        let mut writer = WriterBuilder::new()
+            .flexible(true)
+            .delimiter(self.delimiter)
+            .terminator(terminator)
+            .from_writer(Vec::from(start));
+        rows.iter()
+            .try_for_each(|row| writer.write_record(row))
+            .expect("memory takes any row");
+        String::from_utf8(writer.into_inner().expect("memory takes any row"))
+            .expect("the cells are text")
+    }
+}
