@@ -129,7 +129,11 @@ fn as_typed(value: &toml::Value) -> Result<String> {
 fn with_options(game: &Game, set: &Section<toml::Value>, source: &Source) -> Result<Game> {
     let (entries, mut changes) = (in_order(set), Vec::new());
     for (name, value) in &entries {
-        source.at(name, game.options.get(name.get_ref()))?;
+        let whose = |error: Error| match game.file {
+            Some(_) => error.with_note("beside `rules`, these are the options of the rule file"),
+            None => error,
+        };
+        source.at(name, game.options.get(name.get_ref()).map_err(whose))?;
         let text = source.at(value, as_typed(value.get_ref()))?;
         source.at(value, game.options.clone().set(name.get_ref(), &text))?;
         changes.push((name.get_ref().as_str(), text));

@@ -21,7 +21,10 @@ pub fn render(template: &str, context: &Value) -> String {
         )
     });
     // JSON's strings, whole numbers, truth values and lists are TOML's too.
-    environment.add_filter("toml", |value: Value| serde_json::json!(value).to_string());
+    environment.add_filter("toml", |value: Value| match serde_json::json!(value) {
+        serde_json::Value::Array(items) => format!("[{}]", joined(items, ", ")),
+        other => other.to_string(),
+    });
     environment.add_filter("points", |points: f64| points.to_string());
     environment
         .render_str(template, context)

@@ -115,6 +115,13 @@ impl<'a> Reader<'a> {
         if depth > MAX_DEPTH {
             return None;
         }
+        let is_a_docstring = kind == "expression_statement"
+            && node
+                .named_child(0)
+                .is_some_and(|child| child.kind() == "string");
+        if is_a_docstring {
+            return Some(());
+        }
         if FUNCTIONS.contains(&kind) {
             return self.read_function(node, depth);
         }
@@ -158,16 +165,14 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    /// In a script, whether it is an import, a docstring or a constant, which are no part of its main.
+    /// In a script, whether it is an import or a constant, which are no part of its main.
     fn is_a_definition(&self, node: Node<'_>) -> bool {
         let first_word = self
             .text_of(node)
             .split([' ', '=', ':'])
             .next()
             .unwrap_or_default();
-        node.kind().starts_with("import")
-            || !first_word.contains(char::is_lowercase)
-            || first_word.starts_with('"')
+        node.kind().starts_with("import") || !first_word.contains(char::is_lowercase)
     }
 
     fn read_function(&mut self, node: Node<'_>, depth: usize) -> Option<()> {
