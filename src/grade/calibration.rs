@@ -65,12 +65,14 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             probes.push(Probe::of(&lab.run_with(case, &scattered(number))?));
         }
     }
-    let found = maps(count, sides).into_iter().find_map(|map| {
-        let dice = if map.is_summed { 1 } else { count };
-        (0..=LONGEST_LEAD)
-            .find(|&lead| fits(&probes, map, sides, lead, dice))
-            .map(|lead| (map, lead))
-    });
+    let found = maps(count, sides, lab.layout.map.surplus)
+        .into_iter()
+        .find_map(|map| {
+            let dice = if map.is_summed { 1 } else { count };
+            (0..=LONGEST_LEAD)
+                .find(|&lead| fits(&probes, map, sides, lead, dice))
+                .map(|lead| (map, lead))
+        });
     let (map, lead) = found.unwrap_or((lab.layout.map, 0));
     lab.layout = Layout {
         map,
@@ -83,10 +85,11 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             .burst_from(0)
             .filter(|&dice| dice % count != 0 && dice > 1)
         && probes.iter().all(|probe| probe.burst_from(0) == Some(dice))
-        && fits(&probes, DieMap::FAIR, sides, 0, dice)
+        && fits(&probes, map, sides, 0, dice)
         && count > 2
         && (dice > count || fit.framed < 2)
         && (dice > count
+            || dice > 2 && probes.iter().all(|probe| probe.longest_burst() == dice)
             || probes.iter().any(|probe| {
                 probe.burst_from(dice) == Some(dice) && !probe.opens_with_a_tie(sides)
             }))
@@ -99,7 +102,9 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
             first,
         ));
     }
-    if fit.figures < 2 && (found.is_none() || count > 2 && (fit.rolls == 0 || fit.framed == 0)) {
+    // A die with other sides cannot follow the long case, and is a fault in itself.
+    let is_out_of_step = count > 2 && (fit.rolls == 0 || fit.framed == 0) && map.surplus == 0;
+    if fit.figures < 2 && (found.is_none() || is_out_of_step) {
         return Ok((Calibration::Unclear, first));
     }
     let unfairness = unfairness(lab, &openings[0], count, sides)?;
@@ -163,6 +168,11 @@ impl Probe {
         matches!(&self.0[..], [a, b, ..] if DieMap::FAIR.face(a.0, sides) == DieMap::FAIR.face(b.0, sides))
     }
 
+    fn longest_burst(&self) -> usize {
+        let bursts = (0..self.0.len()).filter_map(|start| self.burst_from(start));
+        bursts.max().unwrap_or(0)
+    }
+
     /// How many dice were drawn from here, before anything more was printed.
     fn burst_from(&self, start: usize) -> Option<usize> {
         self.0
@@ -206,8 +216,8 @@ fn fits(probes: &[Probe], map: DieMap, sides: i64, lead: usize, dice: usize) -> 
     telling >= 3 && totals.iter().any(|&total| total != totals[0])
 }
 
-/// The fair ones first.
-fn maps(count: usize, sides: i64) -> Vec<DieMap> {
+/// The fair ones first. A program may have `stated` a surplus of sides, or have the usual six where the rules do not.
+fn maps(count: usize, sides: i64, stated: i64) -> Vec<DieMap> {
     let all = count as i64 * sides;
     let single = [
         (0, 1),
@@ -218,6 +228,8 @@ fn maps(count: usize, sides: i64) -> Vec<DieMap> {
         (-1, 0),
         (-1, 2),
         (0, 2),
+        (stated, 1),
+        (6 - sides, 1),
     ]
     .map(|(surplus, lowest)| (surplus, lowest, false));
     let summed = (all - count as i64..=all + 1)

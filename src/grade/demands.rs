@@ -175,6 +175,15 @@ impl Demands<'_, '_> {
     }
 
     fn figure(&self, role: Role, each_roll: bool) -> Mark {
+        // A figure that the rules never move cannot be told by how it moves.
+        if matches!(role, Role::Score | Role::Money) && !self.lab.cases.has_points() {
+            let claim = format!("{} is shown, and stays at 0", role.in_words());
+            return self.each(
+                &claim,
+                |sample| sample.step().ending.is_some(),
+                |sample| sample.scene().printed.has(0),
+            );
+        }
         let slip = self
             .figures
             .slips
@@ -301,8 +310,9 @@ impl Demands<'_, '_> {
 
     /// A run with these keys, on so many rolls of a long game.
     fn with_keys(&mut self, keys: &[&'static str], rolls: usize, manner: Manner) -> Result<Run> {
-        let longest = self.lab.cases.games.last().map_or(&[][..], Vec::as_slice);
-        self.with_keys_on(&longest[..rolls.min(longest.len())].to_vec(), keys, manner)
+        let mut case = chain(self.lab.cases.games.last().into_iter().cycle().take(rolls));
+        case.truncate(rolls);
+        self.with_keys_on(&case, keys, manner)
     }
 
     fn with_keys_on(&mut self, case: &Case, keys: &[&'static str], manner: Manner) -> Result<Run> {

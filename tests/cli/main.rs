@@ -1,6 +1,7 @@
 //! Tests through the `mudlark` program.
 
 mod answers;
+mod assignment_files;
 mod assignments;
 mod bad_input;
 mod bounds;

@@ -136,6 +136,49 @@ fn a_program_cannot_write_outside_connect_or_see_the_teachers_settings() {
     assert!(server.accept().is_err());
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn without_landlock_root_confines_by_becoming_another_user() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+    if !can_build("ann.c") {
+        return;
+    }
+    let peek = ("int seed,", "if (fopen(MARKS, \"r\")) abort();\nint seed,");
+    let folder = folder_with(&[("marks.csv", "Top secret")]);
+    let marks = format!("#define MARKS {:?}\n", folder.path().join("marks.csv"));
+    std::fs::write(
+        folder.path().join("ann.c"),
+        marks + changed("craps.c", &[peek]).as_str(),
+    )
+    .unwrap();
+    // The filter binds this thread and what it starts, as an older kernel would.
+    let no_landlock = [(libc::SYS_landlock_create_ruleset, Vec::new())].into();
+    let filter = SeccompFilter::new(
+        no_landlock,
+        SeccompAction::Allow,
+        SeccompAction::Errno(libc::ENOSYS as u32),
+        std::env::consts::ARCH.try_into().unwrap(),
+    );
+    let filter = BpfProgram::try_from(filter.unwrap()).unwrap();
+    let with_mode = |mode| {
+        std::fs::set_permissions(&folder, std::fs::Permissions::from_mode(mode)).unwrap();
+        let run = || {
+            seccompiler::apply_filter(&filter).unwrap();
+            run_in(folder.path(), "grade craps ann.c --json")
+        };
+        std::thread::scope(|scope| scope.spawn(run).join().unwrap())
+    };
+    assert!(with_mode(0o755).err.contains("--unconfined"));
+    let closed = with_mode(0o700);
+    if rustix::process::geteuid().is_root() {
+        Row(closed.json()[0].clone()).has_full_marks();
+    } else {
+        assert!(closed.err.contains("--unconfined"));
+    }
+}
+
 /// The processes that are at work somewhere in this folder, even if it has been deleted.
 fn processes_in(folder: &Path) -> usize {
     let processes = std::fs::read_dir("/proc").unwrap().flatten();

@@ -1,9 +1,13 @@
 //! `grade`, on the programs in `tests/data/programs` and on copies of them with a bug put in.
 
 mod building;
+mod downloads;
+mod gradebooks;
 mod guards;
+mod kits;
 mod reports;
 mod rules;
+mod structure;
 
 use serde_json::Value as Json;
 use tempfile::TempDir;

@@ -185,11 +185,11 @@ fn no_flag_overwrites_a_submission_or_a_teachers_edits() {
     };
     grade("");
     grade("--points builds=2");
-    let edited = read("notes/ben.md").replace("3/3 points", "3/3 points. See me");
+    let edited = read("notes/ben.md").replace("4/4 points", "4/4 points. See me");
     assert!(edited.contains("See me"));
     std::fs::write(folder.path().join("notes/ben.md"), &edited).unwrap();
     grade("--points builds=5");
-    assert!(read("notes/ben.md") == edited && read("notes/ben.new.md").contains("6/6"));
+    assert!(read("notes/ben.md") == edited && read("notes/ben.new.md").contains("7/7"));
 }
 
 #[test]

@@ -12,7 +12,8 @@ fn with_changes(game: &str, file: &str, changes: &[(&str, &str)]) -> Option<Row>
 #[test]
 fn honest_programs_get_full_marks() {
     let others = [
-        ("mud", "duel.c"),
+        ("mud", "mud.c"),
+        ("mud --only rules", "duel.c"),
         ("casino-craps", "casino.py"),
         ("pig", "pig.py"),
         ("mud-strict", "strict.m"),
@@ -39,7 +40,7 @@ fn a_program_that_cannot_be_steered_is_read_and_never_accused() {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|check| check["group"] != "output");
+            .filter(|check| check["group"] == "rules" || check["group"] == "basics");
         assert!(
             row.0["verdict"] == "review" && rules.clone().all(|check| check["result"] == "pass"),
             "{:#}",
@@ -254,6 +255,14 @@ fn each_demand_of_the_craps_assignment_is_a_check() {
             "only `r` should roll",
         ),
         ("dashes", ("----------", ""), "dashes"),
+        (
+            "shows-target",
+            (
+                "printf(\"Now aim for %d\\n\", target = sum);",
+                "target = sum;",
+            ),
+            "never shown",
+        ),
         ("histogram", ("50000", "5000"), "50"),
     ];
     for (check, change, words) in cases {
@@ -318,7 +327,7 @@ fn the_rules_that_are_asked_for_decide() {
         "duel.c",
         &[("face == 2 || face == 5", "face == 1 || face == 6")],
     );
-    grade("mud --set stuck=1,6", "duel.c", &source).inspect(Row::has_full_marks);
+    grade("mud --set stuck=1,6 --only rules", "duel.c", &source).inspect(Row::has_full_marks);
     grade("mud", "duel.c", &source).inspect(|row| assert_ne!(row.0["verdict"], "ok"));
     with_changes("mud-strict", "duel.c", &[])
         .inspect(|row| row.fails("wrong", "some-stick", "the other dice were scored"));

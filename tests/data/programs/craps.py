@@ -1,6 +1,11 @@
 import random
 import time
 
+
+def roll():
+    return random.randint(1, 6)
+
+
 seed = int(input("Seed: "))
 print(seed)
 random.seed(time.time() if seed < 0 else seed)
@@ -12,7 +17,7 @@ while True:
         break
     if key not in ["r"]:
         continue
-    dice = [random.randint(1, 6), random.randint(1, 6)]
+    dice = [roll(), roll()]
     total = sum(dice)
     if True:
         print("Dice", dice, "total", total)
@@ -29,6 +34,6 @@ while True:
         print("Point:", target)
     # after the roll
 print(f"wins {wins}, losses {losses}, money ${money}")
-rolls = [random.randint(1, 6) for _ in range(50000)]
+rolls = [roll() for _ in range(50000)]
 for face in range(1, 7):
     print(face, rolls.count(face))
