@@ -87,12 +87,12 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
         && probes.iter().all(|probe| probe.burst_from(0) == Some(dice))
         && fits(&probes, map, sides, 0, dice)
         && count > 2
-        && (dice > count || fit.framed < 2)
         && (dice > count
             || dice > 2 && probes.iter().all(|probe| probe.longest_burst() == dice)
-            || probes.iter().any(|probe| {
-                probe.burst_from(dice) == Some(dice) && !probe.opens_with_a_tie(sides)
-            }))
+            || fit.framed < 2
+                && probes.iter().any(|probe| {
+                    probe.burst_from(dice) == Some(dice) && !probe.opens_with_a_tie(sides)
+                }))
     {
         let (rolled, due) = (counted(dice, "die", "dice"), counted(count, "die", "dice"));
         return Ok((
@@ -213,7 +213,11 @@ fn fits(probes: &[Probe], map: DieMap, sides: i64, lead: usize, dice: usize) -> 
         telling += usize::from(is_among(&without(shown, &common)));
         totals.push(total);
     }
-    telling >= 3 && totals.iter().any(|&total| total != totals[0])
+    // There are many unfair maps, so one of them may fit a few probes by chance.
+    let is_fair = map.surplus == 0 && map.lowest == 1 && map.method != Method::Rounded;
+    (is_fair || rolls.len() == probes.len())
+        && telling >= 3
+        && totals.iter().any(|&total| total != totals[0])
 }
 
 /// The fair ones first. A program may have `stated` a surplus of sides, or have the usual six where the rules do not.

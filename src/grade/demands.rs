@@ -230,6 +230,9 @@ impl Demands<'_, '_> {
             .map(|number| &number.slot)
             .collect();
         let sets_it = |sample: &Sample<'_>| sample.step().rule == Some(Rule::TargetSet);
+        if !self.lab.cases.rules.contains(&Rule::TargetSet) {
+            return Mark::pass("these rules never set a target");
+        }
         self.each(
             "the target is shown after the first roll",
             sets_it,
