@@ -200,21 +200,23 @@ fn fits(probes: &[Probe], map: DieMap, sides: i64, lead: usize, dice: usize) -> 
         shown.first().cloned().unwrap_or_default(),
         |common, values| without(&common, &without(&common, values)),
     );
+    // There are many unfair maps, so one may fit by chance if few probes count, or if a handful's total may be any number shown.
+    let is_fair = map.surplus == 0 && map.lowest == 1 && map.method != Method::Rounded;
     let (mut telling, mut totals) = (0, Vec::new());
     for (roll, shown) in rolls.iter().zip(&shown) {
         let is_stated = |range| range == map.range(sides) && map.method == Method::Remainder;
         let faces: Vec<i64> = roll.iter().map(|draw| map.face(draw.0, sides)).collect();
         let total = faces.iter().sum();
-        let is_among =
-            |values: &[i64]| without(&faces, values).is_empty() || values.contains(&total);
+        let is_among = |values: &[i64]| {
+            without(&faces, values).is_empty() || values.contains(&total) && (is_fair || dice <= 2)
+        };
         if !roll.iter().all(|draw| draw.1.is_none_or(is_stated)) || !is_among(shown) {
             return false;
         }
         telling += usize::from(is_among(&without(shown, &common)));
         totals.push(total);
     }
-    // There are many unfair maps, so one of them may fit a few probes by chance.
-    let is_fair = map.surplus == 0 && map.lowest == 1 && map.method != Method::Rounded;
+
     (is_fair || rolls.len() == probes.len())
         && telling >= 3
         && totals.iter().any(|&total| total != totals[0])
@@ -484,6 +486,11 @@ fn unfairness(
     if map.is_summed {
         return Ok(Some(format!(
             "it draws one number from {lowest} to {highest} for a whole roll, so every total is as likely as any other. Roll {count} dice, and add them"
+        )));
+    }
+    if map.surplus.abs() > 1 {
+        return Ok(Some(format!(
+            "its die gives {lowest} to {highest}, where the rules have a die of {sides} sides"
         )));
     }
     if let Some(face) = (1..=sides).find(|&face| !map.has(face, sides)) {

@@ -71,7 +71,9 @@ fn run_examples(page: &Path) -> usize {
             .flat_map(|block| block.split("\n$ mudlark").skip(1))
         {
             let lines: Vec<&str> = example.lines().collect();
-            if lines[0].starts_with(" grade") && !can_build("ben.c") {
+            if lines[0].starts_with(" grade") && !can_build("ben.c")
+                || lines[0].starts_with(" kit") && !["kit.cpp", "kit.py"].into_iter().all(can_build)
+            {
                 continue;
             }
             let result = run_in(folder.path(), lines[0]);

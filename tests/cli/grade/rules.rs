@@ -334,6 +334,19 @@ fn the_rules_that_are_asked_for_decide() {
 }
 
 #[test]
+fn last_years_dice_fail_under_other_numbers() {
+    for (set, check, words) in [
+        ("sides=4 --set stuck=1", "fair-dice", "gives 1 to 6"),
+        ("sides=12", "fair-dice", "a die of 12 sides"),
+        ("dice=8 --set stuck=4", "none-stick", "has 5 dice"),
+        ("dice=4 --set sides=8", "none-stick", "has 5 dice"),
+    ] {
+        with_changes(&format!("mud --set {set}"), "mud.c", &[])
+            .inspect(|row| row.fails("wrong", check, words));
+    }
+}
+
+#[test]
 fn a_teachers_own_game_is_graded() {
     let rules = "fn start() { #{} }\n\
         fn step() { let face = die(8); if face == 8 { finish(); } else { score(if face == 3 { 0 } else { face }); } }";
