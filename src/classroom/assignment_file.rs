@@ -240,6 +240,18 @@ impl AssignmentFile {
             check.worth = source.at(points, Grader::points_in(&points.get_ref().to_string()))?;
         }
         for (pattern, text) in in_order(&written.answers) {
+            if ["format", "assignment", "rules", "title"].contains(&pattern.get_ref().as_str()) {
+                let error = Error::input(format!(
+                    "`{}` belongs above the first heading in brackets",
+                    pattern.get_ref()
+                ));
+                return source.at(
+                    pattern,
+                    Err(error.with_help(
+                        "to answer a prompt with that word in it, put the word in round brackets",
+                    )),
+                );
+            }
             source.at(pattern, OwnAnswer::new(pattern.get_ref(), text.get_ref()))?;
             file.answers
                 .push((pattern.get_ref().clone(), text.get_ref().clone()));

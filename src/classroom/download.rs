@@ -1,14 +1,14 @@
 //! Whose each file is, in a download from a course site. `docs/class.md` has each site's way of naming them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use crate::report::grade::{Site, Student};
 
-/// Fewer digits than this do not tell Canvas's numbers from those in a name.
-const TELLING_DIGITS: usize = 5;
+/// The first two numbers of so many digits are Canvas's own, and no part of a name.
+const TELLING_DIGITS: usize = 3;
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
 
 pub struct Class {
@@ -23,6 +23,8 @@ pub struct Submission {
     pub origin: String,
     /// Each file's place among the download's paths, and the path that the student gave it.
     pub files: Vec<(usize, String)>,
+    /// Whether files were passed over that these may need.
+    pub has_earlier_attempts: bool,
 }
 
 /// What a path tells.
@@ -64,7 +66,7 @@ fn group<'a>(found: &Captures<'a>, name: &str) -> Option<&'a str> {
     found.name(name).map(|text| text.as_str())
 }
 
-/// `name[_LATE]_USERID_FILEID_file`. A name may hold digits and `_`, so the two numbers are the longest pair.
+/// `name[_LATE]_USERID_FILEID_file`. A name may hold digits and `_`, and a file's name may open with digits.
 fn canvas(path: &str) -> Option<Entry> {
     let words: Vec<&str> = path.split('/').next()?.split('_').collect();
     let digits = |word: &str| {
@@ -85,22 +87,30 @@ fn canvas(path: &str) -> Option<Entry> {
         )),
     };
     let (_, _, std::cmp::Reverse(at)) = (1..words.len()).filter_map(rank).max()?;
-    // A name that the student has used before gets a number.
-    let file = path.splitn(at + 3, '_').nth(at + 2).map(|file| {
-        match captures!(r"^(.+)-\d{1,2}(\.\w+)$", file) {
-            Some(parts) => format!("{}{}", &parts[1], &parts[2]),
-            None => file.to_owned(),
-        }
-    });
+    let file = path.splitn(at + 3, '_').nth(at + 2);
     let mut entry = Entry::new(
         Some(Site::Canvas),
         &words[..at - usize::from(is_late(at))].join("_"),
         Some(words[at]),
-        file.as_deref(),
+        file,
     );
     (entry.student.is_late, entry.version) =
         (Some(is_late(at)), words[at + 1].parse().unwrap_or(0));
     Some(entry)
+}
+
+/// Canvas numbers a name that the student has used before. But `part-1.c` and `part-2.c` together are the student's own names.
+fn restore_canvas_names(entries: &mut [(usize, Entry)]) {
+    let unnumbered = |entry: &Entry| {
+        let parts = captures!(r"^(.+)-\d{1,2}(\.\w+)$", entry.file.as_deref()?)?;
+        Some(format!("{}{}", &parts[1], &parts[2]))
+    };
+    let names: Vec<Option<String>> = entries.iter().map(|(_, entry)| unnumbered(entry)).collect();
+    for ((_, entry), name) in entries.iter_mut().zip(&names) {
+        if name.is_some() && names.iter().filter(|other| *other == name).count() == 1 {
+            entry.file.clone_from(name);
+        }
+    }
 }
 
 fn moodle(path: &str) -> Option<Entry> {
@@ -264,24 +274,29 @@ impl Class {
         is_work: &dyn Fn(&str) -> bool,
         read: &dyn Fn(usize) -> Option<String>,
     ) -> Self {
-        let (mut inner, mut wrapper): (Vec<&str>, usize) =
-            (paths.iter().map(String::as_str).collect(), 0);
-        let mut by_name = by_site(&inner);
-        // Packing or unpacking a download often puts one more folder around it.
-        if by_name.is_none()
-            && let Some((top, _)) = paths.first().and_then(|path| path.split_once('/'))
-        {
-            let within: Option<Vec<&str>> = paths
-                .iter()
-                .map(|path| path.strip_prefix(top)?.strip_prefix('/'))
-                .collect();
-            by_name = within.as_deref().and_then(by_site);
-            if let Some(within) = within.filter(|_| is_an_archive || by_name.is_some()) {
-                (inner, wrapper) = (within, top.len() + 1);
+        let whole: Vec<&str> = paths.iter().map(String::as_str).collect();
+        // Packing or unpacking a download often puts one more folder around it, and other files may lie beside that.
+        let tops: BTreeSet<&str> = whole
+            .iter()
+            .filter_map(|path| Some(&path[..=path.find('/')?]))
+            .collect();
+        let top = tops.first().filter(|_| tops.len() == 1).copied();
+        let inner: Vec<&str> = whole
+            .iter()
+            .map(|path| {
+                top.and_then(|top| path.strip_prefix(top))
+                    .unwrap_or_default()
+            })
+            .collect();
+        let plainly = |paths: &[&str]| paths.iter().map(|path| plain(path, is_work)).collect();
+        let (mut entries, wrapper) = match (by_site(&whole), by_site(&inner), top) {
+            (Some(entries), ..) => (entries, 0),
+            (_, Some(entries), Some(top)) => (entries, top.len()),
+            (.., Some(top)) if is_an_archive && !inner.contains(&"") => {
+                (plainly(&inner), top.len())
             }
-        }
-        let mut entries =
-            by_name.unwrap_or_else(|| inner.iter().map(|path| plain(path, is_work)).collect());
+            _ => (plainly(&whole), 0),
+        };
         if entries
             .iter()
             .flatten()
@@ -323,6 +338,9 @@ impl Class {
 
     /// One student's entries. The first so many bytes of each path are a `wrapper` around the whole download.
     fn add(&mut self, mut entries: Vec<(usize, Entry)>, paths: &[String], wrapper: usize) {
+        if entries[0].1.student.site == Some(Site::Canvas) {
+            restore_canvas_names(&mut entries);
+        }
         entries.sort_by_key(|(_, entry)| {
             std::cmp::Reverse((entry.attempt.clone(), entry.file.is_some(), entry.version))
         });
@@ -332,6 +350,9 @@ impl Class {
             .next()
             .unwrap_or_default();
         let mut files = BTreeMap::new();
+        let has_earlier_attempts = entries
+            .iter()
+            .any(|(_, entry)| entry.attempt != latest.attempt);
         for (at, entry) in &entries {
             let reason = match &entry.file {
                 None => "it is the site's own, or text that was typed there",
@@ -346,6 +367,7 @@ impl Class {
         }
         self.submissions.push(Submission {
             student: latest.student.clone(),
+            has_earlier_attempts,
             origin: paths[*first][..wrapper + top.len()].to_owned(),
             files: files.into_iter().map(|(file, at)| (at, file)).collect(),
         });

@@ -132,11 +132,21 @@ fn rules_in_words(game: &Game) -> String {
         let values = game
             .options()
             .iter()
-            .map(|(name, value)| escaped(&format!("{name} is {value}")));
-        words.push(format!("In this assignment, {}.", joined(values, "; ")));
+            .map(|(name, value)| format!("- {}", escaped(&format!("{name}: {}", in_words(value)))));
+        words.push(format!(
+            "Its numbers are these.\n\n{}",
+            joined(values, "\n")
+        ));
     }
     words.push("`rules.rhai` has the rules exactly.".to_owned());
     words.join("\n\n")
+}
+
+fn in_words(value: &crate::rules::Value) -> String {
+    match value {
+        crate::rules::Value::List(items) => joined(items, ", "),
+        other => other.to_string(),
+    }
 }
 
 fn until_in_words(until: Until) -> String {

@@ -1,8 +1,10 @@
 //! A course site's own export of marks, and a copy of it with one column filled in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use csv::{ReaderBuilder, Terminator, WriterBuilder};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::report::grade::{Graded, Site, Student};
 use crate::support::encoding::decode;
@@ -21,6 +23,9 @@ const IDENTITIES: [&str; 8] = [
     "identifier",
     "orgdefinedid",
 ];
+
+/// What the sites put in the cell of a student who need not hand anything in.
+const EXCUSED: [&str; 3] = ["EX", "Excused", "Exempt"];
 
 pub struct Roster {
     rows: Vec<Vec<String>>,
@@ -47,9 +52,27 @@ pub struct Filled {
     pub notes: Vec<String>,
 }
 
+/// Whether it is a number such as `7,5`. With three digits after it, a comma parts thousands.
+fn has_a_decimal_comma(cell: &str) -> bool {
+    let digits = |text: &str| {
+        !text.is_empty()
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'.')
+    };
+    cell.trim().split_once(',').is_some_and(|(whole, rest)| {
+        digits(whole) && digits(rest) && !rest.contains('.') && rest.len() != 3
+    })
+}
+
 fn number(cell: &str) -> Option<f64> {
-    cell.trim()
-        .replace(',', ".")
+    let plain = if has_a_decimal_comma(cell) {
+        cell.replace('.', "").replace(',', ".")
+    } else {
+        cell.replace(',', "")
+    };
+    plain
+        .trim()
         .parse()
         .ok()
         .filter(|number: &f64| number.is_finite())
@@ -69,13 +92,26 @@ fn number_after(label: &str, heading: &str) -> Option<String> {
     )
 }
 
-/// The same for a name in any order, case and punctuation.
+/// The same for a name in any case, accents and punctuation. `Lee, Ann` is `ann lee`.
 fn plain(name: &str) -> String {
-    let name = name.to_lowercase().replace(['\'', '\u{2019}'], "");
-    let mut words: Vec<&str> = name
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
+    let name = name
+        .split_once(',')
+        .map_or(name.to_owned(), |(last, first)| format!("{first} {last}"));
+    let letters = name
+        .nfd()
+        .filter(|&c| !is_combining_mark(c) && c != '\'' && c != '\u{2019}');
+    let name = letters.collect::<String>().to_lowercase();
+    joined(
+        name.split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty()),
+        " ",
+    )
+}
+
+/// And in any order.
+fn unordered(name: &str) -> String {
+    let name = plain(name);
+    let mut words: Vec<&str> = name.split(' ').collect();
     words.sort_unstable();
     words.join(" ")
 }
@@ -127,7 +163,9 @@ impl Roster {
             out_of: None,
         };
         if roster.rows.len() < 2 || roster.rows[0].len() < 2 {
-            return Err(Error::input("it has no headings with students under them"));
+            return Err(Error::input(
+                "it must open with a line of headings, and have students under them",
+            ));
         }
         (roster.site, roster.key) = roster.recognise();
         roster.column = roster.choose_column(wanted, flag)?;
@@ -154,7 +192,7 @@ impl Roster {
             participant(cell).map(|digits| cell[..cell.len() - digits.len()].to_owned())
         };
         let first_label =
-            label(self.cell(1, 0)).filter(|label| label.ends_with(' ') || !label.is_ascii());
+            label(self.cell(1, 0)).filter(|label| label.chars().count() > 4 || !label.is_ascii());
         if has("Points Grade") || has("End-of-Line Indicator") {
             (Some(Site::Brightspace), None)
         } else if has("[Total Pts:") {
@@ -216,7 +254,7 @@ impl Roster {
         };
         let for_marks: Vec<usize> = all.clone().filter(is_for_marks).collect();
         let offered = if for_marks.is_empty() {
-            all.collect()
+            all.filter(|&column| Some(column) != self.key).collect()
         } else {
             for_marks.clone()
         };
@@ -231,7 +269,9 @@ impl Roster {
                             .iter()
                             .any(|end| rest.starts_with(end))
                     });
-                    [heading.contains(&name), is_its_name, rest == Some("")]
+                    let has_its_words =
+                        format!(" {} ", plain(&heading)).contains(&format!(" {} ", plain(&name)));
+                    [has_its_words, is_its_name, rest == Some("")]
                         .iter()
                         .rposition(|&holds| holds)
                 };
@@ -251,6 +291,7 @@ impl Roster {
             Some(name) if fitting.is_empty() => {
                 format!("it has no column for marks called `{name}`")
             }
+            None if self.site.is_none() => "its first line is not the headings of a course site's export, so it is not clear which column is for these marks".to_owned(),
             _ => "it is not clear which of its columns is for these marks".to_owned(),
         };
         let names = joined(
@@ -288,31 +329,44 @@ impl Roster {
 
     /// The row of each student, where just one fits.
     fn rows_of(&self, students: &[Student]) -> Vec<Option<usize>> {
-        let (mut by_key, mut by_name) = (
-            BTreeMap::<String, Vec<usize>>::new(),
-            BTreeMap::<String, Vec<usize>>::new(),
-        );
+        let [mut by_key, mut by_name, mut by_words] =
+            <[BTreeMap<String, BTreeSet<usize>>; 3]>::default();
         for row in self.students() {
             let key = self.key.map_or("", |key| self.cell(row, key));
             let key = participant(key)
                 .filter(|_| self.site == Some(Site::Moodle))
                 .unwrap_or(key);
-            by_key.entry(key.to_lowercase()).or_default().push(row);
+            // A spreadsheet may have given a number decimals.
+            let key = key
+                .split_once(['.', ','])
+                .filter(|(whole, rest)| {
+                    number(whole).is_some() && rest.bytes().all(|digit| digit == b'0')
+                })
+                .map_or(key, |parts| parts.0);
+            by_key.entry(key.to_lowercase()).or_default().insert(row);
             for name in self.names_in(row) {
-                let rows = by_name.entry(plain(&name)).or_default();
-                if !rows.contains(&row) {
-                    rows.push(row);
-                }
+                by_name.entry(plain(&name)).or_default().insert(row);
+                by_words.entry(unordered(&name)).or_default().insert(row);
             }
         }
+        // A site gives every name in one order. If that is the roster's, a name in the other is somebody else's.
+        let is_in_order = students.iter().any(|student| {
+            student.site.is_some()
+                && student.name.contains(' ')
+                && by_name.contains_key(&plain(&student.name))
+        });
         let row_of = |student: &Student| {
             let rows = match &student.id {
                 Some(id) if student.site == self.site && self.key.is_some() => {
                     by_key.get(&id.to_lowercase())
                 }
-                _ => by_name.get(&plain(&student.name)),
+                _ if is_in_order => by_name.get(&plain(&student.name)),
+                _ => by_name
+                    .get(&plain(&student.name))
+                    .or(by_words.get(&unordered(&student.name))),
             };
-            rows.filter(|rows| rows.len() == 1).map(|rows| rows[0])
+            rows.filter(|rows| rows.len() == 1)
+                .and_then(|rows| rows.first().copied())
         };
         let rows: Vec<Option<usize>> = students.iter().map(row_of).collect();
         let is_alone = |row: &usize| rows.iter().filter(|other| **other == Some(*row)).count() == 1;
@@ -325,23 +379,36 @@ impl Roster {
         let (places, mut rows) = (self.rows_of(&students), self.rows.clone());
         let (mut filled, mut undecided, mut unmatched) = (0, Vec::new(), Vec::new());
         let maximum = self.out_of.as_deref().and_then(number);
-        let mut figures = self
-            .students()
-            .map(|row| self.cell(row, self.column))
-            .chain(self.out_of.as_deref());
-        let point = if figures.any(|cell| cell.contains(',') && number(cell).is_some()) {
+        let point = if self
+            .rows
+            .iter()
+            .flatten()
+            .any(|cell| has_a_decimal_comma(cell))
+        {
             ","
         } else {
             "."
         };
+        let (mut changed, is_excused) = (Vec::new(), |row: usize| {
+            EXCUSED
+                .iter()
+                .any(|word| self.cell(row, self.column).eq_ignore_ascii_case(word))
+        });
         for ((Graded { grade, .. }, student), place) in all.iter().zip(&students).zip(&places) {
             match (place, grade.final_points()) {
                 (None, _) => unmatched.push(student.in_words()),
                 (Some(_), None) => undecided.push(student.in_words()),
+                (Some(row), _) if is_excused(*row) => {
+                    undecided.push(format!("{}, who is excused", student.in_words()))
+                }
                 (Some(row), Some(points)) => {
                     let scaled = maximum.map_or(points, |most| {
                         most.min((points / grade.out_of() * most * 100.0).round() / 100.0)
                     });
+                    let old = self.cell(*row, self.column);
+                    if number(old).is_some_and(|old| old != scaled) {
+                        changed.push(format!("{}, from {old}", student.in_words()));
+                    }
                     let cells = &mut rows[*row];
                     cells.resize(cells.len().max(self.column + 1), String::new());
                     cells[self.column] = scaled.to_string().replace('.', point);
@@ -362,6 +429,7 @@ impl Roster {
             self.cell(0, self.column)
         )];
         for (names, what) in [
+            (changed, "Marks that were changed"),
             (undecided, "Left as they were, for a person to mark"),
             (unmatched, "Not matched with just one row of the roster"),
             (without_work, "In the roster, with no submission matched"),
@@ -369,6 +437,9 @@ impl Roster {
             if !names.is_empty() {
                 notes.push(format!("{what}: {}.", names.join("; ")));
             }
+        }
+        if self.site == Some(Site::Brightspace) && self.heading("Last Name").is_none() {
+            notes.push("Brightspace's download has only names, so export the marks again with First Name and Last Name.".to_owned());
         }
         Filled {
             text: self.form.write(&rows),

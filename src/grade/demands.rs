@@ -260,16 +260,24 @@ impl Demands<'_, '_> {
                 .filter_map(|digits| digits.parse().ok())
                 .collect::<Vec<usize>>()
         };
-        let names_each_die = |line: &str| {
-            numbers(line).into_iter().eq(1..=dice)
-                || numbers(line).is_empty() && line.matches("di").count() >= dice
-        };
         let may_be_one = |line: &str| {
             numbers(line).is_empty()
                 && ["sum", "total", "score"].iter().any(|word| {
                     line.trim_end_matches(|c: char| !c.is_alphabetic())
                         .ends_with(word)
                 })
+        };
+        let names_each_die = |line: &str| {
+            numbers(line).into_iter().eq(1..=dice)
+                || numbers(line).is_empty()
+                    && (line.matches("di").count() >= dice
+                        || dice > 3
+                            && may_be_one(line)
+                            && line
+                                .split_whitespace()
+                                .filter(|word| word.contains(char::is_alphabetic))
+                                .count()
+                                == dice + 1)
         };
         let events = first.run.through(0);
         if text.lines().any(names_each_die) {

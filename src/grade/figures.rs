@@ -77,14 +77,15 @@ fn label_suits(slot: &Slot, role: Role) -> bool {
 impl Due {
     /// `pays_as_ruled` is whether the program must pay just what the rules do, with no stakes of its own.
     pub fn of(runs: &[Run], cases: &Cases, pays_as_ruled: bool) -> Self {
-        let (bank, is_stated) = bank(runs, pays_as_ruled);
+        let (bank, is_stated) = match cases.steps().all(|step| step.stuck.is_empty()) {
+            true => bank(runs, pays_as_ruled),
+            false => (Bank::NONE, false),
+        };
         let mut roles = Vec::new();
         let mut of_run = |run: &Run| {
             let mut of_step = |(step, standing)| {
                 let values;
-                (roles, values) = quantities(step, &standing, bank, cases.players)
-                    .into_iter()
-                    .unzip();
+                (roles, values) = quantities(step, &standing, bank, cases).into_iter().unzip();
                 values
             };
             run.case
@@ -153,7 +154,7 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
         }
     }
     let Some(run) = runs.iter().max_by_key(|run| run.typed().count().min(8)) else {
-        return (Bank { start: 0, stake: 1 }, false);
+        return (Bank::NONE, false);
     };
     let typed_at = |stems: &str| {
         let answers = run
@@ -479,6 +480,12 @@ fn describe(showing: &Showing<'_>, due: &Due, quantity: usize) -> String {
         .filter_map(|&place| step.faces().get(place))
         .sum();
     let excess = shown.saturating_sub(right);
+    // Rules that score in another way have other slips.
+    let stuck = if [0, step.total() - stuck].contains(&step.points) {
+        stuck
+    } else {
+        0
+    };
     let cause = match was {
         _ if matches!(role, Role::RollNumber | Role::StuckCount | Role::DiceTotal) => "",
         _ if stuck > 0 && (excess == stuck || excess == step.total()) => {

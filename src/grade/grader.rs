@@ -261,8 +261,9 @@ impl Grader {
             .collect();
         if players.len() > 1 {
             let question = format!(
-                "it has several programs that play the game ({}); name the one to grade, or for a class give each student's work by itself",
-                listed(&players, "and")
+                "it has several programs that play the game ({}); {}",
+                listed(&players, "and"),
+                (self.tips)(Tip::NameOneProgram)
             );
             return Ok(self.undecided(&question));
         }
@@ -534,7 +535,9 @@ impl Grader {
             };
             // Few scenes are left to show a figure once the rules have gone wrong.
             let lacks_evidence = mark.outcome == Outcome::Untested
-                || has_departed && mark.message.contains("no figure follows");
+                || has_departed
+                    && (mark.message.contains("no figure follows")
+                        || check == Check::Demand(Demand::FinalScore) && !mark.has_passed());
             findings.settled.push((
                 check,
                 failure.filter(|_| lacks_evidence).map_or(mark, blocked_by),

@@ -60,7 +60,7 @@ impl Mentions {
 }
 
 impl Function {
-    pub(super) fn is_main(&self) -> bool {
+    pub fn is_main(&self) -> bool {
         self.name.is_empty() || self.name == "main"
     }
 }

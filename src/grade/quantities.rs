@@ -1,6 +1,7 @@
 //! The numbers that the rules give after each step, any of which a program may print.
 
-use super::steps::Step;
+use super::cases::Cases;
+use super::steps::{Rule, Step};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,6 +43,10 @@ impl Role {
 pub struct Bank {
     pub start: i64,
     pub stake: i64,
+}
+
+impl Bank {
+    pub const NONE: Self = Self { start: 0, stake: 1 };
 }
 
 /// What the steps so far have come to.
@@ -95,7 +100,7 @@ pub fn standings(case: &[Step]) -> Vec<Standing> {
 }
 
 /// Every step of a game gives the same list of roles.
-pub fn quantities(step: &Step, now: &Standing, bank: Bank, players: usize) -> Vec<(Role, i64)> {
+pub fn quantities(step: &Step, now: &Standing, bank: Bank, cases: &Cases) -> Vec<(Role, i64)> {
     use Role::*;
     let staked = |points: i64| points.saturating_mul(bank.stake);
     let purse = |takings: i64| bank.start.saturating_add(staked(takings));
@@ -120,7 +125,7 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, players: usize) -> Ve
         (Other, roll + 1),
     ]);
     all.extend([games, games + 1, step.game as i64 + 1].map(|count| (Other, count)));
-    if players == 1 {
+    if cases.players == 1 {
         all.extend([
             (Score, now.score),
             (Points, step.points),
@@ -130,7 +135,15 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, players: usize) -> Ve
         ]);
         all.extend([
             (Money, staked(now.takings)),
-            (Money, staked(now.takings).saturating_abs()),
+            // A debt may be shown without its sign, but a score may not.
+            (
+                if cases.rules.iter().any(|rule| Rule::OF_CRAPS.contains(rule)) {
+                    Money
+                } else {
+                    Other
+                },
+                staked(now.takings).saturating_abs(),
+            ),
         ]);
         all.extend([(Wins, now.wins), (Losses, now.losses), (StuckCount, stuck)]);
         // Players may take turns at the game.
@@ -190,7 +203,7 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, players: usize) -> Ve
             .iter()
             .flat_map(|&value| [(Other, value), (Other, value.saturating_add(step.total()))]),
     );
-    if players == 2 {
+    if cases.players == 2 {
         // A state is told from the side of whoever holds the dice, and a program may tell it from another's.
         let holder = step.seat ^ usize::from(step.passes);
         for holds_the_dice in [holder == 0, holder == 1, !step.passes] {

@@ -63,7 +63,7 @@ fn four_functions(outline: &Outline, used: &[&Function]) -> Mark {
     let helpers: Vec<&Function> = used
         .iter()
         .copied()
-        .filter(|function| !function.is_main())
+        .filter(|function| !function.is_main() && function.statements > 0)
         .collect();
     let mut free: Vec<(&str, [bool; 4])> = helpers
         .iter()
@@ -79,9 +79,18 @@ fn four_functions(outline: &Outline, used: &[&Function]) -> Mark {
         }
     }
     let missing = missing.join("; ");
+    let mut drawing = used
+        .iter()
+        .filter(|function| outline.draws_in(function) > 0)
+        .peekable();
+    let is_drawn_only_in_main =
+        drawing.peek().is_some() && drawing.all(|function| function.is_main());
     match helpers.len() {
         _ if missing.is_empty() => {
             Mark::pass(format!("{} do the four jobs", listed(&found, "and")))
+        }
+        _ if helpers.len() >= 4 && is_drawn_only_in_main => {
+            Mark::fail("its dice are rolled in main, and must be rolled in a function of their own")
         }
         count @ ..4 => Mark::fail(format!(
             "it uses {} besides main, and must use four. Not found: {missing}",

@@ -144,7 +144,7 @@ fn points_in_words(grade: &Grade) -> String {
     }
 }
 
-pub fn in_full(graded: &Graded) -> Document {
+pub fn in_full<'a>(graded: &'a Graded) -> Document {
     let (submission, grade) = (graded.label(), &graded.grade);
     let mut document = Document::default();
     let points = format!(", {}", points_in_words(grade));
@@ -156,7 +156,13 @@ pub fn in_full(graded: &Graded) -> Document {
     if let Some(ran) = grade.ran.as_ref().filter(|ran| !submission.ends_with(*ran)) {
         document.add(Block::Detail(format!("It was started from {ran}.")));
     }
-    let line = |mark: &Mark| {
+    // One reason may stand for many checks, and is given once.
+    let mut last = "";
+    let line = |mark: &'a Mark| {
+        let (words, before) = (
+            brief(grade, mark),
+            std::mem::replace(&mut last, brief(grade, mark)),
+        );
         let ink = match mark.outcome {
             Outcome::Pass => Ink::Green,
             Outcome::Fail => Ink::Red,
@@ -166,7 +172,12 @@ pub fn in_full(graded: &Graded) -> Document {
             mark.name.into(),
             ink.on(mark.outcome.to_string()).into(),
             fraction(mark.points(), mark.worth).into(),
-            brief(grade, mark).into(),
+            if words == before && words.len() > "see below".len() && !mark.has_passed() {
+                "as above"
+            } else {
+                words
+            }
+            .into(),
         ]
     };
     document.blank().grid(

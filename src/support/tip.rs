@@ -22,6 +22,7 @@ pub enum Tip {
     LayoutsForAnyGame,
     TryPatterns,
     AnswerThePrompt,
+    NameOneProgram,
     DicePatternUnmatched,
     ScorePatternUnmatched,
     OtherNumberOfDice(usize),
@@ -51,6 +52,7 @@ impl Tip {
             Self::ComputerNeedsASeat => "the computer takes the seat of a named player",
             Self::LayoutsForAnyGame => "use the usual layout, or pips",
             Self::AnswerThePrompt => "it may need another answer there",
+            Self::NameOneProgram => "name the one to grade",
             Self::TryPatterns => "patterns can say where the dice and the score are",
             Self::DicePatternUnmatched => {
                 "the pattern for dice matches no line with a number in its groups"

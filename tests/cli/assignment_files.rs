@@ -133,7 +133,7 @@ fn a_rule_file_in_another_style_is_shown_and_checked_roll_by_roll() {
         .filter(|line| !line.starts_with("Enter") && !line.starts_with('-'))
         .take(9)
         .collect();
-    let (eight, pays) = ("4 and 4 for a value of 8", "An 8 pays $3");
+    let (eight, pays) = ("4 and 4 for a value of 8", "This roll pays $3");
     assert_eq!(
         shown[..8],
         [
@@ -172,6 +172,7 @@ fn a_mistake_is_an_error_on_its_line() {
         ("[points]\n\nhistogram = -2", 4, "from 0 to"),
         ("[answers]\n'(' = 'y'", 3, "regular expression"),
         ("[run]\nuntil = 'loses=20'", 3, "did you mean `losses`"),
+        ("[answers]\nrules = 'rules.rhai'", 3, "belongs above"),
         ("rules = 'gone.rhai'", 2, "cannot read the rule file"),
         ("rules = 'rules.rhai'", 2, "no place for a choice"),
     ] {

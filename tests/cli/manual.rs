@@ -1,7 +1,7 @@
 //! Runs the examples in the README and the manual.
 //!
 //! In a `console` block, `$ mudlark ...` is run and must print the lines below it; `...` stands for any lines.
-//! A `rhai` block that opens with `// NAME.rhai:` is saved under that name first.
+//! A `rhai` block that opens with `// NAME.rhai:` is saved under that name first, and so is a `toml` one.
 
 use std::path::Path;
 
@@ -57,9 +57,13 @@ fn run_examples(page: &Path) -> usize {
     let buggy = data("programs/craps.c").replace("sum == 3 || ", "");
     std::fs::write(folder.path().join("ben.c"), buggy).unwrap();
     for block in text.split("```").skip(1).step_by(2) {
-        if let Some(rules) = block.strip_prefix("rhai\n") {
+        if let Some(rules) = block
+            .strip_prefix("rhai\n")
+            .or(block.strip_prefix("toml\n"))
+        {
             let name = rules
                 .strip_prefix("// ")
+                .or(rules.strip_prefix("# "))
                 .and_then(|rest| rest.split_once(':'))
                 .expect("a rule file names itself")
                 .0;

@@ -25,6 +25,7 @@ pub fn with_flags(tip: Tip) -> String {
         Tip::ComputerNeedsASeat => "--computer takes a seat that --players names",
         Tip::LayoutsForAnyGame => "leave --layout out, or use --layout pips",
         Tip::AnswerThePrompt => "if it needs another, give it with --answer",
+        Tip::NameOneProgram => "name the one to grade, or for a whole class use --class",
         Tip::TryPatterns => "try --dice-pattern and --score-pattern",
         Tip::DicePatternUnmatched => "--dice-pattern matches no line with a number in its groups",
         Tip::ScorePatternUnmatched => "any line that --score-pattern matches",

@@ -261,7 +261,7 @@ impl Referee {
                 let paid = |total: i64, amount| format!("{} for a {total}", dollars(amount));
                 self.compare(
                     "the payment",
-                    paid(*total, *amount),
+                    paid(total.unwrap_or(self.roll.seen.total), *amount),
                     paid(self.roll.seen.total, self.roll.bonus),
                     place,
                 );

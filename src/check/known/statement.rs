@@ -24,7 +24,7 @@ pub enum Statement {
     },
     Target(i64),
     Bonus {
-        total: i64,
+        total: Option<i64>,
         amount: i64,
     },
     Record {
@@ -187,7 +187,14 @@ impl Statement {
                 | "your point is #",
                 &[target],
             ) => Self::Target(target),
-            ("a # pays #" | "an # pays #", &[total, amount]) => Self::Bonus { total, amount },
+            ("a # pays #", &[total, amount]) => Self::Bonus {
+                total: Some(total),
+                amount,
+            },
+            ("this roll pays #", &[amount]) => Self::Bonus {
+                total: None,
+                amount,
+            },
             ("wins # losses # money #", &[wins, losses, money]) => Self::Record {
                 wins,
                 losses,

@@ -99,8 +99,9 @@ pub fn craps(event: &Event, sitting: &Sitting, document: &mut Document) {
         Event::Target(target) => _ = document.line(format!("The target is {target}")),
         Event::Bonus(amount) => {
             let total: i64 = faces_on_the_table(sitting).iter().sum();
-            let article = if matches!(total, 8 | 11) { "An" } else { "A" };
-            document.line(format!("{article} {total} pays {}", dollars(*amount)));
+            // A rule file may pay for something other than the total.
+            let roll = if total == 7 { "A 7" } else { "This roll" };
+            document.line(format!("{roll} pays {}", dollars(*amount)));
         }
         Event::Ended(ending) => {
             let result = if *ending == Ending::Win {

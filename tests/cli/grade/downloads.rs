@@ -8,7 +8,9 @@ use zip::write::SimpleFileOptions;
 use super::{can_build, changed, folder_with};
 use crate::{Run, run_in};
 
-pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+type Files<'a> = &'a [(&'a str, &'a [u8])];
+
+fn zipped(files: Files<'_>) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
         archive
@@ -27,7 +29,7 @@ pub fn programs() -> [String; 2] {
     ]
 }
 
-fn grade_zip(files: &[(&str, &[u8])], flags: &str) -> Run {
+fn grade_zip(files: Files<'_>, flags: &str) -> Run {
     let folder = folder_with(&[]);
     std::fs::write(folder.path().join("class.zip"), zipped(files)).unwrap();
     let result = run_in(
@@ -59,7 +61,7 @@ fn each_sites_download_gives_a_row_a_student() {
         ("craps/run.txt", b"7"),
     ]);
     let twice = zipped(&[("again.zip", &project)]);
-    let sites: [(&[(&str, &[u8])], Json, &[&str]); 4] = [
+    let sites: [(Files<'_>, Json, &[&str]); 4] = [
         (
             &[
                 ("leeann_10231_880001_main.py", b"import my_game"),
@@ -67,12 +69,15 @@ fn each_sites_download_gives_a_row_a_student() {
                 ("leeann_10231_880009_my_game-1.py", &right),
                 ("o_neil_2_LATE_10232_880003_lab_5_2027.py", &wrong),
                 ("wucy3_10233_880004_project.zip", &twice),
+                ("xu_104_9004_20231234_part-1.py", &right),
+                ("xu_104_9005_20231234_part-2.py", &wrong),
                 ("zdee_10234_text.html", b"<p>Sorry</p>"),
             ],
             json!([
                 ["leeann", "10231", false, "ok"],
                 ["o_neil_2", "10232", true, "wrong"],
                 ["wucy3", "10233", false, "ok"],
+                ["xu", "104", false, "review"],
                 ["zdee", "10234", false, "unreadable"]
             ]),
             &["880002_my_game.py", "text.html"],
@@ -125,11 +130,17 @@ fn each_sites_download_gives_a_row_a_student() {
                     "4412-902 - Ben Ng-Wu - Oct 21, 2026 1050 PM - game.py",
                     &wrong,
                 ),
+                ("4413-902 - Cy Wu - Oct 1, 2026 900 AM/game.py", &right),
+                (
+                    "4413-902 - Cy Wu - Oct 1, 2026 901 AM/notes.py",
+                    b"Sorry, this is late",
+                ),
                 ("index.html", b"<html>"),
             ],
             json!([
                 ["Ann Lee", "4411", null, "ok"],
-                ["Ben Ng-Wu", "4412", null, "wrong"]
+                ["Ben Ng-Wu", "4412", null, "wrong"],
+                ["Cy Wu", "4413", null, "review"]
             ]),
             &["index.html", "1250 AM", "Sep 30"],
         ),

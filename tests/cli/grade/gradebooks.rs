@@ -54,18 +54,19 @@ fn each_sites_export_gets_one_column_filled_and_scaled() {
         return;
     }
     let moodle = "\u{feff}ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Bewertung kann geändert werden
-Teilnehmer/in 72,Ann Lee,a2@example.org,Abgegeben,[b],\"100,00\",Ja
-Teilnehmer/in 71,Ann Lee,a1@example.org,Abgegeben,[a],\"100,00\",Ja
-Teilnehmer/in 73,Cy Wu,c@example.org,Abgegeben,,\"100,00\",Ja
+Teilnehmer/in72,Ann Lee,a2@example.org,Abgegeben,[b],\"100,00\",Ja
+Teilnehmer/in71,Ann Lee,a1@example.org,Abgegeben,[a],\"100,00\",Ja
+Teilnehmer/in73,Cy Wu,c@example.org,Abgegeben,,\"100,00\",Ja
 ";
-    let blackboard = "Last Name,First Name,Username,Total [Total Pts: up to 10 Score] |7,Lab 5 [Total Pts: 10 Score] |1281892\r
+    let blackboard = "Last Name,First Name,Username,Total [Total Pts: up to 10 Score] |7,Lab 5 [Total Pts: 1,000 Score] |1281892\r
 Lee,Ann,ALee,,[a]\r
 Ng,Ben,b_ng,,[b]\r
 Wu,Cy,cwu,,Needs Grading\r
 ";
     let brightspace = "OrgDefinedId,Last Name,First Name,Lab 5 Points Grade <Numeric MaxPoints:45 Weight:10>,End-of-Line Indicator
 #01,Lee,Ann Marie,[a],#
-#02,O'Neil,Ben,[b],#
+#02,O'Neil,Zoë,[b],#
+#04,Zoë,O'Neil,,#
 #03,Wu,Cy,,#
 ";
     let attempt = |user: &str| format!("Lab 5_{user}_attempt_2027-01-09-23-59-01_a.py");
@@ -88,12 +89,12 @@ Wu,Cy,cwu,,Needs Grading\r
             ["alee", "b_ng", "cwu"].map(attempt),
             blackboard,
             "",
-            ["10", "8.89"],
+            ["1000", "888.89"],
         ),
         (
             [
                 folder(1, "Ann Marie Lee"),
-                folder(2, "Ben O'Neil"),
+                folder(2, "Zoe\u{308} ONeil"),
                 folder(3, "Cy Wu"),
             ],
             brightspace,
@@ -157,10 +158,30 @@ fn an_export_that_a_spreadsheet_has_saved_again_works_too() {
 }
 
 #[test]
+fn an_excused_student_stays_so_and_a_changed_mark_is_listed() {
+    if !can_build("craps.py") {
+        return;
+    }
+    let roster = CANVAS.replace("[a]", "EX").replace("[b]", "2.00");
+    let (result, filled) = upload(CANVAS_FILES, roster.as_bytes(), "--column 'Lab 1'");
+    assert_eq!(filled, roster.replace("2.00", "16"));
+    assert!(
+        result.out.contains("ngben (102), from 2.00"),
+        "{}",
+        result.out
+    );
+}
+
+#[test]
 fn an_unclear_column_is_refused_before_any_work() {
     for (roster, flags, words) in [
         (CANVAS, "", "`Lab 1 (51)`, `Lab 10 (52)`"),
         (CANVAS, "--column ID", "no column for marks"),
+        (
+            &CANVAS.replace("Lab 1 (", "Quiz ("),
+            "--column 'Lab 1'",
+            "no column for marks",
+        ),
         ("PK\x03\x04", "", "save it as CSV"),
     ] {
         let (result, filled) = upload(CANVAS_FILES, roster.as_bytes(), flags);

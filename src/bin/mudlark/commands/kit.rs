@@ -24,7 +24,16 @@ const ELF_64: &[u8] = b"\x7fELF\x02";
 const X86_64: &[u8] = &[62, 0];
 
 pub fn run(arguments: &args::Kit, screen: &mut Screen) -> Result<Exit> {
-    let Loaded::Assignment(file) = Loaded::of(&arguments.assignment, &arguments.set)? else {
+    let loaded = match Loaded::of(&arguments.assignment, &arguments.set) {
+        Err(_) if files::has_extension(&arguments.folder, "toml") => {
+            return Err(refusal(
+                "name the assignment first, and then the folder",
+                "as in `mudlark kit term.toml kit`",
+            ));
+        }
+        loaded => loaded?,
+    };
+    let Loaded::Assignment(file) = loaded else {
         return Err(refusal(
             "a kit is made from an assignment file, or from mud, mud-strict or craps",
             "`mudlark new term.toml --from craps` writes one, whose `rules` can name a rule file",
@@ -56,6 +65,11 @@ pub fn run(arguments: &args::Kit, screen: &mut Screen) -> Result<Exit> {
     }
     let (trial, is_sound) = reports::trial_of_a_kit(&answers, &unchanged);
     document.blank().blocks.extend(trial.blocks);
+    if !arguments.set.is_empty() {
+        document.blank().prose(
+            "The changes from --set are in students/assignment.toml, so grade with that file.",
+        );
+    }
     if arguments.binary.is_none() && !cfg!(target_feature = "crt-static") {
         document.blank().prose(
             "The autograders carry this mudlark, which needs a C library as new as this machine's. \

@@ -144,6 +144,7 @@ impl<'a> Reader<'a> {
                 field(node, &["right"])
             }
             // A function may build the dice and return them.
+            "initializer_list" if !within.is_main() => Some(node),
             "return_statement"
                 if self.text_of(node).contains(['[', '{', ','])
                     && !self.text_of(node).contains("==") =>

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mudlark::front_end::classroom::Submission;
-use mudlark::front_end::grading::{Build, Grade, Grader, Operator, Program, Stop};
+use mudlark::front_end::grading::{Build, Grade, GradeVerdict, Grader, Operator, Program, Stop};
 use mudlark::front_end::report::grade::Graded;
 use mudlark::{Error, ErrorKind, Watch};
 
@@ -60,6 +60,10 @@ pub fn grade(
     let grade = match scratch.and_then(|scratch| work.copy_to(scratch)) {
         Ok(scratch) => grade_copy(grader, scratch, command, confinement, watch)?,
         Err(cause) => grader.not_tried(&format!("it cannot be opened: {cause}")),
+    };
+    let grade = match work {
+        Work::InADownload(_, submission) if submission.has_earlier_attempts && grade.verdict == GradeVerdict::Broken => grader.undecided("its latest attempt does not build by itself; see whether it needs the files of an earlier one"),
+        _ => grade,
     };
     let (submission, student) = match *work {
         Work::Path(path) => (path.to_string_lossy().into_owned(), None),

@@ -60,11 +60,18 @@ impl<'a> Outputs<'a> {
                     .flat_map(|roster| roster.canonicalize())
                     .any(|roster| roster == real)
             });
-            if is_the_roster
-                || path.exists() && (path.is_dir() || !files::has_extension(path, "csv"))
-            {
+            // Blackboard calls its text export `.xls`.
+            let is_text = files::has_extension(path, "csv")
+                || arguments
+                    .roster
+                    .as_ref()
+                    .is_some_and(|roster| roster.extension() == path.extension());
+            if is_the_roster || path.is_dir() || !is_text {
                 return Err(refusal(
-                    format!("{} is not a grade book, and would be lost", path.display()),
+                    format!(
+                        "{} cannot be the grade book, which is a CSV file of its own",
+                        path.display()
+                    ),
                     "name a new file after --gradebook, as in --gradebook marks.csv",
                 ));
             }
