@@ -363,8 +363,8 @@ impl Figures {
             let role = due.roles[quantity];
             (
                 distinct > 2 || is_never_right(role),
-                // A figure from before the step may match a wrong total for one scene longer, and is no better a guess.
-                distinct > 5 && role == Role::State,
+                // Some other quantity may match a wrong total for a scene longer, by chance, and is no better a guess.
+                distinct > 5 && (role == Role::State || role == Role::Score && due.is_for_points),
                 held * usize::from(distinct > 2),
                 label_suits(slot, role),
                 distinct,
