@@ -269,42 +269,24 @@ def grade() -> None:
     table(["Graded", "Time", "Release 1.1", "Ratio"], *rows)
 
 
-def median_and_range(ratios: list[float]) -> str:
-    return f"{median(ratios):.2f} ({min(ratios):.1f} to {max(ratios):.1f})"
-
-
 def page() -> None:
     subprocess.run([ROOT / "web" / "build"], check=True, stdout=subprocess.DEVNULL)
     questions = {
-        "odds mud-strict --set dice=130": "#odds/mud-strict?set=dice=130",
+        "odds mud": "#odds/mud",
+        "odds mud-strict": "#odds/mud-strict",
+        "odds craps --until losses=20": "#odds/craps?until=losses=20",
         "odds mud-strict --set dice=150": "#odds/mud-strict?set=dice=150",
-        "odds mud-strict --set dice=200": "#odds/mud-strict?set=dice=200",
-        "odds mud --set dice=140": "#odds/mud?set=dice=140",
-        "odds craps --until losses=700": "#odds/craps?until=losses=700",
-        "odds casino-craps --until down=300 --until up=300": "#odds/casino-craps?until=down=300&until=up=300",
-        "odds casino-craps --until down=1000 --until up=1000": "#odds/casino-craps?until=down=1000&until=up=1000",
-        "odds casino-craps --until down=100 --until games=600": "#odds/casino-craps?until=down=100&until=games=600",
-        "odds casino-craps --until wins=300 --until losses=300": "#odds/casino-craps?until=wins=300&until=losses=300",
-        "odds craps --until down=800 --until up=800": "#odds/craps?until=down=800&until=up=800",
-        "odds mud --until up=400": "#odds/mud?until=up=400",
-        "odds casino-craps --until down=10 --of rolls": "#odds/casino-craps?until=down=10&of=rolls",
-        "odds 60d10!!kh30": "#odds/60d10!!kh30",
-        "odds 200d100kh100": "#odds/200d100kh100",
-        "odds shut-the-box --set tiles=12": "#odds/shut-the-box?set=tiles=12",
-        "odds farkle": "#odds/farkle",
         "best pig": "#odds/pig?show=best",
     }
-    measure, turns = ["node", "web/measure.js"], range(9)
+    measure, turns = ["node", "web/measure.js"], range(5)
     ready = median(run(measure).output["ready"] for _ in turns)
     size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
     table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
-    rows = [["Question", "Native, one core", "Open page ÷ that", "From a link ÷ that"]]
+    rows = [["Question", "From a link", "The command line, on one core"]]
     for question, address in questions.items():
         command = ["taskset", "-c", "0", MUDLARK, *question.split(), "--json"]
-        # A shared machine's speed drifts within seconds, so each visit is set against the native run that follows it.
-        pairs = [(run([*measure, address]).output, run(command).seconds) for _ in turns]
-        ratios = [[visit[when] / native for visit, native in pairs] for when in ["open", "opening"]]
-        rows.append([f"`{question}`", duration(median(native for _, native in pairs)), *map(median_and_range, ratios)])
+        pairs = [(run([*measure, address]).output["answer"], run(command).seconds) for _ in turns]
+        rows.append([f"`{question}`", *(duration(median(times)) for times in zip(*pairs, strict=True))])
     table(*rows)
 
 

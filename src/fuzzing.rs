@@ -7,7 +7,7 @@ use crate::analysis::model::Model;
 use crate::analysis::question::Question;
 use crate::analysis::rolls::Rolls;
 use crate::analysis::sweep::Sweep;
-use crate::check::{CheckOptions, Checker, Pattern, Transcript, checker_with};
+use crate::check::{CheckOptions, Checker, Pattern, checker_with};
 use crate::dice::{Dice, Generator, parse_seed};
 use crate::play::contest::Until;
 use crate::play::{Next, Play};
@@ -43,13 +43,7 @@ pub fn transcript(bytes: &[u8]) {
             .collect()
     });
     for checker in CHECKERS.iter() {
-        let mut transcript = Transcript::new(checker);
-        assert!(
-            bytes
-                .chunks(700)
-                .all(|chunk| transcript.feed(chunk).is_ok())
-        );
-        assert!(transcript.finish().is_ok());
+        assert!(checker.check(bytes).is_ok());
     }
 }
 

@@ -34,20 +34,21 @@
 //!
 //! The library does no input or output. Turn off the default `cli` feature to leave out the command line.
 
-// The manual is built without `front_end`, so this asks for docs on just what is promised.
+// The manual is built without `app`, so this asks for docs on just what is promised.
 #![cfg_attr(doc, warn(missing_docs))]
 #![deny(unsafe_code)]
 
 mod analysis;
+#[cfg(not(doc))]
+#[doc(hidden)]
+pub mod app;
 mod assignments;
 mod chain;
 mod check;
 #[cfg(feature = "cli")]
 mod classroom;
 mod dice;
-#[cfg(not(doc))]
-#[doc(hidden)]
-pub mod front_end;
+
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;

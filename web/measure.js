@@ -1,24 +1,20 @@
 // Times the built page in Chromium for benches/run.py: prints how long it takes to open or, given a question's address,
-// to answer that both as it opens and once it is open.
+// to answer that with a cold engine.
 
 import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 
 const PAGE = new URL("dist/mudlark.html", import.meta.url).href;
-const SMALL_QUESTION = "#odds/mud";
-/** The pause between the small question's answer and the next question. */
-const READING_MS = 2000;
 
 /** Runs in the page, and logs when the table is ready and how long the worker takes over the odds. */
 function watch() {
   new MutationObserver(() => {
     if (document.querySelector(".big[aria-disabled=false]")) console.debug(`ready ${performance.now()}`);
   }).observe(document, { childList: true, subtree: true });
-  /** @type {Worker | undefined} The first that is asked for odds. A later one is only warming up. */
-  let timed;
+
   Worker.prototype.postMessage = new Proxy(Worker.prototype.postMessage, {
     apply(post, /** @type {Worker} */ worker, [message]) {
-      if (["odds", "best"].includes(message.request?.ask) && worker === (timed ??= worker)) {
+      if (["odds", "best"].includes(message.request?.ask)) {
         const start = performance.now();
         worker.addEventListener("message", function note({ data }) {
           if (!data.result?.value) return;
@@ -52,18 +48,6 @@ async function newPage() {
   return page;
 }
 
-/**
- * @param {string} address
- * @returns {Promise<{ opening: number, open: number }>}
- */
-async function secondsToAnswer(address) {
-  const opening = await secondsToVisit(await newPage(), address, "answer");
-  const page = await newPage();
-  await secondsToVisit(page, SMALL_QUESTION, "answer");
-  await page.waitForTimeout(READING_MS);
-  return { opening, open: await secondsToVisit(page, address, "answer") };
-}
-
 const executablePath =
   process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath });
@@ -71,7 +55,7 @@ const browser = await chromium.launch({ executablePath });
 await secondsToVisit(await newPage(), "", "ready");
 const address = process.argv[2];
 const times = address
-  ? await secondsToAnswer(address)
+  ? { answer: await secondsToVisit(await newPage(), address, "answer") }
   : { ready: await secondsToVisit(await newPage(), "", "ready") };
 await browser.close();
 console.log(JSON.stringify(times));

@@ -4,7 +4,7 @@ use super::odds::{Listing, Odds};
 use super::question::Question;
 use super::sim::{Kernel, Method, Simulation};
 use super::sweep::Swept;
-use crate::play::contest::Contest;
+
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits;
 use crate::support::tip::{Tip, Tips};
@@ -44,24 +44,6 @@ pub struct Simulated {
 }
 
 impl Asked {
-    pub fn new(
-        question: Question,
-        contest: Contest,
-        names: Vec<String>,
-        swept: Vec<Swept>,
-        is_compared: bool,
-    ) -> Self {
-        Self {
-            question: Question {
-                contest,
-                ..question
-            },
-            names,
-            swept,
-            is_compared,
-        }
-    }
-
     pub fn stands_alone(&self) -> bool {
         self.swept.is_empty() && !self.is_compared
     }

@@ -4,9 +4,9 @@ use super::audit::{Audit, CheckOptions};
 use super::hand_in::confirm;
 use super::known::{Halt, KnownReader};
 use super::reader::Reader;
-use super::report::{Report, not_text, too_large, unreadable};
+use super::report::{Report, Verdict, not_text, too_large, unreadable};
 use crate::rules::Game;
-use crate::support::encoding::Lines;
+use crate::support::encoding::decode;
 use crate::support::error::Result;
 use crate::support::limits;
 use crate::support::tip::Tip;
@@ -54,9 +54,17 @@ impl Checker {
     /// # Errors
     /// Only if the game's own rules fail. Whatever is wrong with the transcript is in the report.
     pub fn check(&self, contents: impl AsRef<[u8]>) -> Result<Report> {
-        let mut transcript = Transcript::new(self);
-        transcript.feed(contents.as_ref())?;
-        transcript.finish()
+        let contents = contents.as_ref();
+        if contents.len() as u64 > limits::TRANSCRIPT_BYTES {
+            return Ok(too_large());
+        }
+        match decode(contents) {
+            Err(what) => Ok(not_text(what)),
+            Ok(text) if text.lines().any(|line| line.len() > limits::LINE_BYTES) => Ok(not_text(
+                "not readable: it has a line longer than the limit of 64 KB",
+            )),
+            Ok(text) => Ok(confirm(read(&text, &self.0)?, &self.0.options)),
+        }
     }
 }
 
@@ -70,92 +78,29 @@ pub fn checker_with(game: &Game, options: CheckOptions) -> Result<Checker> {
     Audit::new(game, options).map(Checker)
 }
 
-/// One file being checked, as its bytes arrive.
-pub struct Transcript<'a> {
-    lines: Lines,
-    options: &'a CheckOptions,
-    bytes: u64,
-    refusal: Option<Report>,
-    reader: Reader<'a>,
-    /// For as long as the file is in a known layout.
-    known: Option<KnownReader<'a>>,
-    /// The game whose layout it has, if that is not the one asked for.
-    other_game: Option<&'static str>,
-}
-
-impl<'a> Transcript<'a> {
-    pub fn new(checker: &'a Checker) -> Self {
-        Self {
-            lines: Lines::default(),
-            options: &checker.0.options,
-            bytes: 0,
-            refusal: None,
-            reader: Reader::new(&checker.0),
-            known: KnownReader::new(&checker.0),
-            other_game: None,
+/// Both readers follow the text. The report is that of the one for known layouts, if it could keep up.
+fn read(text: &str, audit: &Audit) -> Result<Report> {
+    let (mut reader, mut known, mut other_game) =
+        (Reader::new(audit), KnownReader::new(audit), None);
+    for line in text.lines() {
+        match known.as_mut().map(|known| known.read(line)) {
+            Some(Err(Halt::Rules(error))) => return Err(error),
+            Some(Err(Halt::OtherGame(name))) => (known, other_game) = (None, Some(name)),
+            Some(Err(Halt::OtherLayout)) => known = None,
+            Some(Ok(())) | None => {}
         }
+        reader.read(line)?;
     }
-
-    /// Takes the next bytes. Returns whether there is any use in more.
-    pub fn feed(&mut self, bytes: &[u8]) -> Result<bool> {
-        self.bytes += bytes.len() as u64;
-        if self.bytes > limits::TRANSCRIPT_BYTES {
-            self.refusal = Some(too_large());
-        }
-        self.read(Some(bytes))?;
-        Ok(self.refusal.is_none())
+    let mut infer = || reader.finish().map(|()| reader.report());
+    if let Some(name) = other_game {
+        let inferred = infer()?;
+        let is_told = inferred.verdict == Verdict::Unreadable && !inferred.fits.is_empty();
+        return Ok(if is_told {
+            inferred
+        } else {
+            unreadable(format!("this is the output of {name}, so check it as that"))
+        });
     }
-
-    pub fn finish(self) -> Result<Report> {
-        let options = self.options;
-        self.judge().map(|report| confirm(report, options))
-    }
-
-    fn judge(mut self) -> Result<Report> {
-        self.read(None)?;
-        if let Some(refusal) = self.refusal {
-            return Ok(refusal);
-        }
-        let mut infer = || self.reader.finish().map(|()| self.reader.report());
-        if let Some(name) = self.other_game {
-            let inferred = infer()?;
-            let is_told =
-                inferred.verdict == super::Verdict::Unreadable && !inferred.fits.is_empty();
-            return Ok(if is_told {
-                inferred
-            } else {
-                unreadable(format!("this is the output of {name}, so check it as that"))
-            });
-        }
-        let known = self
-            .known
-            .map(|known| known.finish(&mut infer))
-            .transpose()?;
-        known.flatten().map_or_else(infer, Ok)
-    }
-
-    /// `None` is the end of the file.
-    fn read(&mut self, bytes: Option<&[u8]>) -> Result<()> {
-        let mut heard = Ok(());
-        let mut read = |line: &str| {
-            match self.known.as_mut().map(|known| known.read(line)) {
-                Some(Err(Halt::Rules(error))) => return Err(error),
-                Some(Err(Halt::OtherGame(name))) => {
-                    (self.known, self.other_game) = (None, Some(name))
-                }
-                Some(Err(Halt::OtherLayout)) => self.known = None,
-                Some(Ok(())) | None => {}
-            }
-            self.reader.read(line)
-        };
-        let take = &mut |line: &str| heard = heard.clone().and_then(|()| read(line));
-        if self.refusal.is_none() {
-            let split = match bytes {
-                Some(bytes) => self.lines.feed(bytes, take),
-                None => self.lines.finish(take),
-            };
-            self.refusal = split.err().map(not_text);
-        }
-        heard
-    }
+    let known = known.map(|known| known.finish(&mut infer)).transpose()?;
+    known.flatten().map_or_else(infer, Ok)
 }

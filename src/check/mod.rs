@@ -36,6 +36,6 @@ pub mod text;
 mod trial;
 
 pub use audit::CheckOptions;
-pub use checker::{Checker, Transcript, checker_with};
+pub use checker::{Checker, checker_with};
 pub use report::{Report, Verdict, point_out_same_dice, too_large, unreadable};
 pub use text::patterns::Pattern;

@@ -131,6 +131,7 @@ pub fn csv(all: &[Checked]) -> String {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CheckedJson<'a> {
     file: &'a str,
     verdict: String,
@@ -146,16 +147,19 @@ pub struct CheckedJson<'a> {
     untested: &'a [String],
     same_dice_as: &'a [String],
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     explanation: Vec<LineJson<'a>>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct FaultJson<'a> {
     line: u64,
     message: &'a str,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct LineJson<'a> {
     line: u64,
     text: &'a str,

@@ -5,11 +5,13 @@ use serde::Serialize;
 use crate::play::columns::Column;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Document {
     pub blocks: Vec<Block>,
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Block {
     /// Kept on one line, with its spacing.
@@ -29,6 +31,7 @@ pub enum Block {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Ink {
     Plain,
@@ -40,12 +43,14 @@ pub enum Ink {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Span {
     pub ink: Ink,
     pub text: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Align {
     Left,
@@ -53,6 +58,7 @@ pub enum Align {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Grid {
     /// By column. The last goes for any further ones.
     pub align: Vec<Align>,
@@ -60,6 +66,7 @@ pub struct Grid {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Cell {
     Text(Span),
@@ -69,6 +76,7 @@ pub enum Cell {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Bar {
     pub value: f64,
     /// The value of a bar of full length.

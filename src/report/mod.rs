@@ -12,6 +12,6 @@ pub mod json;
 mod numbers;
 mod pips;
 pub mod play;
-mod plot;
+pub mod plot;
 pub mod rolls;
 pub mod terminal;

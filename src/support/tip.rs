@@ -23,6 +23,8 @@ pub enum Tip {
     TryPatterns,
     AnswerThePrompt,
     NameOneProgram,
+    SeriesOrMatch,
+    GeneratorNeedsASeed,
     DicePatternUnmatched,
     ScorePatternUnmatched,
     OtherNumberOfDice(usize),
@@ -53,6 +55,10 @@ impl Tip {
             Self::LayoutsForAnyGame => "use the usual layout, or pips",
             Self::AnswerThePrompt => "it may need another answer there",
             Self::NameOneProgram => "name the one to grade",
+            Self::SeriesOrMatch => {
+                "a series has one player, and a match ends by rounds or at a score"
+            }
+            Self::GeneratorNeedsASeed => "a generator needs a seed",
             Self::TryPatterns => "patterns can say where the dice and the score are",
             Self::DicePatternUnmatched => {
                 "the pattern for dice matches no line with a number in its groups"

@@ -229,7 +229,7 @@ fn every_command_takes_or_refuses_every_shared_flag() {
     ];
     for (flag, takers) in [
         ("--set dice=5", "gmosk"),
-        ("--until games=2", "mcos"),
+        ("--until games=1", "mcosk"),
         ("--players 2", "mcpo2s"),
         ("--players 2 --rounds 1", "mcos"),
         ("--players 2 --first-to 9 --equal-turns", "mos"),

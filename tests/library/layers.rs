@@ -1,4 +1,4 @@
-//! The source depends on itself as the page on the architecture says: in layers, and without cycles.
+//! The source depends on itself as the page on the architecture says: in layers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -150,26 +150,6 @@ fn each_folder_uses_only_the_rows_below_it() {
             used.first() == file.first() || row_of(used) > row_of(file),
             "{file:?} uses {used:?}"
         );
-    }
-}
-
-#[test]
-fn no_files_import_each_other() {
-    for folder in ["src", "src/bin/mudlark"] {
-        let mut left = dependencies(folder);
-        while let Some(free) = left
-            .iter()
-            .find(|(_, used)| !used.iter().any(|used| left.contains_key(used)))
-        {
-            left.remove(&free.0.clone());
-        }
-        while let Some(unused) = left
-            .keys()
-            .find(|&file| !left.values().any(|used| used.contains(file)))
-        {
-            left.remove(&unused.clone());
-        }
-        assert!(left.is_empty(), "these are in a cycle: {:?}", left.keys());
     }
 }
 

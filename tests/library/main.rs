@@ -1,5 +1,6 @@
 //! Tests through the public API.
 
+mod api;
 mod brute_force;
 mod contests;
 mod dice;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use mudlark::Error;
-use mudlark::front_end::bad_input;
+use mudlark::app::bad_input;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 

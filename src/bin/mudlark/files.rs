@@ -18,7 +18,7 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 pub fn cannot_write(path: &Path, cause: &std::io::Error) -> mudlark::Error {
-    mudlark::front_end::bad_input(format!("cannot write {}: {cause}", path.display()), None)
+    mudlark::app::bad_input(format!("cannot write {}: {cause}", path.display()), None)
 }
 
 pub fn folder_of(path: &Path) -> &Path {

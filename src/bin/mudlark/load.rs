@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use mudlark::front_end::classroom::AssignmentFile;
-use mudlark::front_end::{
-    Contest, Seating, bad_input, excerpt, game_names, is_a_games_name, is_for_two, limits,
-    looks_like_an_expression, parse_players, report, typed,
-};
-use mudlark::{Game, Match, Until};
+use mudlark::Game;
+use mudlark::app::catalogue::{game_names, is_a_games_name, is_for_two, looks_like_an_expression};
+use mudlark::app::classroom::AssignmentFile;
+use mudlark::app::text::excerpt;
+use mudlark::app::{ContestRequest, MatchEnd, bad_input, limits, report};
 
 use crate::failure::{Result, refusal};
-use crate::{args, files, screen, tips};
+use crate::{args, files, screen, wording};
 
 /// What stands in a game's place.
 pub enum Loaded {
@@ -71,7 +70,7 @@ fn assignment_file(path: &Path) -> Result<AssignmentFile> {
 
 fn warn(game: &Game) {
     for warning in game.warnings() {
-        screen::aside(report::error::render_warning(warning, tips::with_flags));
+        screen::aside(report::error::render_warning(warning, wording::with_flags));
     }
 }
 
@@ -170,71 +169,41 @@ pub fn changes(settings: &[String]) -> Result<Vec<(String, String)>> {
     settings.iter().map(split).collect()
 }
 
-pub fn stops(until: &[String]) -> Result<Vec<Until>> {
-    until.iter().map(|stop| Ok(stop.parse()?)).collect()
-}
-
-pub fn seating(flags: &args::Contest, game: &Game) -> Result<Seating> {
-    let names = flags
-        .players
-        .as_deref()
-        .map(|text| parse_players("--players", text))
-        .transpose()?;
-    check_that_they_go_together(flags, game)?;
-    let contest = match &names {
-        Some(names) if !is_for_two(game) => Contest::Match(a_match(flags, names.len())?),
-        _ if flags.until.is_empty() => Contest::Single,
-        _ => Contest::Series(stops(&flags.until)?),
+/// Refuses flags that cannot go together, or that would have no effect on one of the games.
+pub fn contest(flags: &args::Contest, games: &[Game]) -> Result<ContestRequest> {
+    let end = match (&flags.rounds, &flags.first_to, flags.equal_turns) {
+        (Some(_), Some(_), _) => {
+            return Err(refusal(
+                "--rounds cannot be used with --first-to",
+                "a match ends in one way or the other",
+            ));
+        }
+        (_, None, true) => {
+            return Err(refusal(
+                "--equal-turns needs --first-to",
+                "with --rounds, the turns are equal already",
+            ));
+        }
+        (_, Some(score), true) => MatchEnd::EqualTurns(score.clone()),
+        (_, Some(score), false) => MatchEnd::FirstTo(score.clone()),
+        (rounds, None, false) => MatchEnd::Rounds(rounds.clone().unwrap_or("3".to_owned())),
     };
-    Ok(Seating::new(game, contest, names)?)
-}
-
-fn check_that_they_go_together(flags: &args::Contest, game: &Game) -> Result {
     let ends_a_match = flags.rounds.is_some() || flags.first_to.is_some();
-    let (message, help) = if !flags.until.is_empty() && flags.players.is_some() {
-        (
-            "--until cannot be used with --players",
-            "a series has one player; end a match with --rounds or --first-to",
-        )
-    } else if flags.rounds.is_some() && flags.first_to.is_some() {
-        (
-            "--rounds cannot be used with --first-to",
-            "a match ends in one way or the other",
-        )
-    } else if flags.equal_turns && flags.first_to.is_none() {
-        (
-            "--equal-turns needs --first-to",
-            "with --rounds, the turns are equal already",
-        )
-    } else if ends_a_match && is_for_two(game) {
-        (
+    if ends_a_match && games.iter().any(is_for_two) {
+        return Err(refusal(
             "--rounds and --first-to are for matches of a one-player game",
             "change a two-player game's own options with --set",
-        )
-    } else if ends_a_match && flags.players.is_none() {
-        (
+        ));
+    }
+    if ends_a_match && flags.players.is_none() {
+        return Err(refusal(
             "--rounds and --first-to need --players",
             "for one player, use --until games=N or --until up=N",
-        )
-    } else {
-        return Ok(());
-    };
-    Err(refusal(message, help))
-}
-
-fn a_match(flags: &args::Contest, players: usize) -> Result<Match> {
-    let Some(target) = &flags.first_to else {
-        let rounds = typed::count(
-            "--rounds",
-            flags.rounds.as_deref().unwrap_or("3"),
-            limits::TARGET,
-        )?;
-        return Ok(Match::rounds(players, rounds));
-    };
-    let target = typed::count("--first-to", target, limits::TARGET)?;
-    Ok(if flags.equal_turns {
-        Match::first_to_with_equal_turns(players, target)
-    } else {
-        Match::first_to(players, target)
+        ));
+    }
+    Ok(ContestRequest {
+        until: flags.until.clone(),
+        players: flags.players.clone(),
+        end,
     })
 }

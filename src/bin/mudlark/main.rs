@@ -13,13 +13,14 @@ mod progress;
 mod screen;
 mod seed;
 mod signals;
-mod tips;
+mod wording;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use mudlark::ErrorKind;
-use mudlark::front_end::{report, sanitize};
+use mudlark::app::report;
+use mudlark::app::text::sanitize;
 
 use args::Arguments;
 use failure::{Exit, Failure, Result};
@@ -47,7 +48,7 @@ fn run_and_report() -> Exit {
             Exit::Interrupted
         }
         Err(Failure::Error(error)) => {
-            screen::aside(report::error::render(&error, tips::with_flags));
+            screen::aside(report::error::render(&error, wording::with_flags));
             Exit::BadInput
         }
     }

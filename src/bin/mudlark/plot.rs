@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mudlark::front_end::bad_input;
+use mudlark::app::bad_input;
 
 use crate::failure::{Result, refusal};
 use crate::files;

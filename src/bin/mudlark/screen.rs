@@ -4,9 +4,9 @@ use std::fmt::Display;
 use std::io::{BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use mudlark::front_end::report::document::Document;
-use mudlark::front_end::report::json::SafeFormatter;
-use mudlark::front_end::report::terminal::Terminal;
+use mudlark::app::report::document::Document;
+use mudlark::app::report::json::SafeFormatter;
+use mudlark::app::report::terminal::Terminal;
 use serde::Serialize;
 
 use crate::failure::Result;

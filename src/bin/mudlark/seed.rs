@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::SystemTime;
 
 use mudlark::Generator;
-use mudlark::front_end::parse_seed;
+use mudlark::app::text::parse_seed;
 
 use crate::failure::Result;
 use crate::{args, screen};

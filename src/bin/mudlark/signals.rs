@@ -1,7 +1,7 @@
 //! Ctrl-C and other signals during long work.
 
 use mudlark::Watch;
-use mudlark::front_end::cancel_flag;
+use mudlark::app::work::cancel_flag;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 

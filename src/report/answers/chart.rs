@@ -1,7 +1,5 @@
 //! What a plot of some answers shows.
 
-use serde::Serialize;
-
 use super::bars::mixture;
 use super::headlines::{
     Headline, chief_column, fixed_settings, headline, is_unproven, quantity, telling_columns,
@@ -31,7 +29,7 @@ pub fn svg(answers: &[Answer], view: Option<View>) -> Result<String> {
 }
 
 /// What that plot shows, for a front end that draws for itself.
-pub fn chart(answers: &[Answer], view: Option<View>) -> Option<impl Serialize + use<>> {
+pub fn chart(answers: &[Answer], view: Option<View>) -> Option<Chart> {
     Chart::of(answers, view)
 }
 

@@ -3,6 +3,7 @@
 use crate::analysis::odds::Cumulative;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum View {
     #[default]

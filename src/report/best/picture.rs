@@ -18,7 +18,7 @@ pub fn svg(strategy: &Strategy) -> Result<String> {
 }
 
 /// What that plot shows, for a front end that draws for itself.
-pub fn chart(strategy: &Strategy) -> Result<impl serde::Serialize + use<>> {
+pub fn chart(strategy: &Strategy) -> Result<Chart> {
     picture(strategy)
 }
 

@@ -16,6 +16,7 @@ const LOSSES: u64 = 20;
 
 /// The keys of craps: so many `r`s, and then perhaps a `q`.
 #[derive(Clone, Copy, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Keys {
     pub rolls: u32,
     pub has_quit: bool,

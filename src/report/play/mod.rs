@@ -15,4 +15,5 @@ pub use expected::{Keys, expected_output};
 pub use json::{end_json, event_json};
 pub use layout::{Layout, Style};
 pub use prompts::{menu, state_at_a_choice, undone};
+pub use scene::Scene;
 pub use stage::{Move, Stage};

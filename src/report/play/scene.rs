@@ -16,6 +16,7 @@ const SCORE_FIELDS: [&str; 2] = ["mine", "theirs"];
 const MOST_FACES_LISTED: usize = 20;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Scene {
     /// As they last landed.
     pub dice: Vec<SceneDie>,
@@ -34,6 +35,7 @@ pub struct Scene {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SceneDie {
     face: String,
     has_pips: bool,
@@ -42,6 +44,7 @@ pub struct SceneDie {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Seat {
     name: String,
     total: Option<String>,
@@ -52,6 +55,7 @@ pub struct Seat {
 
 /// A number or a word of the state.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Fact {
     label: String,
     value: String,
@@ -59,18 +63,21 @@ pub struct Fact {
 
 /// A list of the state, as tiles.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Rack {
     label: String,
     tiles: Vec<Tile>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Tile {
     face: String,
     is_gone: bool,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Wants {
     Roll {
@@ -87,6 +94,7 @@ pub enum Wants {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
     label: String,
     /// The faces to tap for it, in order of their text.
@@ -97,6 +105,7 @@ pub struct Choice {
 
 /// What a choice is made on.
 #[derive(Serialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Taps {
     Buttons,

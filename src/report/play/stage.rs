@@ -16,6 +16,7 @@ use crate::support::words::joined;
 const LINES_OF_HISTORY: usize = 300;
 
 #[derive(Clone, Deserialize, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Move {
     Roll,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Chart {
     pub title: String,
     pub subtitle: String,
@@ -16,6 +17,7 @@ pub struct Chart {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Layer {
     /// In the legend.
     pub name: Option<String>,
@@ -26,12 +28,14 @@ pub struct Layer {
 
 /// Which of how many colours.
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Hue {
     pub number: usize,
     pub out_of: usize,
 }
 
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Mark {
     Bars {
@@ -45,6 +49,7 @@ pub enum Mark {
 }
 
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Point {
     pub x: f64,
     pub y: f64,

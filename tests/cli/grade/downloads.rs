@@ -133,7 +133,7 @@ fn each_sites_download_gives_a_row_a_student() {
                 ("4413-902 - Cy Wu - Oct 1, 2026 900 AM/game.py", &right),
                 (
                     "4413-902 - Cy Wu - Oct 1, 2026 901 AM/notes.py",
-                    b"Sorry, this is late",
+                    b"Sorry I am late",
                 ),
                 ("index.html", b"<html>"),
             ],

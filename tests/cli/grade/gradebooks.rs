@@ -58,7 +58,7 @@ Teilnehmer/in72,Ann Lee,a2@example.org,Abgegeben,[b],\"100,00\",Ja
 Teilnehmer/in71,Ann Lee,a1@example.org,Abgegeben,[a],\"100,00\",Ja
 Teilnehmer/in73,Cy Wu,c@example.org,Abgegeben,,\"100,00\",Ja
 ";
-    let blackboard = "Last Name,First Name,Username,Total [Total Pts: up to 10 Score] |7,Lab 5 [Total Pts: 1,000 Score] |1281892\r
+    let blackboard = "Last Name,First Name,Username,Total [Total Pts: up to 10 Score] |7,\"Lab 5 [Total Pts: 1,000 Score] |1281892\"\r
 Lee,Ann,ALee,,[a]\r
 Ng,Ben,b_ng,,[b]\r
 Wu,Cy,cwu,,Needs Grading\r

@@ -126,8 +126,9 @@ fn any_common_encoding_loads() {
         text.chars().map(|c| c as u8).collect(),
         utf16(u16::to_le_bytes, "\u{feff}"),
         utf16(u16::to_be_bytes, "\u{feff}"),
-        utf16(u16::to_le_bytes, ""),
     ];
+    let unmarked = Game::from_rule_file("dés.rhai", utf16(u16::to_le_bytes, ""));
+    assert!(unmarked.unwrap_err().message().contains("byte-order mark"));
     for file in files {
         exactly(
             Game::from_rule_file("dés.rhai", file)

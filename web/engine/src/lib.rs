@@ -1,19 +1,14 @@
 //! The library as WebAssembly: a request in JSON, with any files' bytes after it, gets a reply in JSON.
 
-mod checking;
-mod games;
 mod host;
-mod odds;
-mod playing;
-mod requests;
-mod tips;
+mod wording;
 
 use std::cell::RefCell;
 
-use requests::Engine;
+use mudlark::app::Engine;
 
 thread_local! {
-    static ENGINE: RefCell<Engine> = RefCell::default();
+    static ENGINE: RefCell<Engine> = RefCell::new(Engine::new(wording::PAGE, host::watch()));
     /// The page writes a request here, and reads the reply from here.
     static MESSAGE: RefCell<Vec<u8>> = RefCell::default();
 }

@@ -80,7 +80,7 @@ export class Lane {
   }
 
   /** Frees the worker's memory. The next request starts another. */
-  endWorker(): void {
+  private endWorker(): void {
     this.worker?.terminate();
     this.worker = undefined;
   }

@@ -1,11 +1,11 @@
 // An answer: its chart, its figures, and the files that it can be saved as.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect } from "preact/hooks";
+
 import { lanes } from "../engine/lane";
 import type { AboutOdds, FileForm, Report } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
-import { warmUp } from "../engine/warm-up";
+
 import { ChartView } from "../parts/chart";
 import { Document } from "../parts/document";
 import { asPng, download, DownloadButton } from "../parts/sharing";
@@ -39,11 +39,7 @@ export function Downloads({ about, children }: { about: AboutOdds; children?: Co
 /** The last good report stays, faded, under a mistake, so that the page does not jump while one types. */
 export function ReportView({ report, work }: { report?: Report; work: Working }): VNode {
   const isStale = work.problem !== undefined || work.wasStopped;
-  const hasReport = report !== undefined;
-  // Not before the first answer, which it would hold up.
-  useEffect(() => {
-    if (hasReport) void warmUp();
-  }, [hasReport]);
+
   return (
     <>
       <Status work={work} />

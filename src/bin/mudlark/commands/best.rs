@@ -1,13 +1,11 @@
 //! `mudlark best`
 
-use std::sync::Arc;
-
-use mudlark::front_end::{Position, report};
+use mudlark::app::{BestRequest, report};
 
 use crate::failure::Result;
 use crate::progress::with_bar;
 use crate::screen::Screen;
-use crate::{args, load, plot, tips};
+use crate::{args, load, plot, wording};
 
 pub fn run(arguments: &args::Best, screen: &mut Screen) -> Result {
     arguments
@@ -16,25 +14,19 @@ pub fn run(arguments: &args::Best, screen: &mut Screen) -> Result {
         .map(plot::check_path)
         .transpose()?;
     let game = load::rules(&arguments.rules)?;
-    let position = arguments
-        .state
-        .as_deref()
-        .map(|text| Position::parse("--state", text, &game))
-        .transpose()?;
-    let whole = Arc::new(with_bar(|watch| game.best_watched_by(watch))?);
-    let found = position
-        .map(|position| with_bar(|watch| position.find_in(&whole, watch)))
-        .transpose()?;
+    let request = BestRequest {
+        game: &game,
+        state: arguments.state.as_deref(),
+    };
+    let answer = with_bar(|watch| request.answer(None, wording::FLAGS, watch))?;
     if let Some(path) = &arguments.plot {
-        plot::save(path, &report::best::svg(&whole)?)?;
+        plot::save(path, &report::best::svg(&answer.whole)?)?;
     }
-    let (strategy, state) =
-        found.map_or((whole, None), |(strategy, state)| (strategy, Some(state)));
     if arguments.csv {
-        report::best::csv(&strategy, state).try_for_each(|records| screen.text(records?))
+        answer.csv().try_for_each(|records| screen.text(records?))
     } else if arguments.json {
-        screen.json(&report::best::json(&strategy, state)?)
+        screen.json(&answer.json()?)
     } else {
-        screen.show(&report::best::text(&strategy, state, tips::with_flags)?)
+        screen.show(&answer.text(wording::FLAGS)?)
     }
 }

@@ -1,10 +1,11 @@
 //! `mudlark games`
 
-use mudlark::front_end::{all_games, report};
+use mudlark::app::catalogue::all_games;
+use mudlark::app::report;
 
 use crate::failure::Result;
 use crate::screen::Screen;
-use crate::{args, load, tips};
+use crate::{args, load, wording};
 
 pub fn run(arguments: &args::Games, screen: &mut Screen) -> Result {
     let Some(path) = &arguments.game else {
@@ -14,7 +15,7 @@ pub fn run(arguments: &args::Games, screen: &mut Screen) -> Result {
     if arguments.json {
         screen.json(&report::games::json(&game))
     } else {
-        screen.show(&report::games::explain(&game, tips::with_flags))
+        screen.show(&report::games::explain(&game, wording::with_flags))
     }
 }
 
@@ -23,5 +24,5 @@ fn list(as_json: bool, screen: &mut Screen) -> Result {
     if as_json {
         return screen.json(&games.iter().map(report::games::json).collect::<Vec<_>>());
     }
-    screen.show(&report::games::list(&games, tips::with_flags))
+    screen.show(&report::games::list(&games, wording::with_flags))
 }

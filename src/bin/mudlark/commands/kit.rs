@@ -4,11 +4,11 @@ use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use mudlark::front_end::bad_input;
-use mudlark::front_end::classroom::{File, Kit};
-use mudlark::front_end::grading::Grader;
-use mudlark::front_end::report::document::Document;
-use mudlark::front_end::report::grade::{self as reports, Graded};
+use mudlark::app::bad_input;
+use mudlark::app::classroom::{File, Kit};
+use mudlark::app::grading::Grader;
+use mudlark::app::report::document::Document;
+use mudlark::app::report::grade::{self as reports, Graded};
 use zip::write::SimpleFileOptions;
 
 use super::grade::grade_all;
@@ -16,7 +16,7 @@ use crate::failure::{Exit, Result, refusal};
 use crate::load::Loaded;
 use crate::programs::{Confinement, Work};
 use crate::screen::Screen;
-use crate::{args, files, tips};
+use crate::{args, files, wording};
 
 const PROGRAM: &str = "mudlark";
 /// How an ELF file for x86-64 begins, and its machine at byte 18 (elf(5)).
@@ -40,7 +40,7 @@ pub fn run(arguments: &args::Kit, screen: &mut Screen) -> Result<Exit> {
         ));
     };
     let (grader, program) = (
-        file.grader(Vec::new(), &[], tips::with_flags)?,
+        file.grader(Vec::new(), &[], wording::with_flags)?,
         program(arguments)?,
     );
     let kit = Kit::of(&file, &grader)?;

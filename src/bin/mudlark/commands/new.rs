@@ -1,7 +1,8 @@
 //! `mudlark new`
 
-use mudlark::front_end::classroom::AssignmentFile;
-use mudlark::front_end::{new_rule_file, sanitize};
+use mudlark::app::catalogue::new_rule_file;
+use mudlark::app::classroom::AssignmentFile;
+use mudlark::app::text::sanitize;
 
 use crate::failure::{Result, refusal};
 use crate::screen::Screen;

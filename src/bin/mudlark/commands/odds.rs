@@ -1,12 +1,12 @@
 //! `mudlark odds`
 
-use mudlark::front_end::{Answer, solve_all};
+use mudlark::app::answers::{Answer, solve_all};
 
 use super::questions;
 use crate::failure::Result;
 use crate::progress::with_bar;
 use crate::screen::Screen;
-use crate::{args, tips};
+use crate::{args, wording};
 
 pub fn run(arguments: &args::Odds, screen: &mut Screen) -> Result {
     let answers = with_bar(|watch| -> Result<Vec<Answer>> {
@@ -16,7 +16,7 @@ pub fn run(arguments: &args::Odds, screen: &mut Screen) -> Result {
             Some(arguments.tail),
             watch,
         )?;
-        Ok(solve_all(asked, tips::with_flags)?)
+        Ok(solve_all(asked, wording::with_flags)?)
     })?;
     questions::present(&answers, &arguments.ask, screen)
 }

@@ -1,12 +1,13 @@
 //! What `odds` and `sim` share: they ask the same questions, and report them alike.
 
-use mudlark::front_end::report::answers::{self, View};
-use mudlark::front_end::{Answer, Asked, Variant, typed, variants};
-use mudlark::{Question, Watch};
+use mudlark::Watch;
+use mudlark::app::QuestionRequest;
+use mudlark::app::answers::{Answer, Asked};
+use mudlark::app::report::answers::{self, View};
 
 use crate::failure::Result;
 use crate::screen::Screen;
-use crate::{args, load, plot, tips};
+use crate::{args, load, plot, wording};
 
 /// One question, or one for each game and each value of a sweep.
 pub fn from_flags(
@@ -22,30 +23,15 @@ pub fn from_flags(
         .chain(others)
         .collect::<Result<Vec<_>>>()?;
     let changes = load::changes(&ask.rules.set)?;
-    let asked = |Variant { game, swept }| {
-        let seating = load::seating(contest, &game)?;
-        let mut question = Question::new(&game).of(&ask.of).watched_by(watch);
-        if let Some(least) = &ask.at_least {
-            question = question.at_least(typed::number("--at-least", least)?);
-        }
-        if let Some(most) = &ask.at_most {
-            question = question.at_most(typed::number("--at-most", most)?);
-        }
-        if let Some(tail) = tail {
-            question = question.tail(tail);
-        }
-        Ok(Asked::new(
-            question,
-            seating.contest,
-            seating.names,
-            swept,
-            games.len() > 1,
-        ))
+    let request = QuestionRequest {
+        sweeps: ask.sweep.clone(),
+        contest: load::contest(contest, &games)?,
+        of: Some(ask.of.clone()),
+        at_least: ask.at_least.clone(),
+        at_most: ask.at_most.clone(),
+        tail,
     };
-    variants(&games, &changes, "--sweep", &ask.sweep)?
-        .into_iter()
-        .map(asked)
-        .collect()
+    Ok(request.ask(&games, &changes, wording::FLAGS, watch)?)
 }
 
 pub fn present(all: &[Answer], ask: &args::Ask, screen: &mut Screen) -> Result {
@@ -67,6 +53,6 @@ pub fn present(all: &[Answer], ask: &args::Ask, screen: &mut Screen) -> Result {
     } else if ask.table {
         screen.show(&answers::table(all, view))
     } else {
-        screen.show(&answers::text(all, view, tips::with_flags))
+        screen.show(&answers::text(all, view, wording::with_flags))
     }
 }

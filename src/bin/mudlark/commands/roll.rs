@@ -1,7 +1,8 @@
 //! `mudlark roll`
 
 use mudlark::Dice;
-use mudlark::front_end::{Rolls, report};
+use mudlark::app::answers::Rolls;
+use mudlark::app::report;
 
 use crate::args;
 use crate::failure::Result;

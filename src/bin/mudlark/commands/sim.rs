@@ -3,18 +3,19 @@
 use std::time::{Duration, Instant};
 
 use mudlark::Generator;
-use mudlark::front_end::{Method, Simulated, commas, limits, simulate_all, typed};
+use mudlark::app::answers::{Method, Simulated};
+use mudlark::app::text::{commas, count};
+use mudlark::app::{Sampling, limits};
 
 use super::questions;
 use crate::failure::{Exit, Result};
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
 use crate::seed::{self, Seed};
-use crate::{args, signals};
+use crate::{args, signals, wording};
 
 pub fn run(arguments: &args::Sim, screen: &mut Screen) -> Result<Exit> {
-    let trials = typed::count("--trials", &arguments.trials, limits::TRIALS)?;
-    let method = method(arguments)?;
+    let sampling = Sampling::new(&arguments.trials, method(arguments)?, wording::FLAGS)?;
     let seed = Seed::new(seed::given(
         arguments.seed.as_deref(),
         Generator::default(),
@@ -26,7 +27,7 @@ pub fn run(arguments: &args::Sim, screen: &mut Screen) -> Result<Exit> {
         if !arguments.ask.json {
             seed.announce();
         }
-        Ok(simulate_all(asked, method, trials, seed.number)?)
+        Ok(sampling.simulate(asked, seed.number)?)
     })?;
     let time = began.elapsed();
     questions::present(&simulated.answers, &arguments.ask, screen)?;
@@ -49,7 +50,7 @@ fn method(arguments: &args::Sim) -> Result<Method> {
     let threads = arguments
         .threads
         .as_deref()
-        .map(|text| typed::count("--threads", text, limits::THREADS as u64));
+        .map(|text| count("--threads", text, limits::THREADS as u64));
     Ok(Method {
         threads: threads.transpose()?.map(|threads| threads as usize),
         kernel: arguments.kernel.parse()?,

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use mudlark::Error;
-use mudlark::front_end::classroom::Class;
-use mudlark::front_end::{bad_input, decode};
+use mudlark::app::bad_input;
+use mudlark::app::classroom::Class;
+use mudlark::app::text::decode;
 
 use super::bundle::Bundle;
 use super::scratch::is_work;

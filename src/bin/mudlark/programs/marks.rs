@@ -14,8 +14,8 @@
 use std::fs::File;
 use std::io::Write;
 
-use mudlark::front_end::excerpt;
-use mudlark::front_end::grading::{Operator, Stop};
+use mudlark::app::grading::{Operator, Stop};
+use mudlark::app::text::excerpt;
 
 const OPENS: u8 = 30;
 pub const CLOSES: u8 = 31;

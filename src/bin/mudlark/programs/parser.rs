@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mudlark::front_end::grading::{Function, Language, Mentions, Outline, Variable};
+use mudlark::app::grading::{Function, Language, Mentions, Outline, Variable};
 use tree_sitter::{Node, Parser};
 
 use super::scratch::Scratch;

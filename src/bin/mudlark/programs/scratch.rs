@@ -5,7 +5,7 @@ use std::io::{Error, Result, Write};
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::{Path, PathBuf};
 
-use mudlark::front_end::decode;
+use mudlark::app::text::decode;
 use rustix::fs::{CWD, FileType, Mode};
 use tempfile::TempDir;
 

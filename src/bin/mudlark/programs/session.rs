@@ -6,8 +6,9 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use mudlark::front_end::grading::{Input, Operator, Stop};
-use mudlark::front_end::{bad_input, carry_on};
+use mudlark::app::bad_input;
+use mudlark::app::grading::{Input, Operator, Stop};
+use mudlark::app::work::carry_on;
 use mudlark::{Error, Watch};
 use rustix::fs::{Mode, OFlags};
 use rustix::process::Signal;

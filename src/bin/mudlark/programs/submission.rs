@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use mudlark::front_end::classroom::Submission;
-use mudlark::front_end::grading::{Build, Grade, GradeVerdict, Grader, Operator, Program, Stop};
-use mudlark::front_end::report::grade::Graded;
+use mudlark::app::classroom::Submission;
+use mudlark::app::grading::{Build, Grade, GradeVerdict, Grader, Operator, Program, Stop};
+use mudlark::app::report::grade::Graded;
 use mudlark::{Error, ErrorKind, Watch};
 
 use super::bundle::Bundle;

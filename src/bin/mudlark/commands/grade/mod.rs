@@ -5,10 +5,12 @@ mod outputs;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use mudlark::front_end::grading::{GradeVerdict, Grader, Group, OwnAnswer};
-use mudlark::front_end::report::document::{Document, Ink};
-use mudlark::front_end::report::grade::{self as reports, Graded};
-use mudlark::front_end::{Workers, bad_input, excerpt, report_progress};
+use mudlark::app::bad_input;
+use mudlark::app::grading::{GradeVerdict, Grader, Group, OwnAnswer};
+use mudlark::app::report::document::{Document, Ink};
+use mudlark::app::report::grade::{self as reports, Graded};
+use mudlark::app::text::excerpt;
+use mudlark::app::work::{Workers, report_progress};
 
 use crate::failure::{Exit, Failure, Result, refusal};
 use crate::load::{self, Loaded};
@@ -16,7 +18,7 @@ use crate::programs::{self, Confinement, Download, Work};
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
 use crate::signals::Interruption;
-use crate::{args, tips};
+use crate::{args, wording};
 use outputs::Outputs;
 
 pub fn run(arguments: &args::Grade, screen: &mut Screen) -> Result<Exit> {
@@ -106,8 +108,8 @@ fn grader(loaded: &Loaded, arguments: &args::Grade) -> Result<Grader> {
         .map(|points| split("--points takes NAME=N, such as builds=2", points));
     let (checks, worths): (Vec<&str>, Vec<&str>) = points.collect::<Result<_>>()?;
     let mut grader = match loaded {
-        Loaded::Game(game) => Grader::new(game, answers, tips::with_flags)?,
-        Loaded::Assignment(file) => file.grader(answers, &checks, tips::with_flags)?,
+        Loaded::Game(game) => Grader::new(game, answers, wording::with_flags)?,
+        Loaded::Assignment(file) => file.grader(answers, &checks, wording::with_flags)?,
     };
     for (check, worth) in checks.iter().zip(worths) {
         grader.set_points(check, worth)?;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mudlark::front_end::bad_input;
-use mudlark::front_end::classroom::Roster;
-use mudlark::front_end::report::document::Document;
-use mudlark::front_end::report::grade::{self as reports, Graded};
+use mudlark::app::bad_input;
+use mudlark::app::classroom::Roster;
+use mudlark::app::report::document::Document;
+use mudlark::app::report::grade::{self as reports, Graded};
 
 use crate::args;
 use crate::failure::{Result, refusal};

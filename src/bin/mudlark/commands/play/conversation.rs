@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 
 use mudlark::Value;
-use mudlark::front_end::report::play::{self as reports, CRAPS_PROMPT, Layout};
-use mudlark::front_end::report::terminal::wrap;
-use mudlark::front_end::{Menu, Sitting, Update, answers, counted, sanitize, typed, width};
+use mudlark::app::report::play::{self as reports, CRAPS_PROMPT, Layout};
+use mudlark::app::report::terminal::wrap;
+use mudlark::app::session::{Menu, Sitting, Update, answers};
+use mudlark::app::text::{counted, items, sanitize, width};
 
 use crate::console::{Console, is_blank};
 use crate::failure::Result;
@@ -305,7 +306,7 @@ impl<'a> Conversation<'a> {
             if is_at_the_screen || !answers::is_several_answers(&line, options) {
                 return Some(line);
             }
-            self.typed_ahead = typed::items(&line).map(str::to_owned).collect();
+            self.typed_ahead = items(&line).map(str::to_owned).collect();
         }
         self.typed_ahead.pop_front()
     }

@@ -2,12 +2,11 @@
 
 mod conversation;
 
-use mudlark::front_end::report::play::{
+use mudlark::app::report::play::{
     Layout, SEED_PROMPT, Style, end_json, event_json, is_craps_dialogue,
 };
-use mudlark::front_end::{
-    Contest, RollSource, Seating, Setup, Sitting, Update, parse_seed, sanitize,
-};
+use mudlark::app::session::{Contest, RollSource, Seating, Setup, Sitting, Update};
+use mudlark::app::text::{parse_seed, sanitize};
 use mudlark::{Dice, Game, Generator};
 
 use crate::console::Console;
@@ -15,7 +14,7 @@ use crate::failure::Result;
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
 use crate::seed::{self, Seed};
-use crate::{args, load, tips};
+use crate::{args, load, wording};
 use conversation::{Conversation, Pace};
 
 pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
@@ -53,9 +52,10 @@ pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
 }
 
 fn seating(arguments: &args::Play, game: &Game) -> Result<Seating> {
-    let mut seating = load::seating(&arguments.contest, game)?;
+    let mut seating = load::contest(&arguments.contest, std::slice::from_ref(game))?
+        .seating(game, wording::FLAGS)?;
     for name in arguments.computer.iter().flat_map(|names| names.split(',')) {
-        seating.seat_computer(name, tips::with_flags)?;
+        seating.seat_computer(name, wording::with_flags)?;
     }
     if arguments.json {
         seating.computers.fill(true);

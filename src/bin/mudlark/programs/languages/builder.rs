@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mudlark::front_end::grading::{Build, Input, Language, Operator, Stop};
+use mudlark::app::grading::{Build, Input, Language, Operator, Stop};
 
 use crate::programs::launch::Launch;
 use crate::programs::scratch::Scratch;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mudlark::front_end::grading::Language;
+use mudlark::app::grading::Language;
 
 use super::builder::{Builder, Built, NotBuilt};
 use super::class_file::ClassFile;

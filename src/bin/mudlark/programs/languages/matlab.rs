@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use mudlark::front_end::grading::Language;
+use mudlark::app::grading::Language;
 use regex::{Captures, Regex};
 
 use super::builder::{Builder, Built, NotBuilt};

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use mudlark::front_end::grading::Language;
+use mudlark::app::grading::Language;
 
 use super::builder::{Builder, Built, Compilation, NotBuilt};
 use crate::programs::launch::{Launch, Limits};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mudlark::front_end::grading::Language;
+use mudlark::app::grading::Language;
 
 use super::builder::{Builder, Built, NotBuilt};
 use crate::programs::launch::{Launch, Limits};

@@ -1,6 +1,27 @@
-//! The library's advice, in terms of commands and flags.
+//! The library's messages, in terms of commands and flags.
 
-use mudlark::front_end::Tip;
+use mudlark::app::{Field, Tip, Wording};
+
+pub const FLAGS: Wording = Wording {
+    tips: with_flags,
+    labels,
+};
+
+fn labels(field: Field) -> &'static str {
+    match field {
+        Field::Until => "--until",
+        Field::Players => "--players",
+        Field::Rounds => "--rounds",
+        Field::FirstTo => "--first-to",
+        Field::Sweep => "--sweep",
+        Field::AtLeast => "--at-least",
+        Field::AtMost => "--at-most",
+        Field::Trials => "--trials",
+        Field::State => "--state",
+        Field::DicePattern => "--dice-pattern",
+        Field::ScorePattern => "--score-pattern",
+    }
+}
 
 pub fn with_flags(tip: Tip) -> String {
     match tip {
@@ -26,6 +47,8 @@ pub fn with_flags(tip: Tip) -> String {
         Tip::LayoutsForAnyGame => "leave --layout out, or use --layout pips",
         Tip::AnswerThePrompt => "if it needs another, give it with --answer",
         Tip::NameOneProgram => "name the one to grade, or for a whole class use --class",
+        Tip::SeriesOrMatch => "a series has one player; end a match with --rounds or --first-to",
+        Tip::GeneratorNeedsASeed => "--rng needs --seed",
         Tip::TryPatterns => "try --dice-pattern and --score-pattern",
         Tip::DicePatternUnmatched => "--dice-pattern matches no line with a number in its groups",
         Tip::ScorePatternUnmatched => "any line that --score-pattern matches",

@@ -1,8 +1,26 @@
-//! The library's advice, in terms of the page's controls.
+//! The library's messages, in terms of the page's controls.
 
-use mudlark::front_end::Tip;
+use mudlark::app::{Field, Tip, Wording};
 
-pub fn for_the_page(tip: Tip) -> String {
+pub const PAGE: Wording = Wording { tips, labels };
+
+fn labels(field: Field) -> &'static str {
+    match field {
+        Field::Until => "a series",
+        Field::Players => "the number of players",
+        Field::Rounds => "the number of rounds",
+        Field::FirstTo => "the score to reach",
+        Field::Sweep => "a sweep",
+        Field::AtLeast => "At least",
+        Field::AtMost => "At most",
+        Field::Trials => "the number of trials",
+        Field::State => "the position",
+        Field::DicePattern => "the pattern for dice",
+        Field::ScorePattern => "the pattern for the score",
+    }
+}
+
+fn tips(tip: Tip) -> String {
     match tip {
         Tip::SimulateInstead => {
             "this is too large to solve exactly; the Simulation tab can usually estimate it"

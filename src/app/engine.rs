@@ -1,0 +1,367 @@
+//! Requests and replies as JSON, for the page. `tests.rs` writes their types for it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::best::BestRequest;
+use super::check::{CheckRequest, Contents, check_all};
+use super::game::{Catalogue, Description, GameChoice, catalogue};
+use super::play::{Arrangement, fixed_seed};
+use super::question::{QuestionRequest, Sampling};
+use super::wording::Wording;
+use crate::analysis::answer::{Answer, solve_all};
+use crate::analysis::best::Strategy;
+use crate::analysis::sim::Method;
+use crate::dice::Generator;
+use crate::report::answers::{self, View};
+use crate::report::check::CheckedJson;
+use crate::report::document::Document;
+use crate::report::play::{Keys, Move, Scene, Stage, expected_output};
+use crate::report::plot::Chart;
+use crate::report::{best, check, error};
+use crate::support::encoding::decode;
+use crate::support::error::{Error, ErrorKind, Place, Result};
+use crate::support::limits;
+use crate::support::watch::Watch;
+
+/// A longer table would make the page slow. The CSV has them all.
+const MAX_ROWS: usize = 500;
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(tag = "ask", rename_all = "snake_case")]
+pub(super) enum Request {
+    Catalogue,
+    Describe {
+        game: GameChoice,
+    },
+    /// The text of the rule file whose bytes come with the request.
+    Decode,
+    Play {
+        #[serde(flatten)]
+        arrangement: Arrangement,
+        seed: String,
+        moves: Vec<Move>,
+    },
+    Assignment {
+        game: GameChoice,
+        platform: String,
+        seed: String,
+        keys: Option<Keys>,
+    },
+    Odds {
+        question: Box<Question>,
+        view: Option<View>,
+        form: Form,
+    },
+    Best {
+        game: GameChoice,
+        state: Option<String>,
+        form: Form,
+    },
+    Check {
+        game: GameChoice,
+        /// Their bytes come with the request, one after another.
+        files: Vec<SentFile>,
+        #[serde(flatten)]
+        request: CheckRequest,
+    },
+}
+
+#[derive(Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub(super) struct Question {
+    /// The first one's house rules go for all that have them.
+    games: Vec<GameChoice>,
+    #[serde(flatten)]
+    request: QuestionRequest,
+    sample: Option<Sample>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Sample {
+    trials: String,
+    seed: String,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Form {
+    Report,
+    Table,
+    Csv,
+    Svg,
+    Json,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct SentFile {
+    name: String,
+    /// `None` for one that was too large to send.
+    length: Option<usize>,
+}
+
+/// The page knows from its request which of these it gets.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub(super) enum AnyReply<'a> {
+    Catalogue(Catalogue),
+    Description(Description),
+    Scene(Scene),
+    Report(Report),
+    Checked(Checked<'a>),
+    /// A file, or a program's output. JSON is sent so too, since the page's numbers cannot hold all of 64 bits.
+    Text(String),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Report {
+    text: Document,
+    chart: Option<Chart>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Checked<'a> {
+    rows: Vec<CheckedJson<'a>>,
+    csv: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct EngineProblem {
+    message: String,
+    help: Option<String>,
+    notes: Vec<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Response<'a> {
+    Value(AnyReply<'a>),
+    Problem(EngineProblem),
+}
+
+/// It keeps its last game, answers and strategy, which the next request most likely goes on with.
+pub struct Engine {
+    wording: Wording,
+    watch: Watch,
+    stage: Option<(Arrangement, Stage)>,
+    answers: Option<(Question, Vec<Answer>)>,
+    strategy: Option<(GameChoice, Arc<Strategy>)>,
+    checked: Vec<check::Checked>,
+}
+
+fn as_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our own types have strings for keys")
+}
+
+impl Engine {
+    pub fn new(wording: Wording, watch: Watch) -> Self {
+        Self {
+            wording,
+            watch,
+            stage: None,
+            answers: None,
+            strategy: None,
+            checked: Vec::new(),
+        }
+    }
+
+    /// `bytes` are those of any files that come with the request.
+    pub fn reply(&mut self, request: &[u8], bytes: &[u8]) -> String {
+        let tips = self.wording.tips;
+        let request = serde_json::from_slice(request)
+            .map_err(|cause| Error::input(format!("the request is damaged: {cause}")));
+        as_json(
+            &match request.and_then(|request| self.answer(request, bytes)) {
+                Ok(reply) => Response::Value(reply),
+                Err(problem) => {
+                    // A dice expression is all on one line.
+                    let place = problem.place().filter(|place| {
+                        problem.kind() != ErrorKind::Input && place.line().is_some()
+                    });
+                    Response::Problem(EngineProblem {
+                        message: problem.message().to_owned(),
+                        help: error::help(&problem, tips),
+                        notes: problem.notes().to_vec(),
+                        line: place.and_then(Place::line),
+                        column: place.and_then(Place::column),
+                    })
+                }
+            },
+        )
+    }
+
+    fn answer(&mut self, request: Request, mut bytes: &[u8]) -> Result<AnyReply<'_>> {
+        Ok(match request {
+            Request::Catalogue => AnyReply::Catalogue(catalogue()?),
+            Request::Describe { game } => AnyReply::Description(game.describe()?),
+            Request::Decode if bytes.len() > limits::RULE_FILE_BYTES => {
+                return Err(Error::input(
+                    "the file is larger than the limit of 1 MB for a rule file",
+                ));
+            }
+            Request::Decode => AnyReply::Text(
+                decode(bytes).map_err(|why| Error::input(format!("the file is {why}")))?,
+            ),
+            Request::Play {
+                arrangement,
+                seed,
+                moves,
+            } => AnyReply::Scene(self.scene(arrangement, &seed, &moves)?),
+            Request::Assignment {
+                game,
+                platform,
+                seed,
+                keys,
+            } => {
+                let generator = platform.parse()?;
+                AnyReply::Text(expected_output(
+                    &game.game()?,
+                    generator,
+                    fixed_seed(&seed, generator)?,
+                    keys,
+                )?)
+            }
+            Request::Odds {
+                question,
+                view,
+                form,
+            } => self.odds(*question, view, form)?,
+            Request::Best { game, state, form } => self.best(game, state.as_deref(), form)?,
+            Request::Check {
+                game,
+                files,
+                request,
+            } => {
+                let checker = request.checker(&game.game()?, None, self.wording)?;
+                let files = files.into_iter().map(|SentFile { name, length }| {
+                    let contents = length.and_then(|length| bytes.split_off(..length));
+                    (
+                        name,
+                        contents.map_or(Contents::TooLarge, |contents| {
+                            Contents::Read(contents.to_vec())
+                        }),
+                    )
+                });
+                self.checked = check_all(&checker, files, &self.watch)?;
+                AnyReply::Checked(Checked {
+                    rows: self.checked.iter().map(check::json).collect(),
+                    csv: check::csv(&self.checked),
+                })
+            }
+        })
+    }
+
+    fn scene(&mut self, arrangement: Arrangement, seed: &str, moves: &[Move]) -> Result<Scene> {
+        let stage = match self.stage.take() {
+            Some((last, stage)) if last == arrangement => stage,
+            _ => arrangement.stage(self.wording, &self.watch)?,
+        };
+        let (_, stage) = self.stage.insert((arrangement, stage));
+        stage.scene_after(fixed_seed(seed, Generator::default())?, moves, &self.watch)
+    }
+
+    fn odds(
+        &mut self,
+        question: Question,
+        view: Option<View>,
+        form: Form,
+    ) -> Result<AnyReply<'static>> {
+        let all = match self.answers.take() {
+            Some((last, all)) if last == question => all,
+            _ => self.answers_to(&question)?,
+        };
+        let (_, all) = self.answers.insert((question, all));
+        let is_listed = answers::check_that_values_are_listed(all);
+        Ok(match form {
+            Form::Report => {
+                let mut text = error::warnings(&Vec::from_iter(all.iter().map(Answer::game)));
+                text.blocks.extend(
+                    answers::text(all, view, self.wording.tips)
+                        .without_charts()
+                        .blocks,
+                );
+                AnyReply::Report(Report {
+                    text,
+                    chart: is_listed.ok().and_then(|()| answers::chart(all, view)),
+                })
+            }
+            Form::Table => {
+                let mut text = is_listed.map(|()| answers::table(all, view))?;
+                if text.keep_rows(MAX_ROWS) {
+                    text.prose(format!(
+                        "These are the first {MAX_ROWS} rows. The CSV has them all."
+                    ));
+                }
+                AnyReply::Report(Report { text, chart: None })
+            }
+            Form::Csv => AnyReply::Text(is_listed.map(|()| answers::csv(all))?),
+            Form::Svg => AnyReply::Text(is_listed.and_then(|()| answers::svg(all, view))?),
+            Form::Json => AnyReply::Text(as_json(&answers::json(all))),
+        })
+    }
+
+    fn answers_to(
+        &self,
+        Question {
+            games,
+            request,
+            sample,
+        }: &Question,
+    ) -> Result<Vec<Answer>> {
+        let changes = games.first().map_or(&[][..], |game| &game.set);
+        let games = games
+            .iter()
+            .map(GameChoice::unchanged)
+            .collect::<Result<Vec<_>>>()?;
+        let asked = request.ask(&games, changes, self.wording, &self.watch)?;
+        let Some(Sample { trials, seed }) = sample else {
+            return solve_all(asked, self.wording.tips);
+        };
+        let method = Method {
+            threads: None,
+            kernel: "auto".parse()?,
+            direct: false,
+            compare: true,
+        };
+        let sampling = Sampling::new(trials, method, self.wording)?;
+        Ok(sampling
+            .simulate(asked, fixed_seed(seed, Generator::default())?)?
+            .answers)
+    }
+
+    fn best(
+        &mut self,
+        choice: GameChoice,
+        state: Option<&str>,
+        form: Form,
+    ) -> Result<AnyReply<'static>> {
+        self.strategy.take_if(|(last, _)| *last != choice);
+        let known = self.strategy.as_ref().map(|(_, whole)| whole.clone());
+        let answer = BestRequest {
+            game: &choice.game()?,
+            state,
+        }
+        .answer(known, self.wording, &self.watch)?;
+        self.strategy = Some((choice, answer.whole.clone()));
+        Ok(match form {
+            Form::Report | Form::Table => AnyReply::Report(Report {
+                text: answer.text(self.wording)?,
+                chart: best::chart(&answer.whole).ok(),
+            }),
+            Form::Csv => AnyReply::Text(answer.csv().collect::<Result<_>>()?),
+            Form::Svg => AnyReply::Text(best::svg(&answer.whole)?),
+            Form::Json => AnyReply::Text(as_json(&answer.json()?)),
+        })
+    }
+}
