@@ -15,6 +15,8 @@ use crate::support::words::listed;
 
 /// A layout that explains fewer bits than this is too weak to accuse anyone.
 const CONVINCING: f64 = 4.0;
+/// More than most programs print.
+const LINES_A_ROLL: u64 = 12;
 
 impl Reader<'_> {
     pub fn report(&self) -> Report {
@@ -123,7 +125,15 @@ impl Reader<'_> {
         if let Some(first) = faults.first() {
             let is_the_assignment = findings.is_prescribed
                 && matches!(trial.layout.form, Form::Faces | Form::StuckShownAgain);
-            let is_weak = findings.bits + trial.evidence.word_bits < CONVINCING
+            // Words that call numbers dice are not enough, where no result bears them out and few lines are read at all.
+            let is_sparse =
+                !report.tests_a_result && first.line > LINES_A_ROLL * report.rolls.max(1);
+            let word_bits = if is_sparse {
+                0.0
+            } else {
+                trial.evidence.word_bits
+            };
+            let is_weak = findings.bits + word_bits < CONVINCING
                 && !is_the_assignment
                 && self.audit.options.dice_pattern.is_none();
             let may_lack_dice = first.cause.is_none() && !findings.is_prescribed;

@@ -139,11 +139,14 @@ pub fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) 
         && sentences[dice - 1].place.line - sentences[0].place.line < dice as u64;
     let numbers_the_dice = dice > 1
         && counts_in(dice)
-        && (rolls.len() > 3 || (rolls.len() > 2 || is_one_block) && rolls[0].len() > 1);
+        && (rolls.len() > 3
+            || (rolls.len() > 2 || is_one_block) && sentences[0].slots.concat().len() > 1);
     // Several shapes may share one count.
     let only_rises = rolls.len() > 4
         && rolls.is_sorted_by(|a, b| {
             a.first().and_then(|cell| cell.number()) < b.first().and_then(|cell| cell.number())
         });
-    numbers_the_dice || dice > 1 && (only_rises || rolls.len() > 2 && counts_in(usize::MAX))
+    // One fair die counts up so far about once in eight thousand times.
+    let counts_up = rolls.len() > if dice > 1 { 2 } else { 4 } && counts_in(usize::MAX);
+    numbers_the_dice || counts_up || dice > 1 && only_rises
 }

@@ -1,4 +1,7 @@
 //! How costly fractions will have become by the end of a job, if they go on growing as they have.
+//!
+//! This lets a hopeless try at fractions be given up early. Without it, the odds of craps until 800 up or down take seven
+//! times as long, for the same answer.
 
 /// Fewer steps than this are too uneven to show a trend.
 const STRETCH: usize = 16;

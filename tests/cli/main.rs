@@ -8,6 +8,7 @@ mod bounds;
 mod check;
 mod class;
 mod comparing;
+mod corpus;
 mod every_game;
 #[cfg(unix)]
 mod grade;

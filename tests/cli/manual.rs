@@ -29,7 +29,8 @@ fn exit_code_shown(output: &[&str]) -> i32 {
     }
 }
 
-fn run_examples(page: &Path) -> usize {
+/// Returns how many there were, and adds those that print something else to the `faults`.
+fn run_examples(page: &Path, faults: &mut String) -> usize {
     let (text, folder, mut examples) = (
         std::fs::read_to_string(page).unwrap().replace('\r', ""),
         tempfile::tempdir().unwrap(),
@@ -87,12 +88,9 @@ fn run_examples(page: &Path) -> usize {
                 &result.out
             };
             let same = matches(&lines[1..], &printed.lines().collect::<Vec<_>>());
-            assert!(
-                same && result.code == exit_code_shown(&lines[1..]),
-                "{}:{} printed\n{printed}",
-                page.display(),
-                lines[0]
-            );
+            if !same || result.code != exit_code_shown(&lines[1..]) {
+                *faults += &format!("{}:{} printed\n{printed}\n", page.display(), lines[0]);
+            }
             examples += 1;
         }
     }
@@ -105,11 +103,10 @@ fn every_example_prints_what_is_shown() {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
-    assert!(
-        pages
-            .chain([Path::new(ROOT).join("README.md")])
-            .map(|page| run_examples(&page))
-            .sum::<usize>()
-            > 20
+    let (pages, mut faults) = (
+        pages.chain([Path::new(ROOT).join("README.md")]),
+        String::new(),
     );
+    let examples: usize = pages.map(|page| run_examples(&page, &mut faults)).sum();
+    assert!(examples > 20 && faults.is_empty(), "{faults}");
 }

@@ -180,7 +180,7 @@ impl Slot {
         let may_mean_something = meanings.any(|tally| tally.hits > 0 && tally.misses == 0);
         (1..=highest).contains(&self.lowest)
             && self.highest <= highest
-            && self.opening.is_none()
+            && (self.opening.is_none() || self.varies_like_dice())
             && !is_fixed
             && !may_mean_something
     }

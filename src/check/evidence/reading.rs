@@ -103,7 +103,14 @@ impl Slot {
         };
         let is_possible = |tally: &&Tally| {
             let is_a_menu_answer = tally.quantity.is_seat() && tally.misses > 0 && self.is_small();
-            !(setting.is_prescribed && is_own_idea(tally.quantity) || is_a_menu_answer)
+            // A bet moves with the bank often enough to pass for a player's total.
+            let may_be_a_bet = tally.quantity.is_seat()
+                && tally.misses > 0
+                && !tally.is_labelled
+                && setting.profile.is_staked();
+            !(setting.is_prescribed && is_own_idea(tally.quantity)
+                || is_a_menu_answer
+                || may_be_a_bet)
         };
         let possible = || self.tallies.iter().filter(is_possible);
         let tried = || possible().filter(|tally| tally.hits + tally.misses > 0);
@@ -175,7 +182,14 @@ impl Slot {
         // Small numbers match a player's total by chance.
         let is_small = tally.quantity.is_seat() && self.highest <= 6 && tally.telling == 0;
         let is_another_total = tally.telling == 0 && self.is_always_a_total(tally.hits);
-        is_attested && !is_small && !is_another_total && !tally.quantity.is_loose()
+        // A total that is right as each turn opens may have the turn so far added to it.
+        let has_the_pot = tally.quantity.is_seat()
+            && self.comes_roll_after_roll()
+            && tally
+                .missed
+                .iter()
+                .all(|miss| miss.standing.roll.has_choice && miss.standing.table.rolls > 1);
+        is_attested && !has_the_pot && !is_small && !is_another_total && !tally.quantity.is_loose()
     }
 
     /// As this quantity, if it has ever missed it.
