@@ -13,7 +13,7 @@ use crate::play::contest::Until;
 use crate::play::{Next, Play};
 use crate::report::{error, terminal};
 use crate::rules::{Die, Game, Value};
-use crate::sitting::{parse_players, typed as answers};
+use crate::session::{parse_players, typed as answers};
 use crate::support::limits::Budget;
 use crate::support::tip::Tip;
 

@@ -59,7 +59,7 @@ mod play;
 mod report;
 mod rules;
 mod script;
-mod sitting;
+mod session;
 mod solve;
 mod support;
 

@@ -103,12 +103,12 @@ impl Model {
     /// A bound on the chance that one game reaches the cut.
     pub fn chance_of_the_cut(&self, budget: &Budget, watch: &Watch) -> Result<f64> {
         /// Far below any tail that a cut game can have.
-        const MOST_LOST: f64 = 1e-270;
+        const MAX_LOST: f64 = 1e-270;
         if self.shallower.is_none() || !self.chain_with_its_cut()?.is_cut() {
             return Ok(0.0);
         }
         let walk = self.chain_with_its_cut()?.walk(|_| 0);
-        Ok(exit_bounds(&walk, MOST_LOST, budget, watch)?[CUT])
+        Ok(exit_bounds(&walk, MAX_LOST, budget, watch)?[CUT])
     }
 
     pub fn names_outcomes(&self) -> bool {

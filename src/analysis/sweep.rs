@@ -8,7 +8,7 @@ use crate::support::tip::Tip;
 use crate::support::typed::{groups_thousands, items, whole};
 use crate::support::words::commas;
 
-const MOST_SWEEPS: usize = 2;
+const MAX_SWEEPS: usize = 2;
 
 pub struct Sweep {
     option: String,
@@ -99,7 +99,7 @@ fn numbers(list: &str, bad: &dyn Fn() -> Error) -> Result<Vec<Value>> {
 
 /// The last sweep varies fastest.
 fn combinations(sweeps: &[Sweep]) -> Result<Vec<Vec<Swept>>> {
-    if sweeps.len() > MOST_SWEEPS
+    if sweeps.len() > MAX_SWEEPS
         || matches!(sweeps, [first, second] if first.option == second.option)
     {
         return Err(Error::input(

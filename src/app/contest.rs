@@ -6,7 +6,7 @@ use super::wording::{Field, Wording};
 use crate::games::is_for_two;
 use crate::play::contest::{Contest, Match, Until};
 use crate::rules::Game;
-use crate::sitting::{Seating, parse_players};
+use crate::session::{Seating, parse_players};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::tip::Tip;

@@ -62,7 +62,7 @@ pub mod report {
 /// A game with people at it.
 pub mod session {
     pub use crate::play::contest::Contest;
-    pub use crate::sitting::{Menu, RollSource, Seating, Setup, Sitting, Update, typed as answers};
+    pub use crate::session::{Menu, RollSource, Seating, Session, Setup, Update, typed as answers};
 }
 
 /// Reading what people type and save, and showing it safely.

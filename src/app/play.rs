@@ -7,7 +7,7 @@ use super::game::GameChoice;
 use super::wording::Wording;
 use crate::dice::{Generator, parse_seed};
 use crate::report::play::{Stage, is_craps_dialogue};
-use crate::sitting::{RollSource, Setup, players_named};
+use crate::session::{RollSource, Setup, players_named};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
 

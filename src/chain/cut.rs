@@ -11,19 +11,19 @@ use crate::support::error::Error;
 
 /// Each stage explores states that are this much less likely than the last did.
 const DEEPER: f64 = 1e-2;
-const LEAST_LIKELY: f64 = 1e-290;
+const MIN_LIKELY: f64 = 1e-290;
 /// A game with few states at each depth is explored to the cube of the usual cut, if it takes no more runs than this.
 const CHEAP_RUNS: u64 = 2_000;
 /// Exploring stops, however much is left out, after this many runs of `step`, batches, or edges followed by the flow.
-const MOST_RUNS: u64 = 5_000_000;
-const MOST_BATCHES: usize = 100_000;
-const MOST_WORK: u64 = 400_000_000;
+const MAX_RUNS: u64 = 5_000_000;
+const MAX_BATCHES: usize = 100_000;
+const MAX_WORK: u64 = 400_000_000;
 /// It also stops if, after this much work, this much is still left out.
-const WORK_WITHOUT_HOPE: u64 = MOST_WORK / 4;
+const WORK_WITHOUT_HOPE: u64 = MAX_WORK / 4;
 const HOPELESS_CUT: f64 = 0.5;
 /// With more than this left out there is no answer worth giving. An overflow must be far rarer to be passed over.
-const MOST_CUT: f64 = 1e-2;
-const MOST_OVERFLOWING: f64 = 1e-9;
+const MAX_CUT: f64 = 1e-2;
+const MAX_OVERFLOWING: f64 = 1e-9;
 /// The shallower chain leaves out at least this many times as much, or less where exploring had to stop early.
 const SHALLOWER: f64 = 1e4;
 
@@ -63,9 +63,9 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
             .filter(|&state| flow.waiting[state as usize] >= least);
         let batch: Vec<u32> = likely.take(explorer.batch_size()).collect();
         let is_hopeless = flow.work > WORK_WITHOUT_HOPE && flow.left_out() > HOPELESS_CUT;
-        let is_spent = explorer.whole.runs > MOST_RUNS.min(explorer.most_runs())
-            || batches > MOST_BATCHES
-            || flow.work > MOST_WORK
+        let is_spent = explorer.whole.runs > MAX_RUNS.min(explorer.most_runs())
+            || batches > MAX_BATCHES
+            || flow.work > MAX_WORK
             || is_hopeless;
         if !batch.is_empty() && !is_spent {
             explorer.explore(&batch)?;
@@ -85,7 +85,7 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
         } else {
             cut
         };
-        if is_spent || left_out.max(least) <= enough || least < LEAST_LIKELY {
+        if is_spent || left_out.max(least) <= enough || least < MIN_LIKELY {
             break;
         }
         flow.due = (0..)
@@ -103,9 +103,9 @@ fn conclude(
     stages: &[Stage],
 ) -> Result<Option<usize>, Setback> {
     match &explorer.whole.overflow {
-        Some(error) if flow.overflowed > MOST_OVERFLOWING => return Err(error.clone().into()),
+        Some(error) if flow.overflowed > MAX_OVERFLOWING => return Err(error.clone().into()),
         None if flow.unexplored.is_empty() => return Ok(None),
-        _ if flow.left_out() > MOST_CUT => {
+        _ if flow.left_out() > MAX_CUT => {
             return Err(Error::too_large(
                 "the game has too many states that it is likely to reach",
             )
@@ -145,7 +145,7 @@ impl Flow {
     /// Until no explored state has as much as `least` waiting.
     fn pass_on(&mut self, whole: &Fragment, least: f64) {
         let mut by_node = Vec::new();
-        while let Some(state) = self.due.pop_front().filter(|_| self.work <= MOST_WORK) {
+        while let Some(state) = self.due.pop_front().filter(|_| self.work <= MAX_WORK) {
             let Self {
                 waiting,
                 places,

@@ -15,7 +15,7 @@ use crate::rules::source::FindPosition;
 use crate::rules::{Game, Quantity, Value};
 use crate::solve::graph::Components;
 use crate::support::error::{Error, Result};
-use crate::support::numbered::Numbered;
+use crate::support::interner::Interner;
 
 /// A decision that is reached through merged positions is told with only so many of the latest rolls and choices.
 const HISTORY_TOLD: usize = 12;
@@ -43,7 +43,7 @@ pub struct Explored {
     /// Each state's first node, and one past the last state's last.
     pub(super) first_node: Vec<u32>,
     /// The different runs of answers that lead to a choice within a step.
-    pub(super) histories: Numbered<Box<[i64]>>,
+    pub(super) histories: Interner<Box<[i64]>>,
     /// By node: for a choice, the number of its history.
     pub(super) history_of: Vec<u32>,
 }

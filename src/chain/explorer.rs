@@ -23,10 +23,10 @@ use crate::support::words::commas;
 /// A batch is about this many runs of `step`, so that progress is reported and limits are checked often.
 const RUNS_A_BATCH: usize = 100_000;
 /// Chunks of one batch cannot see each other's new states, so a larger one would find too many twice.
-const MOST_STATES_A_BATCH: usize = 16_384;
+const MAX_STATES_A_BATCH: usize = 16_384;
 /// Enough chunks to keep the cores evenly busy, each with enough runs to pay for its own tables.
 const CHUNKS_A_BATCH: usize = 32;
-const FEWEST_RUNS_A_CHUNK: usize = 256;
+const MIN_RUNS_A_CHUNK: usize = 256;
 /// Fewer runs than this take less time than starting threads.
 const RUNS_WORTH_THREADS: usize = 4_000;
 /// Threads add to the shared count of memory only in lumps of this size.
@@ -128,7 +128,7 @@ impl<'a> Explorer<'a> {
 
     /// How many states to explore next.
     pub fn batch_size(&self) -> usize {
-        (RUNS_A_BATCH / self.runs_a_state).clamp(2, MOST_STATES_A_BATCH)
+        (RUNS_A_BATCH / self.runs_a_state).clamp(2, MAX_STATES_A_BATCH)
     }
 
     pub fn most_runs(&self) -> u64 {
@@ -142,7 +142,7 @@ impl<'a> Explorer<'a> {
     /// Adds the steps from these states to the chain.
     pub fn explore(&mut self, states: &[u32]) -> Result<(), Setback> {
         let size = (states.len() / CHUNKS_A_BATCH)
-            .max(FEWEST_RUNS_A_CHUNK / self.runs_a_state)
+            .max(MIN_RUNS_A_CHUNK / self.runs_a_state)
             .max(1);
         let chunks: Vec<&[u32]> = states.chunks(size).collect();
         let workers = if chunks.len() == 1 || states.len() * self.runs_a_state < RUNS_WORTH_THREADS

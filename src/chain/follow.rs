@@ -6,7 +6,7 @@ use super::transitions::{Chain, Effect, NodeKind, Transition, exit_for};
 use crate::rules::Ending;
 use crate::solve::graph::{Edge, Graph};
 use crate::support::error::{Error, Result};
-use crate::support::numbered::Numbered;
+use crate::support::interner::Interner;
 
 /// A node of the new chain: one of the old, and who holds the dice there.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl Chain {
         let mut numbers = vec![[UNSEEN; 2]; self.graph.len()];
         numbers[0][0] = 0;
         let (mut graph, mut kinds, mut transitions) =
-            (Graph::default(), Vec::new(), Numbered::default());
+            (Graph::default(), Vec::new(), Interner::default());
         // Saves hashing a long fraction for every edge.
         let mut labels: FxHashMap<(u32, Effect), u32> = FxHashMap::default();
         while let Some(&from) = order.get(graph.len()) {

@@ -12,7 +12,7 @@ use crate::rules::erased::StateSpace;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::solve::number::Chance;
 use crate::support::error::{Error, Result};
-use crate::support::numbered::Numbered;
+use crate::support::interner::Interner;
 
 /// Where an edge leads, before every state has its node. It is packed into the edge's `to`, as edges are many.
 #[derive(Clone, Copy)]
@@ -68,9 +68,9 @@ pub struct Fragment {
     is_position: Vec<bool>,
     /// The first, if any state's step has overflowed and so leads to the cut.
     pub overflow: Option<Error>,
-    transitions: Numbered<Transition>,
-    totals: Numbered<UnseenTotal>,
-    pub histories: Numbered<Box<[i64]>>,
+    transitions: Interner<Transition>,
+    totals: Interner<UnseenTotal>,
+    pub histories: Interner<Box<[i64]>>,
     pub tallies: Vec<Quantity>,
     /// Runs of `step` that it took.
     pub runs: u64,

@@ -16,8 +16,8 @@ use crate::solve::number::Chance;
 use crate::solve::scalar::Bounded;
 use crate::solve::values::Solver;
 use crate::support::error::{Error, Result};
+use crate::support::interner::Interner;
 use crate::support::limits::Budget;
-use crate::support::numbered::Numbered;
 use crate::support::watch::{Meter, Watch};
 
 /// There is no way round these fractions, so they get this many times the usual budget.
@@ -125,7 +125,7 @@ fn beyond(edge: Edge, counts: &[RBig]) -> RBig {
 
 impl Chain {
     fn weighted_by(&self, counts: &[RBig]) -> Self {
-        let (mut graph, mut transitions) = (Graph::default(), Numbered::default());
+        let (mut graph, mut transitions) = (Graph::default(), Interner::default());
         let counting_exit = |node: usize| {
             let mut edges = self.graph.from(node).iter();
             edges.find(|edge| edge.exit().is_some_and(|exit| exit != LEFT_OUT))

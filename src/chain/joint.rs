@@ -7,13 +7,13 @@ use dashu_ratio::RBig;
 use super::transitions::{Chain, Effect};
 use super::walks::Amount;
 use crate::rules::Ending;
-use crate::solve::circulation::Circulation;
+use crate::solve::expected_visits::ExpectedVisits;
 use crate::solve::field::Field;
 use crate::solve::fraction::Fraction;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::support::error::{Result, if_affordable};
+use crate::support::interner::Interner;
 use crate::support::limits::Budget;
-use crate::support::numbered::Numbered;
 use crate::support::watch::{Meter, Watch};
 
 pub type Joint = BTreeMap<(Ending, i64), RBig>;
@@ -57,7 +57,7 @@ impl Chain {
         most_edges: u64,
     ) -> Option<WithTotals> {
         let (mut graph, mut nodes, mut ends) =
-            (Graph::default(), Numbered::default(), Numbered::default());
+            (Graph::default(), Interner::default(), Interner::default());
         nodes.number((0, 0i64));
         while let Some(&(node, total)) = nodes.items.get(graph.len()) {
             for &edge in self.graph.from(node) {
@@ -100,7 +100,7 @@ impl Chain {
         }
         let mut visits = vec![Fraction::zero(); graph.len() + exits];
         visits[0] = Fraction::whole(1);
-        Circulation::new(graph, &graph.components(), &chances, meter)?
+        ExpectedVisits::new(graph, &graph.components(), &chances, meter)?
             .visits(&mut visits, meter)?;
         Ok(visits[graph.len()..].iter().map(RBig::from).collect())
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::replay::Theory;
+use super::replay::GameModel;
 use super::text::patterns::Pattern;
 use crate::dice::Generator;
 use crate::games::{CATALOGUE, Origin};
@@ -25,22 +25,22 @@ pub struct CheckOptions {
 
 pub struct Audit {
     pub options: CheckOptions,
-    pub asked: Arc<Theory>,
-    pub rivals: Vec<Rival>,
+    pub asked: Arc<GameModel>,
+    pub alternatives: Vec<Alternative>,
     /// The words on the game's die, each with the number that stands for it.
     pub face_words: Vec<(String, i64)>,
 }
 
 /// Other rules that a file might follow.
-pub struct Rival {
-    pub theory: Arc<Theory>,
+pub struct Alternative {
+    pub model: Arc<GameModel>,
     /// The mistake that they are. Otherwise they are a built-in game.
     pub mistake: Option<String>,
 }
 
-impl Rival {
+impl Alternative {
     pub fn cause(&self) -> String {
-        let name = self.theory.game.name();
+        let name = self.model.game.name();
         self.mistake
             .clone()
             .unwrap_or_else(|| format!("the file follows the rules of {name}"))
@@ -49,8 +49,8 @@ impl Rival {
 
 impl Audit {
     pub fn new(game: &Game, options: CheckOptions) -> Result<Self> {
-        let asked = Arc::new(Theory::new(game)?);
-        let mut rivals = Vec::new();
+        let asked = Arc::new(GameModel::new(game)?);
+        let mut alternatives = Vec::new();
         for entry in CATALOGUE
             .iter()
             .filter(|entry| matches!(entry.origin, Origin::BuiltIn(..)))
@@ -63,8 +63,8 @@ impl Audit {
                 let other = other
                     .with_options(game.changes.iter().cloned())
                     .unwrap_or(other);
-                rivals.push(Rival {
-                    theory: Arc::new(Theory::new(&other)?),
+                alternatives.push(Alternative {
+                    model: Arc::new(GameModel::new(&other)?),
                     mistake: None,
                 });
             }
@@ -72,8 +72,8 @@ impl Audit {
         for mistake in asked.profile.mistakes(game) {
             match game.with_options([(mistake.option, &mistake.value)]) {
                 Ok(other) if other.options != game.options => {
-                    rivals.push(Rival {
-                        theory: Arc::new(Theory::new(&other)?),
+                    alternatives.push(Alternative {
+                        model: Arc::new(GameModel::new(&other)?),
                         mistake: Some(mistake.cause),
                     });
                 }
@@ -96,7 +96,7 @@ impl Audit {
         Ok(Self {
             options,
             asked,
-            rivals,
+            alternatives,
             face_words,
         })
     }

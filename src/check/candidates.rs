@@ -8,18 +8,18 @@ use super::lookalikes::{
     repeats_the_line_before, restates_a_total, sums_up_faces,
 };
 use super::profile::{BUST_FACE, Kind};
-use super::replay::Theory;
+use super::replay::GameModel;
 use super::sources::sources;
 use super::text::labels::Topic;
-use super::text::shapes::{Sentence, Shape, ShapeId, Shapes};
+use super::text::templates::{Sentence, Template, TemplateId, Templates};
 use super::text::tokens::Cell;
 
-/// How many sources of one shape are tried, most dice first; and as many again that have a die a sentence.
-const MOST_OF_A_SHAPE: usize = 4;
+/// How many sources of one template are tried, most dice first; and as many again that have a die a sentence.
+const MAX_OF_A_TEMPLATE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    pub shape: ShapeId,
+    pub template: TemplateId,
     pub source: Source,
     pub dice: usize,
     /// Whether it shows the same numbers time after time, as a menu does.
@@ -29,59 +29,65 @@ pub struct Candidate {
 /// In falling order of how many dice each would give.
 pub fn candidates(
     sample: &[Sentence],
-    shapes: &Shapes,
-    theory: &Theory,
+    templates: &Templates,
+    model: &GameModel,
     form: Form,
 ) -> Vec<Candidate> {
-    let mut by_shape: BTreeMap<ShapeId, Vec<&Sentence>> = BTreeMap::new();
+    let mut by_template: BTreeMap<TemplateId, Vec<&Sentence>> = BTreeMap::new();
     for sentence in sample.iter().filter(|sentence| !sentence.slots.is_empty()) {
-        by_shape.entry(sentence.shape).or_default().push(sentence);
+        by_template
+            .entry(sentence.template)
+            .or_default()
+            .push(sentence);
     }
     let mut all = Vec::new();
-    for sentences in by_shape
+    for sentences in by_template
         .values()
-        .filter(|sentences| !shapes.all[sentences[0].shape].states_a_rule())
-        .filter(|sentences| !is_a_heading(sentences, shapes) && !counts_rounds(sentences, shapes))
-        .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, shapes))
+        .filter(|sentences| !templates.all[sentences[0].template].states_a_rule())
+        .filter(|sentences| {
+            !is_a_heading(sentences, templates) && !counts_rounds(sentences, templates)
+        })
+        .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, templates))
     {
         // Dice that are shown are not passed over for their total.
         let shows_faces = || {
             sources(sentences)
                 .into_iter()
-                .filter_map(|source| plausible(source, sentences, theory, Form::Faces))
+                .filter_map(|source| plausible(source, sentences, model, Form::Faces))
                 .any(|found| !found.source.piecemeal && !found.is_constant)
         };
         let only_restates = || {
-            let shape = &shapes.all[sentences[0].shape];
+            let template = &templates.all[sentences[0].template];
             let may_be_a_roll =
-                shape.claim.is_some() || shape.slot_of_dice.is_some() || shape.is_bare();
+                template.claim.is_some() || template.slot_of_dice.is_some() || template.is_bare();
             sentences.len() > 3
                 && !may_be_a_roll
-                && repeats_the_line_before(sentences[0].shape, sample)
+                && repeats_the_line_before(sentences[0].template, sample)
         };
         if form == Form::Totals
             && (shows_faces()
                 || only_restates()
-                || sums_up_faces(sentences[0].shape, sample, shapes, theory))
+                || sums_up_faces(sentences[0].template, sample, templates, model))
         {
             continue;
         }
         let is_free = |source: &Source| {
-            !is_labelled_otherwise(source, &shapes.all[sentences[0].shape], theory, form)
+            !is_labelled_otherwise(source, &templates.all[sentences[0].template], model, form)
         };
         let plausible = sources(sentences)
             .into_iter()
             .filter(is_free)
-            .filter_map(|source| plausible(source, sentences, theory, form));
+            .filter_map(|source| plausible(source, sentences, model, form));
         let mut found: Vec<Candidate> = plausible.collect();
-        if theory.profile.is_staked() {
-            let shape = &shapes.all[sentences[0].shape];
-            let opens_alike = |&other: &ShapeId| {
-                let [own, others] = [shape, &shapes.all[other]].map(|shape| shape.context(0, 0));
-                other != sentences[0].shape && own.len() > 1 && own == others
+        if model.profile.is_staked() {
+            let template = &templates.all[sentences[0].template];
+            let opens_alike = |&other: &TemplateId| {
+                let [own, others] =
+                    [template, &templates.all[other]].map(|template| template.context(0, 0));
+                other != sentences[0].template && own.len() > 1 && own == others
             };
-            let may_be_constant = sentences.len() < 3 || by_shape.keys().any(opens_alike);
-            keep_sensible(&mut found, shape, may_be_constant);
+            let may_be_constant = sentences.len() < 3 || by_template.keys().any(opens_alike);
+            keep_sensible(&mut found, template, may_be_constant);
         }
         found.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
         let (single, several): (Vec<_>, Vec<_>) = found
@@ -90,18 +96,18 @@ pub fn candidates(
         all.extend(
             several
                 .into_iter()
-                .take(MOST_OF_A_SHAPE)
-                .chain(single.into_iter().take(MOST_OF_A_SHAPE)),
+                .take(MAX_OF_A_TEMPLATE)
+                .chain(single.into_iter().take(MAX_OF_A_TEMPLATE)),
         );
         if form == Form::Faces
-            && theory.profile.is_staked()
-            && !restates_a_total(sentences[0].shape, sample)
-            && !sums_up_faces(sentences[0].shape, sample, shapes, theory)
+            && model.profile.is_staked()
+            && !restates_a_total(sentences[0].template, sample)
+            && !sums_up_faces(sentences[0].template, sample, templates, model)
         {
             all.extend(as_a_total(
                 sentences,
-                &shapes.all[sentences[0].shape],
-                theory,
+                &templates.all[sentences[0].template],
+                model,
             ));
         }
     }
@@ -110,18 +116,23 @@ pub fn candidates(
 }
 
 /// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.
-fn keep_sensible(found: &mut Vec<Candidate>, shape: &Shape, may_be_constant: bool) {
+fn keep_sensible(found: &mut Vec<Candidate>, template: &Template, may_be_constant: bool) {
     let has_a_pair = found.iter().any(|found| {
-        !found.source.piecemeal && shape.calls_dice(found.source.first) && !found.is_constant
+        !found.source.piecemeal && template.calls_dice(found.source.first) && !found.is_constant
     });
-    let may_be_constant = may_be_constant || shape.claim.is_some() || shape.slot_of_dice.is_some();
+    let may_be_constant =
+        may_be_constant || template.claim.is_some() || template.slot_of_dice.is_some();
     found.retain(|found| {
         !(has_a_pair && found.source.piecemeal) && (may_be_constant || !found.is_constant)
     });
 }
 
 /// Some programs show one kind of roll by its faces, and another only by its total, or as the point that it makes.
-fn as_a_total(sentences: &[&Sentence], shape: &Shape, theory: &Theory) -> Option<Candidate> {
+fn as_a_total(
+    sentences: &[&Sentence],
+    template: &Template,
+    model: &GameModel,
+) -> Option<Candidate> {
     let is_always = |test: fn(i64) -> bool| {
         let only_number = |sentence: &Sentence| match &sentence.slots[..] {
             [slot] if slot.len() == 1 => slot[0].number(),
@@ -131,27 +142,32 @@ fn as_a_total(sentences: &[&Sentence], shape: &Shape, theory: &Theory) -> Option
         numbers.all(|number| number.is_some_and(test))
     };
     let has_only_hints_of = |topics: &[Topic]| {
-        let mut hints = shape.hints.iter().flatten();
+        let mut hints = template.hints.iter().flatten();
         hints.all(|hint| topics.contains(&hint.topic))
     };
     let is_a_point = is_always(|total| matches!(total, 4..=6 | 8..=10))
         && has_only_hints_of(&[Topic::Target, Topic::SomeScore]);
-    let is_called_a_roll = shape.calls_dice(0)
-        || !shape.hints.concat().is_empty() && has_only_hints_of(&[Topic::DiceTotal]);
+    let is_called_a_roll = template.calls_dice(0)
+        || !template.hints.concat().is_empty() && has_only_hints_of(&[Topic::DiceTotal]);
     let is_a_total =
         is_called_a_roll && is_always(|total| total > 1) && !is_always(|total| total < 7);
-    if shape.is_bare() || shape.claim.is_some() || !(is_a_point || is_a_total) {
+    if template.is_bare() || template.claim.is_some() || !(is_a_point || is_a_total) {
         return None;
     }
-    let mut found = plausible(Source::PATTERN, sentences, theory, Form::Totals)?;
+    let mut found = plausible(Source::PATTERN, sentences, model, Form::Totals)?;
     // As a constant, it is tried only once the other dice have been found.
     (found.source.piecemeal, found.is_constant) = (false, true);
     Some(found)
 }
 
 /// Whether a label says that the numbers are something other than dice.
-fn is_labelled_otherwise(source: &Source, shape: &Shape, theory: &Theory, form: Form) -> bool {
-    let mut hints = shape
+fn is_labelled_otherwise(
+    source: &Source,
+    template: &Template,
+    model: &GameModel,
+    form: Form,
+) -> bool {
+    let mut hints = template
         .hints
         .iter()
         .enumerate()
@@ -163,15 +179,15 @@ fn is_labelled_otherwise(source: &Source, shape: &Shape, theory: &Theory, form: 
         | Topic::Money
         | Topic::StuckCount
         | Topic::StuckDice
-        | Topic::TurnScore => !shape.is_bare(),
+        | Topic::TurnScore => !template.is_bare(),
         Topic::RollNumber => {
-            hint.is_prescribed && theory.profile.kind == Kind::Sticking && !shape.is_bare()
+            hint.is_prescribed && model.profile.kind == Kind::Sticking && !template.is_bare()
         }
         Topic::DiceTotal | Topic::Target => {
-            theory.profile.is_staked() && form != Form::Totals && !shape.is_bare()
+            model.profile.is_staked() && form != Form::Totals && !template.is_bare()
         }
         Topic::Score | Topic::FinalScore => {
-            !shape.is_bare() && (hint.is_prescribed || !theory.profile.is_staked())
+            !template.is_bare() && (hint.is_prescribed || !model.profile.is_staked())
         }
         _ => false,
     })
@@ -181,7 +197,7 @@ fn is_labelled_otherwise(source: &Source, shape: &Shape, theory: &Theory, form: 
 fn plausible(
     source: Source,
     sentences: &[&Sentence],
-    theory: &Theory,
+    model: &GameModel,
     form: Form,
 ) -> Option<Candidate> {
     let rolls: Vec<_> = sentences
@@ -189,7 +205,7 @@ fn plausible(
         .map(|sentence| source.dice(sentence))
         .collect();
     let numbers = || rolls.iter().flatten().filter_map(|cell| cell.number());
-    let (die, dice) = (&theory.die, theory.dice);
+    let (die, dice) = (&model.die, model.dice);
     let (lowest, highest) = (
         die.distinct()[0].value,
         die.distinct()[die.distinct().len() - 1].value,
@@ -199,7 +215,7 @@ fn plausible(
         Form::Totals => (lowest.saturating_mul(dice as i64)..=highest.saturating_mul(dice as i64))
             .contains(number),
         Form::StuckShownAgain => *number == 0 || is_face(*number),
-        _ if theory.profile.kind == Kind::Sticking
+        _ if model.profile.kind == Kind::Sticking
             && *number > 10
             && source.first == source.last
             && rolls[0].len() == 1 =>
@@ -212,7 +228,7 @@ fn plausible(
         // A rule file may roll other dice than its first.
         _ => {
             is_face(*number)
-                || theory.profile.kind == Kind::Other
+                || model.profile.kind == Kind::Other
                     && (1..=20).contains(number)
                     && dice == 1
                     && highest > 6
@@ -226,7 +242,7 @@ fn plausible(
     let most_far_out = if longest > 1 { count + 4 } else { count } / 10;
     let are_faces = 3 * good >= 2 * count
         && numbers().filter(|&number| !is_near(number)).count() <= most_far_out;
-    let fits = match theory.profile.kind {
+    let fits = match model.profile.kind {
         // A whole game may be one list of totals.
         _ if form == Form::Totals => {
             longest == 1
@@ -245,7 +261,7 @@ fn plausible(
         form != Form::Totals && numbers().any(|number| number > highest.saturating_add(1));
     let piecemeal = form == Form::Totals
         || longest == 1 && !is_run_together
-        || dice == 1 && theory.profile.kind != Kind::Sticking;
+        || dice == 1 && model.profile.kind != Kind::Sticking;
     let is_constant = rolls.len() > 1 && rolls.iter().all(|roll| *roll == rolls[0]);
     let source = Source {
         is_total: form == Form::Totals,
@@ -282,7 +298,7 @@ fn plausible(
         || has_a_counter(&rolls, sentences, dice)
         || source.numbered && !sentences.iter().all(has_its_numbers);
     (good > 0 && are_faces && fits && !is_numbering).then_some(Candidate {
-        shape: sentences[0].shape,
+        template: sentences[0].template,
         source,
         dice: good,
         is_constant,

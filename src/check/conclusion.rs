@@ -4,12 +4,12 @@ use super::audit::CheckOptions;
 use super::dice_tests::DiceTests;
 use super::evidence::Findings;
 use super::fault::Fault;
+use super::hypothesis::Hypothesis;
 use super::layout::Form;
 use super::learn::explains_much;
 use super::profile::Kind;
-use super::reader::{BETTER_RULES, Reader, Stranger};
+use super::reader::{BETTER_RULES, OtherGame, Reader};
 use super::report::{Finding, Report, Verdict, unreadable};
-use super::trial::Trial;
 use crate::support::tip::Tip;
 use crate::support::words::listed;
 
@@ -20,14 +20,17 @@ const LINES_A_ROLL: u64 = 12;
 
 impl Reader<'_> {
     pub fn report(&self) -> Report {
-        let report = match (&self.stranger, &self.trial) {
-            (Some(stranger), _) => self.of_another_game(stranger),
-            (_, Some(trial))
-                if trial.evidence.rolls > 0
-                    || !trial.standing.spare.is_empty()
-                    || !trial.findings(&self.scanner.shapes).faults.is_empty() =>
+        let report = match (&self.other_game, &self.hypothesis) {
+            (Some(other_game), _) => self.of_another_game(other_game),
+            (_, Some(hypothesis))
+                if hypothesis.evidence.rolls > 0
+                    || !hypothesis.standing.spare.is_empty()
+                    || !hypothesis
+                        .findings(&self.scanner.templates)
+                        .faults
+                        .is_empty() =>
             {
-                self.of_trial(trial)
+                self.of_hypothesis(hypothesis)
             }
             _ if self.audit.options.dice_pattern.is_some() => {
                 self.no_dice(&self.tip(Tip::DicePatternUnmatched))
@@ -45,15 +48,8 @@ impl Reader<'_> {
         unreadable(format!("no dice were found; {advice}"))
     }
 
-    fn of_another_game(
-        &self,
-        Stranger {
-            theory,
-            line,
-            quote,
-        }: &Stranger,
-    ) -> Report {
-        let (asked, name) = (&self.audit.asked, theory.game.name());
+    fn of_another_game(&self, OtherGame { model, line, quote }: &OtherGame) -> Report {
+        let (asked, name) = (&self.audit.asked, model.game.name());
         if name != asked.game.name() {
             return Report {
                 fits: vec![name.to_owned()],
@@ -62,7 +58,7 @@ impl Reader<'_> {
         }
         let fault = Fault::new(format!(
             "the number of dice is {}, but should be {}",
-            theory.dice, asked.dice
+            model.dice, asked.dice
         ));
         let fault = Fault {
             line: *line,
@@ -71,17 +67,18 @@ impl Reader<'_> {
         };
         accusing(
             unreadable(""),
-            &[fault.because(self.tip(Tip::OtherNumberOfDice(theory.dice)))],
+            &[fault.because(self.tip(Tip::OtherNumberOfDice(model.dice)))],
         )
     }
 
-    fn of_trial(&self, trial: &Trial) -> Report {
-        let shapes = &self.scanner.shapes;
-        let findings = trial.findings(shapes);
-        let (mut faults, fits) = self.faults_and_fits(trial, &findings);
+    fn of_hypothesis(&self, hypothesis: &Hypothesis) -> Report {
+        let templates = &self.scanner.templates;
+        let findings = hypothesis.findings(templates);
+        let (mut faults, fits) = self.faults_and_fits(hypothesis, &findings);
         faults.extend(self.dice.faults.iter().cloned());
         // A fault that is plain wherever the turns begin also misleads the guesses at them.
-        if trial.theory.profile.goal().is_some() && faults.iter().any(|fault| fault.cause.is_some())
+        if hypothesis.model.profile.goal().is_some()
+            && faults.iter().any(|fault| fault.cause.is_some())
         {
             faults.retain(|fault| !fault.is_doubtful);
         }
@@ -91,14 +88,14 @@ impl Reader<'_> {
             .map(|reading| reading.compared)
             .sum::<u64>();
         let mut report = Report {
-            rolls: trial.evidence.rolls,
+            rolls: hypothesis.evidence.rolls,
             figures: compared + findings.results + self.dice.streams.compared,
             fits,
             generators: self.dice.streams.generators(),
             not_found: self.not_found(&findings),
             untested: self.untested.in_words(),
             series: self.series,
-            explanation: self.notes.explained(&findings, shapes),
+            explanation: self.notes.explained(&findings, templates),
             tests_a_result: findings.tests_a_result(),
             fingerprint: self
                 .dice
@@ -116,7 +113,7 @@ impl Reader<'_> {
             .scanner
             .garbled
             .clone()
-            .or_else(|| trial.evidence.garbled(&findings, shapes));
+            .or_else(|| hypothesis.evidence.garbled(&findings, templates));
         if let Some(place) =
             garbled.filter(|place| faults.first().is_none_or(|first| place.line <= first.line))
         {
@@ -124,25 +121,25 @@ impl Reader<'_> {
         }
         if let Some(first) = faults.first() {
             let is_the_assignment = findings.is_prescribed
-                && matches!(trial.layout.form, Form::Faces | Form::StuckShownAgain);
+                && matches!(hypothesis.layout.form, Form::Faces | Form::StuckShownAgain);
             // Words that call numbers dice are not enough, where no result bears them out and few lines are read at all.
             let is_sparse =
                 !report.tests_a_result && first.line > LINES_A_ROLL * report.rolls.max(1);
             let word_bits = if is_sparse {
                 0.0
             } else {
-                trial.evidence.word_bits
+                hypothesis.evidence.word_bits
             };
             let is_weak = findings.bits + word_bits < CONVINCING
                 && !is_the_assignment
                 && self.audit.options.dice_pattern.is_none();
             let may_lack_dice = first.cause.is_none() && !findings.is_prescribed;
-            let (evidence, theory) = (&trial.evidence, &trial.theory);
+            let (evidence, model) = (&hypothesis.evidence, &hypothesis.model);
             let stray = evidence
-                .stray_dice(&findings, shapes, theory, first.line)
+                .stray_dice(&findings, templates, model, first.line)
                 .filter(|_| may_lack_dice);
             let missed = evidence
-                .unread_handful(&findings, theory)
+                .unread_handful(&findings, model)
                 .filter(|_| !findings.is_prescribed);
             return match stray.or(missed) {
                 Some(line) => self.not_understood(report, line, None),
@@ -152,7 +149,7 @@ impl Reader<'_> {
                 None => accusing(report, &faults),
             };
         }
-        (report.verdict, report.message) = self.without_fault(trial, &report, &findings);
+        (report.verdict, report.message) = self.without_fault(hypothesis, &report, &findings);
         report
             .fits
             .retain(|_| report.verdict != Verdict::Unreadable);
@@ -175,17 +172,20 @@ impl Reader<'_> {
     }
 
     /// The faults of play in order, and the built-in games that the file follows.
-    fn faults_and_fits(&self, trial: &Trial, findings: &Findings) -> (Vec<Fault>, Vec<String>) {
-        let rivals = self
-            .rivals
-            .iter()
-            .map(|(rival, trial)| (rival, trial.findings(&self.scanner.shapes)));
-        let clean: Vec<_> = rivals
-            .filter(|(rival, _)| {
+    fn faults_and_fits(
+        &self,
+        hypothesis: &Hypothesis,
+        findings: &Findings,
+    ) -> (Vec<Fault>, Vec<String>) {
+        let alternatives = self.alternatives.iter().map(|(alternative, hypothesis)| {
+            (alternative, hypothesis.findings(&self.scanner.templates))
+        });
+        let clean: Vec<_> = alternatives
+            .filter(|(alternative, _)| {
                 // A mistake in sticking shows in the number of dice, if at all.
-                let is_in_sticking =
-                    rival.mistake.is_some() && trial.theory.profile.kind == Kind::Sticking;
-                !is_in_sticking || trial.evidence.misfits > 0
+                let is_in_sticking = alternative.mistake.is_some()
+                    && hypothesis.model.profile.kind == Kind::Sticking;
+                !is_in_sticking || hypothesis.evidence.misfits > 0
             })
             .filter(|(_, found)| {
                 found.faults.is_empty() && found.bits > findings.bits - BETTER_RULES
@@ -200,27 +200,27 @@ impl Reader<'_> {
         });
         let mut faults = findings.faults.clone();
         if let Some((_, better)) = best.filter(|best| best.1.bits >= findings.bits + BETTER_RULES) {
-            faults.extend(trial.evidence.faults_by(findings, better));
+            faults.extend(hypothesis.evidence.faults_by(findings, better));
         }
         faults.sort_by_key(|fault| fault.line);
-        if let Some((rival, better)) =
+        if let Some((alternative, better)) =
             best.filter(|best| best.1.bits > findings.bits && !faults.is_empty())
         {
             // Other rules account for them all.
             for fault in &mut faults {
-                fault.cause = Some(rival.cause());
-                fault.is_doubtful &= !explains_much(better.bits, trial);
+                fault.cause = Some(alternative.cause());
+                fault.is_doubtful &= !explains_much(better.bits, hypothesis);
             }
         }
-        let built_in = clean.iter().filter(|(rival, found)| {
-            rival.mistake.is_none() && found.tests_a_result() >= findings.tests_a_result()
+        let built_in = clean.iter().filter(|(alternative, found)| {
+            alternative.mistake.is_none() && found.tests_a_result() >= findings.tests_a_result()
         });
         let mut fits: Vec<String> = built_in
-            .map(|(rival, _)| rival.theory.game.name().to_owned())
+            .map(|(alternative, _)| alternative.model.game.name().to_owned())
             .collect();
         fits.extend(
-            (faults.is_empty() && trial.theory.game.file.is_none())
-                .then(|| trial.theory.game.name().to_owned()),
+            (faults.is_empty() && hypothesis.model.game.file.is_none())
+                .then(|| hypothesis.model.game.name().to_owned()),
         );
         fits.sort();
         (faults, fits)
@@ -228,31 +228,33 @@ impl Reader<'_> {
 
     fn without_fault(
         &self,
-        trial: &Trial,
+        hypothesis: &Hypothesis,
         report: &Report,
         findings: &Findings,
     ) -> (Verdict, String) {
-        let standing = &trial.standing;
-        let is_over = match trial.theory.profile.kind {
+        let standing = &hypothesis.standing;
+        let is_over = match hypothesis.model.profile.kind {
             Kind::Race { goal } => {
                 (1..=3).any(|players| {
                     standing.lead(players) >= goal && (players == 2 || standing.ends_round())
                 }) || findings.results > 0
-                    || trial.evidence.shows_the_goal_reached(&trial.theory)
+                    || hypothesis
+                        .evidence
+                        .shows_the_goal_reached(&hypothesis.model)
             }
             // The last choice of a game may be one that nothing shows.
             _ => standing.table.is_over && standing.spare.is_empty() || standing.roll.has_choice,
         };
-        let has_ended = is_over || trial.evidence.has_quit() || self.dice.streams.compared > 0;
+        let has_ended = is_over || hypothesis.evidence.has_quit() || self.dice.streams.compared > 0;
 
         let is_tested = report.tests_a_result
-            && trial.evidence.strays(findings, &trial.theory) <= 2 * report.rolls
+            && hypothesis.evidence.strays(findings, &hypothesis.model) <= 2 * report.rolls
             && (findings.is_prescribed
-                || findings.bits + trial.evidence.word_bits > CONVINCING / 2.0);
+                || findings.bits + hypothesis.evidence.word_bits > CONVINCING / 2.0);
         // A file that stops in its first game may not have come to any result yet.
         let is_in_first_game = standing.totals.rolls as u64 == report.rolls
             && standing.rounds_begun <= 1
-            && trial.evidence.games == 0;
+            && hypothesis.evidence.games == 0;
         let is_cut_short = is_in_first_game
             && (findings.is_prescribed || findings.bits > CONVINCING && !has_ended);
         let is_as_told = self.audit.options.dice_pattern.is_some() && report.tests_a_result;
@@ -263,7 +265,11 @@ impl Reader<'_> {
                 format!("dice were found, but no result or score to compare with them; {advice}"),
             );
         }
-        unless_the_dice_are_suspect(&self.dice, has_ended, self.what_was_compared(trial, report))
+        unless_the_dice_are_suspect(
+            &self.dice,
+            has_ended,
+            self.what_was_compared(hypothesis, report),
+        )
     }
 }
 

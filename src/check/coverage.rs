@@ -1,7 +1,7 @@
 //! Which rules a transcript never put to the test.
 
 use super::profile::Kind;
-use super::replay::{Standing, Theory};
+use super::replay::{GameModel, Standing};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy)]
@@ -54,16 +54,16 @@ impl From<&Standing> for Seen {
 pub struct Untested(Vec<Case>);
 
 impl Untested {
-    pub fn new(theory: &Theory) -> Self {
+    pub fn new(model: &GameModel) -> Self {
         let set = |name| {
-            theory
+            model
                 .game
                 .options
                 .set_of(name)
                 .unwrap_or_default()
                 .into_iter()
         };
-        Self(match theory.profile.kind {
+        Self(match model.profile.kind {
             Kind::Staked { .. } => {
                 let first_rolls = set("winners").chain(set("losers")).map(Case::FirstRollOf);
                 first_rolls
@@ -76,11 +76,11 @@ impl Untested {
                 .collect(),
             Kind::Race { goal } => vec![Case::Bust, Case::Hold, Case::GoalReached(goal)],
             Kind::Other => {
-                let faces = theory
+                let faces = model
                     .die
                     .distinct()
                     .iter()
-                    .filter(|_| theory.die.is_plain() && theory.die.sides().len() <= 20);
+                    .filter(|_| model.die.is_plain() && model.die.sides().len() <= 20);
                 faces
                     .map(|face| Case::RollWith(face.value))
                     .chain([Case::GameEnds])

@@ -7,7 +7,7 @@ use super::histogram::Row;
 use super::layout::Form;
 use super::replay::Step;
 use super::streams::Streams;
-use super::text::shapes::{Place, Sentence, hash_of};
+use super::text::templates::{Place, Sentence, hash_of};
 use crate::rules::Die;
 
 /// Two files share this many opening dice by chance about once in 10¹² pairs.

@@ -3,12 +3,12 @@
 use super::evidence::{Findings, Key, Position, figures};
 use super::layout::Layout;
 use super::replay::Step;
-use super::text::shapes::{Place, Sentence, ShapeId, Shapes};
+use super::text::templates::{Place, Sentence, TemplateId, Templates};
 use super::text::wording::Outcome;
 use crate::support::words::joined;
 
 /// Only so many sentences are explained, which keeps memory flat.
-pub const MOST_SENTENCES: usize = 20_000;
+pub const MAX_SENTENCES: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Explained {
@@ -19,7 +19,7 @@ pub struct Explained {
 
 struct Note {
     place: Place,
-    shape: ShapeId,
+    template: TemplateId,
     dice: Vec<String>,
     figures: Vec<(Key, String)>,
 }
@@ -30,10 +30,10 @@ pub struct Notes(Vec<Note>);
 
 impl Notes {
     pub fn add(&mut self, sentence: &Sentence, steps: &[Step], layout: &Layout) {
-        if self.0.len() == MOST_SENTENCES {
+        if self.0.len() == MAX_SENTENCES {
             return;
         }
-        let source = layout.sources.get(&sentence.shape);
+        let source = layout.sources.get(&sentence.template);
         let dice =
             steps
                 .iter()
@@ -56,18 +56,20 @@ impl Notes {
         });
         self.0.push(Note {
             place: sentence.place.clone(),
-            shape: sentence.shape,
+            template: sentence.template,
             dice: dice.collect(),
             figures: figures.collect(),
         });
     }
 
-    pub fn explained(&self, findings: &Findings, shapes: &Shapes) -> Vec<Explained> {
+    pub fn explained(&self, findings: &Findings, templates: &Templates) -> Vec<Explained> {
         let of_line = |notes: &[Note]| Explained {
             line: notes[0].place.line,
             text: notes[0].place.text.to_string(),
             reading: joined(
-                notes.iter().flat_map(|note| note.reading(findings, shapes)),
+                notes
+                    .iter()
+                    .flat_map(|note| note.reading(findings, templates)),
                 "; ",
             ),
         };
@@ -79,7 +81,7 @@ impl Notes {
 }
 
 impl Note {
-    fn reading(&self, findings: &Findings, shapes: &Shapes) -> Vec<String> {
+    fn reading(&self, findings: &Findings, templates: &Templates) -> Vec<String> {
         let mut parts = self.dice.clone();
         for (key, stated) in self.figures.iter().filter(|(_, stated)| !stated.is_empty()) {
             let is_in_a_list = findings.slots.contains_key(&Key {
@@ -96,10 +98,10 @@ impl Note {
             }
         }
         let event = findings
-            .shapes
-            .get(&self.shape)
+            .templates
+            .get(&self.template)
             .and_then(|reading| reading.event.name());
-        let claim = shapes.all[self.shape]
+        let claim = templates.all[self.template]
             .claim
             .map(|claim| match claim.result {
                 Outcome::Win => "speaks of a win",

@@ -1,6 +1,6 @@
 //! What is wrong with a line.
 
-use super::text::shapes::Place;
+use super::text::templates::Place;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -61,11 +61,11 @@ impl Fault {
 pub struct Recurring(Vec<Fault>);
 
 impl Recurring {
-    const MOST_KEPT: usize = 20;
+    const MAX_KEPT: usize = 20;
 
     pub fn add(&mut self, fault: impl FnOnce() -> Fault) {
         let kept = self.0.len();
-        if kept < Self::MOST_KEPT {
+        if kept < Self::MAX_KEPT {
             self.0.push(Fault {
                 is_a_repeat: kept > 0,
                 ..fault()

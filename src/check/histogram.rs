@@ -3,8 +3,8 @@
 use super::text::tokens::{Cell, Token};
 
 /// Smaller counts than this are more likely to be something else.
-const LEAST_COUNT: i64 = 50;
-const FEWEST_ROWS: usize = 5;
+const MIN_COUNT: i64 = 50;
+const MIN_ROWS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Row {
@@ -35,11 +35,7 @@ impl Histogram {
         let pairs: Vec<(i64, i64)> = match numbers[..] {
             [] => return None,
             [_, _, _, _, _, _]
-                if numbers
-                    .iter()
-                    .filter(|&&count| count >= LEAST_COUNT)
-                    .count()
-                    > 3 =>
+                if numbers.iter().filter(|&&count| count >= MIN_COUNT).count() > 3 =>
             {
                 (1..).zip(numbers).collect()
             }
@@ -71,9 +67,9 @@ impl Histogram {
         rows.drain(
             ..rows
                 .iter()
-                .take_while(|row| (1..LEAST_COUNT).contains(&row.count))
+                .take_while(|row| (1..MIN_COUNT).contains(&row.count))
                 .count(),
         );
-        (rows.iter().filter(|row| row.count >= LEAST_COUNT).count() >= FEWEST_ROWS).then_some(rows)
+        (rows.iter().filter(|row| row.count >= MIN_COUNT).count() >= MIN_ROWS).then_some(rows)
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::profile::BUST_FACE;
-use super::text::shapes::{Sentence, ShapeId, Shapes};
+use super::text::templates::{Sentence, TemplateId, Templates};
 use super::text::tokens::Cell;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layout {
-    pub sources: BTreeMap<ShapeId, Source>,
+    pub sources: BTreeMap<TemplateId, Source>,
     pub form: Form,
-    /// Shapes after which the next dice begin a new game, whatever the rules say. One bug then spoils only one game.
-    pub closers: BTreeSet<ShapeId>,
+    /// Templates after which the next dice begin a new game, whatever the rules say. One bug then spoils only one game.
+    pub closers: BTreeSet<TemplateId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,7 +28,7 @@ pub enum Form {
     Interleaved,
 }
 
-/// The numbers of a shape that are dice: of every `stride`th slot from `first` to `last`, all but those at the ends.
+/// The numbers of a template that are dice: of every `stride`th slot from `first` to `last`, all but those at the ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     pub first: usize,
@@ -94,19 +94,19 @@ impl Source {
 }
 
 impl Layout {
-    pub fn form_of(&self, shape: ShapeId) -> Form {
-        match self.sources.get(&shape) {
+    pub fn form_of(&self, template: TemplateId) -> Form {
+        match self.sources.get(&template) {
             Some(source) if source.is_total => Form::Totals,
             _ => self.form,
         }
     }
 
-    /// Takes the shapes from `first_new` on for dice too, if they have the words that lead up to dice in another.
-    pub fn adopt(&mut self, shapes: &Shapes, first_new: ShapeId) {
-        for (id, shape) in shapes.all.iter().enumerate().skip(first_new) {
-            let is_alike = |&(&known, source): &(&ShapeId, &Source)| {
-                let [own, other] = [shape, &shapes.all[known]]
-                    .map(|shape| shape.context(source.first, source.last));
+    /// Takes the templates from `first_new` on for dice too, if they have the words that lead up to dice in another.
+    pub fn adopt(&mut self, templates: &Templates, first_new: TemplateId) {
+        for (id, template) in templates.all.iter().enumerate().skip(first_new) {
+            let is_alike = |&(&known, source): &(&TemplateId, &Source)| {
+                let [own, other] = [template, &templates.all[known]]
+                    .map(|template| template.context(source.first, source.last));
                 own.len() > 1 && own == other
             };
             if let Some((_, &source)) = self.sources.iter().find(is_alike) {

@@ -5,24 +5,24 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, candidates};
+use super::hypothesis::Hypothesis;
 use super::layout::{Form, Layout, Source};
 use super::profile::Kind;
 use super::quantity::POT_KEPT;
-use super::replay::Theory;
+use super::replay::GameModel;
 use super::text::labels::Topic;
-use super::text::shapes::{Sentence, Shapes};
+use super::text::templates::{Sentence, Templates};
 use super::text::tokens::Cell;
-use super::trial::Trial;
 use crate::support::error::Result;
 
 /// The layout is sought in the first of these openings, and then touched up in the second. Each counts sentences with
 /// numbers.
 const OPENINGS: [usize; 2] = [80, 500];
 /// A climb stops after this many sentences and steps, so that no file is slow.
-const MOST_WORK: usize = 150_000;
+const MAX_WORK: usize = 150_000;
 /// Another game is believed only if it fits plainly, so its climb may read the sample only so many times.
 const READINGS_FOR_ANOTHER_GAME: usize = 40;
-pub(super) const MOST_CANDIDATES: usize = 60;
+pub(super) const MAX_CANDIDATES: usize = 60;
 /// How many different layouts the climb starts from.
 const STARTS: usize = 2;
 const GROUPS_TRIED_ALONE: usize = 12;
@@ -52,10 +52,10 @@ pub enum Effort {
 }
 
 pub fn learn(
-    theory: &Arc<Theory>,
+    model: &Arc<GameModel>,
     effort: Effort,
     sentences: &[Sentence],
-    shapes: &Shapes,
+    templates: &Templates,
 ) -> Result<Option<Learnt>> {
     let [short, long] = OPENINGS.map(|length| {
         let mut with_numbers = (0..sentences.len()).filter(|&at| !sentences[at].slots.is_empty());
@@ -63,18 +63,18 @@ pub fn learn(
     });
     let climb_in = |sample| Climb {
         most_work: if effort == Effort::Full {
-            MOST_WORK
+            MAX_WORK
         } else {
-            MOST_WORK.min(READINGS_FOR_ANOTHER_GAME * <[Sentence]>::len(sample))
+            MAX_WORK.min(READINGS_FOR_ANOTHER_GAME * <[Sentence]>::len(sample))
         },
-        theory,
+        model,
         sample,
-        shapes,
+        templates,
         scores: FxHashMap::default(),
         work: 0,
     };
     let mut best: Option<(Layout, Score)> = None;
-    for &form in forms(theory).iter().take(if effort == Effort::Full {
+    for &form in forms(model).iter().take(if effort == Effort::Full {
         usize::MAX
     } else {
         2
@@ -92,10 +92,10 @@ pub fn learn(
         // These forms can be bent to fit almost anything, so the dice must fit them without fault.
         let found = found.filter(|(layout, _)| {
             form != Form::BadFaceHidden
-                || theory.profile.goal().is_none()
+                || model.profile.goal().is_none()
                 || layout.sources.values().any(|source| !source.shows_busts)
         });
-        let is_pliable = theory.profile.kind == Kind::Sticking
+        let is_pliable = model.profile.kind == Kind::Sticking
             && matches!(form, Form::Interleaved | Form::BadFaceHidden);
         let Some((layout, mut score)) =
             found.filter(|(_, score)| !(is_pliable && score.has_dice_faults))
@@ -124,12 +124,12 @@ pub fn learn(
 }
 
 /// Whether a reading has about one good figure for every roll, which chance would not give.
-pub fn explains_much(bits: f64, trial: &Trial) -> bool {
-    bits > 4.0 * trial.evidence.rolls as f64 + 20.0
+pub fn explains_much(bits: f64, hypothesis: &Hypothesis) -> bool {
+    bits > 4.0 * hypothesis.evidence.rolls as f64 + 20.0
 }
 
-fn forms(theory: &Theory) -> &'static [Form] {
-    match theory.profile.kind {
+fn forms(model: &GameModel) -> &'static [Form] {
+    match model.profile.kind {
         Kind::Sticking => &[
             Form::Faces,
             Form::StuckShownAgain,
@@ -137,7 +137,7 @@ fn forms(theory: &Theory) -> &'static [Form] {
             Form::Interleaved,
         ],
         Kind::Race { .. } => &[Form::Faces, Form::BadFaceHidden],
-        _ if theory.dice > 1 && theory.die.is_plain() => &[Form::Faces, Form::Totals],
+        _ if model.dice > 1 && model.die.is_plain() => &[Form::Faces, Form::Totals],
         _ => &[Form::Faces],
     }
 }
@@ -156,9 +156,9 @@ pub(super) struct Score {
 }
 
 pub(super) struct Climb<'a> {
-    pub theory: &'a Arc<Theory>,
+    pub model: &'a Arc<GameModel>,
     pub sample: &'a [Sentence],
-    pub shapes: &'a Shapes,
+    pub templates: &'a Templates,
     scores: FxHashMap<Layout, Score>,
     work: usize,
     most_work: usize,
@@ -166,14 +166,14 @@ pub(super) struct Climb<'a> {
 
 impl Climb<'_> {
     fn best(&mut self, form: Form, so_far: Option<Layout>) -> Result<Option<(Layout, Score)>> {
-        let mut candidates = candidates(self.sample, self.shapes, self.theory, form);
-        candidates.truncate(MOST_CANDIDATES);
+        let mut candidates = candidates(self.sample, self.templates, self.model, form);
+        candidates.truncate(MAX_CANDIDATES);
         let groups = self.groups(&candidates);
         if let Some(mut layout) = so_far {
             // More of the file may show that some of them are no dice.
             layout
                 .sources
-                .retain(|&shape, _| candidates.iter().any(|found| found.shape == shape));
+                .retain(|&template, _| candidates.iter().any(|found| found.template == template));
             let score = self.score(&layout)?;
             return self.climb(layout, score, &groups).map(Some);
         }
@@ -188,11 +188,12 @@ impl Climb<'_> {
         }
         starts.sort_by(|a, b| b.0.bits.total_cmp(&a.0.bits));
         starts.truncate(STARTS);
-        // Dice that are spread over several shapes make sense only together.
+        // Dice that are spread over several templates make sense only together.
         for with_results in [false, true] {
             // A line that tells of a result may always show the same roll, and be the only place where that is shown.
             let is_wanted = |found: &&Candidate| {
-                !found.is_constant || with_results && self.shapes.all[found.shape].claim.is_some()
+                !found.is_constant
+                    || with_results && self.templates.all[found.template].claim.is_some()
             };
             let everything = with(
                 &empty,
@@ -217,10 +218,10 @@ impl Climb<'_> {
         Ok(best.filter(|(layout, score)| !layout.sources.is_empty() && score.bits > 0.0))
     }
 
-    /// Each candidate alone, and with those of other shapes that have the same words before them.
+    /// Each candidate alone, and with those of other templates that have the same words before them.
     fn groups(&self, candidates: &[Candidate]) -> Vec<Vec<Candidate>> {
         let context = |found: &Candidate| {
-            self.shapes.all[found.shape].context(found.source.first, found.source.last)
+            self.templates.all[found.template].context(found.source.first, found.source.last)
         };
         let mut groups = Vec::new();
         for (at, candidate) in candidates.iter().enumerate() {
@@ -250,16 +251,16 @@ impl Climb<'_> {
             // Each change is tried on the same layout, and the best is taken. A race is too slow to replay for that.
             let unchanged = layout.clone();
             for group in groups {
-                let from = if self.theory.profile.goal().is_some() {
+                let from = if self.model.profile.goal().is_some() {
                     &layout
                 } else {
                     &unchanged
                 };
                 let mut changed = with(from, group);
                 if changed == *from {
-                    changed
-                        .sources
-                        .retain(|shape, _| group.iter().all(|found| found.shape != *shape));
+                    changed.sources.retain(|template, _| {
+                        group.iter().all(|found| found.template != *template)
+                    });
                 }
                 let tried = self.score(&changed)?;
                 if tried.bits > score.bits {
@@ -272,41 +273,42 @@ impl Climb<'_> {
         }
     }
 
-    /// Whether the first dice of a long game are in a shape never seen again, as a number in a banner would be.
+    /// Whether the first dice of a long game are in a template never seen again, as a number in a banner would be.
     fn opens_with_a_stray(&self, layout: &Layout) -> bool {
         let mut with_dice = self
             .sample
             .iter()
-            .filter(|sentence| layout.sources.contains_key(&sentence.shape));
-        let first = with_dice.next().map(|sentence| sentence.shape);
-        self.theory.profile.goal().is_some()
-            && with_dice.all(|sentence| Some(sentence.shape) != first)
+            .filter(|sentence| layout.sources.contains_key(&sentence.template));
+        let first = with_dice.next().map(|sentence| sentence.template);
+        self.model.profile.goal().is_some()
+            && with_dice.all(|sentence| Some(sentence.template) != first)
     }
 
     /// How many sentences bring in new dice with the same words as the layout's do, and are not in it.
     fn rolls_left_out(&self, layout: &Layout) -> usize {
         let mut adopted = layout.clone();
-        adopted.adopt(self.shapes, 0);
+        adopted.adopt(self.templates, 0);
         let (mut last, mut count) = (Vec::new(), 0);
         // Dice that settle who starts are no part of the game.
-        let is_before_play = |sentence: &&Sentence| !layout.sources.contains_key(&sentence.shape);
+        let is_before_play =
+            |sentence: &&Sentence| !layout.sources.contains_key(&sentence.template);
         for sentence in self.sample.iter().take_while(is_before_play) {
             // A target comes from a roll.
-            let shape = &self.shapes.all[sentence.shape];
+            let template = &self.templates.all[sentence.template];
             let is_a_target =
-                shape.is_labelled(0, Topic::Target) && sentence.slots.concat().len() == 1;
+                template.is_labelled(0, Topic::Target) && sentence.slots.concat().len() == 1;
             count += usize::from(
                 is_a_target
-                    && self.theory.profile.is_staked()
+                    && self.model.profile.is_staked()
                     && matches!(sentence.slots[0][0], Cell::Number(4..=10)),
             );
         }
         for sentence in self.sample.iter().skip_while(is_before_play) {
-            let (shape, id) = (&self.shapes.all[sentence.shape], &sentence.shape);
+            let (template, id) = (&self.templates.all[sentence.template], &sentence.template);
             if let Some(source) = layout.sources.get(id) {
                 last = source.dice(sentence);
             } else if let Some(source) = adopted.sources.get(id) {
-                let is_called = self.theory.dice == 1 && shape.calls_dice(source.first);
+                let is_called = self.model.dice == 1 && template.calls_dice(source.first);
                 count += usize::from(is_called && source.dice(sentence) != last);
             }
         }
@@ -328,15 +330,17 @@ impl Climb<'_> {
                 has_kept_pots: false,
             });
         }
-        let mut trial = Trial::new(self.theory, layout);
-        trial.follow(self.sample, self.sample.len(), self.shapes)?;
-        let findings = trial.findings(self.shapes);
-        self.work += trial.work;
+        let mut hypothesis = Hypothesis::new(self.model, layout);
+        hypothesis.follow(self.sample, self.sample.len(), self.templates)?;
+        let findings = hypothesis.findings(self.templates);
+        self.work += hypothesis.work;
         let wordings = layout
             .sources
             .iter()
             .filter(|(_, source)| layout.form == Form::Totals || !source.is_total)
-            .map(|(&shape, source)| self.shapes.all[shape].context(source.first, source.last));
+            .map(|(&template, source)| {
+                self.templates.all[template].context(source.first, source.last)
+            });
         let costs = A_SOURCE * layout.sources.len() as f64
             + A_WORDING * wordings.collect::<FxHashSet<_>>().len().saturating_sub(1) as f64;
         let is_mixed = [true, false].iter().all(|&piecemeal| {
@@ -346,19 +350,19 @@ impl Climb<'_> {
                 .any(|source| source.piecemeal == piecemeal)
         });
         let costs = costs
-            + if is_mixed && self.theory.profile.is_staked() {
+            + if is_mixed && self.model.profile.is_staked() {
                 A_RARER_FORM
             } else {
                 0.0
             };
         let costs = costs
-            + if self.opens_with_a_stray(layout) || trial.evidence.rolls == 0 {
+            + if self.opens_with_a_stray(layout) || hypothesis.evidence.rolls == 0 {
                 A_RARER_FORM
             } else {
                 0.0
             };
-        let word_bits = trial.evidence.word_bits;
-        let left_out = A_STRAY * trial.evidence.strays(&findings, self.theory) as f64
+        let word_bits = hypothesis.evidence.word_bits;
+        let left_out = A_STRAY * hypothesis.evidence.strays(&findings, self.model) as f64
             + A_ROLL_LEFT_OUT * self.rolls_left_out(layout) as f64;
         let bits = findings.bits + word_bits
             - costs
@@ -369,15 +373,15 @@ impl Climb<'_> {
                 FINDING_FAULT.min(findings.bits.abs() / 4.0)
             };
         let is_clean =
-            findings.faults.is_empty() && findings.tests_a_result() && !trial.has_guessed;
+            findings.faults.is_empty() && findings.tests_a_result() && !hypothesis.has_guessed;
         let score = Score {
             bits,
-            has_dice_faults: trial.evidence.misfits > 0,
+            has_dice_faults: hypothesis.evidence.misfits > 0,
             has_kept_pots: (findings.faults.iter())
                 .any(|fault| fault.cause.as_deref() == Some(POT_KEPT)),
             word_bits,
             is_clean,
-            is_complete: is_clean && explains_much(bits - word_bits, &trial),
+            is_complete: is_clean && explains_much(bits - word_bits, &hypothesis),
         };
         self.scores.insert(layout.clone(), score);
         Ok(score)
@@ -388,6 +392,6 @@ pub(super) fn with(layout: &Layout, more: &[Candidate]) -> Layout {
     let mut layout = layout.clone();
     layout
         .sources
-        .extend(more.iter().map(|found| (found.shape, found.source)));
+        .extend(more.iter().map(|found| (found.template, found.source)));
     layout
 }

@@ -1,12 +1,12 @@
 //! Numbers that look like dice, but are headings, menus, counters, or dice that are told again.
 
-use super::replay::Theory;
+use super::replay::GameModel;
 use super::text::labels::Topic;
-use super::text::shapes::{Part, Sentence, ShapeId, Shapes};
+use super::text::templates::{Part, Sentence, TemplateId, Templates};
 use super::text::tokens::Cell;
 
 /// `Die 1  Die 2`, above the dice.
-pub fn is_a_heading(sentences: &[&Sentence], shapes: &Shapes) -> bool {
+pub fn is_a_heading(sentences: &[&Sentence], templates: &Templates) -> bool {
     let counts_up = |sentence: &&Sentence| {
         let numbers: Vec<_> = sentence
             .slots
@@ -16,50 +16,50 @@ pub fn is_a_heading(sentences: &[&Sentence], shapes: &Shapes) -> bool {
             .collect();
         numbers.len() > 1 && numbers.iter().copied().eq(1..=numbers.len() as i64)
     };
-    let shape = &shapes.all[sentences[0].shape];
-    shape.labels_others && shape.is_folded && sentences.iter().all(counts_up)
+    let template = &templates.all[sentences[0].template];
+    template.labels_others && template.is_folded && sentences.iter().all(counts_up)
 }
 
 /// `Round 1`, and then `Round 2`.
-pub fn counts_rounds(sentences: &[&Sentence], shapes: &Shapes) -> bool {
-    let shape = &shapes.all[sentences[0].shape];
+pub fn counts_rounds(sentences: &[&Sentence], templates: &Templates) -> bool {
+    let template = &templates.all[sentences[0].template];
     let is_its_place =
         |(sentence, place): (&&Sentence, i64)| sentence.slots == [[Cell::Number(place)]];
     sentences.len() > 1
-        && !shape.is_bare()
-        && shape.slot_of_dice.is_none()
+        && !template.is_bare()
+        && template.slot_of_dice.is_none()
         && sentences.iter().zip(1..).all(is_its_place)
 }
 
-/// Whether each sentence of the shape comes straight after a whole roll that is called one, or is a sum after a die.
+/// Whether each sentence of the template comes straight after a whole roll that is called one, or is a sum after a die.
 pub fn sums_up_faces(
-    shape: ShapeId,
+    template: TemplateId,
     sample: &[Sentence],
-    shapes: &Shapes,
-    theory: &Theory,
+    templates: &Templates,
+    model: &GameModel,
 ) -> bool {
     let is_a_roll = |sentence: &Sentence| {
         let cells: Vec<&Cell> = sentence.slots.iter().flatten().collect();
         let is_a_face = |cell: &&Cell| {
             cell.number()
-                .is_some_and(|face| theory.die.rank_of_side(face).is_some())
+                .is_some_and(|face| model.die.rank_of_side(face).is_some())
         };
-        let is_joined = !shapes.all[sentence.shape].is_after_a_mark(1);
-        let is_whole = is_joined && cells.len() == theory.dice;
-        let is_called_a_sum = shapes.all[shape].is_labelled(0, Topic::DiceTotal);
-        shapes.all[sentence.shape].calls_dice(0)
+        let is_joined = !templates.all[sentence.template].is_after_a_mark(1);
+        let is_whole = is_joined && cells.len() == model.dice;
+        let is_called_a_sum = templates.all[template].is_labelled(0, Topic::DiceTotal);
+        templates.all[sentence.template].calls_dice(0)
             && (is_whole || is_called_a_sum)
             && cells.iter().all(is_a_face)
     };
-    sample[0].shape != shape
+    sample[0].template != template
         && sample
             .windows(2)
-            .filter(|pair| pair[1].shape == shape)
+            .filter(|pair| pair[1].template == template)
             .all(|pair| is_a_roll(&pair[0]))
 }
 
-/// Whether the shape's number is mostly one that the sentence before has shown, or the sum of the last two dice.
-pub fn restates_a_total(shape: ShapeId, sample: &[Sentence]) -> bool {
+/// Whether the template's number is mostly one that the sentence before has shown, or the sum of the last two dice.
+pub fn restates_a_total(template: TemplateId, sample: &[Sentence]) -> bool {
     let numbers = |sentence: &Sentence| -> Vec<i64> {
         sentence
             .slots
@@ -84,18 +84,20 @@ pub fn restates_a_total(shape: ShapeId, sample: &[Sentence]) -> bool {
             before.contains(&number) || adds_up(&before, number) || adds_up(&one_by_one, number)
         })
     };
-    let places = || (1..with_numbers.len()).filter(|&at| with_numbers[at].shape == shape);
+    let places = || (1..with_numbers.len()).filter(|&at| with_numbers[at].template == template);
     2 * places().filter(restates).count() > places().count()
 }
 
-pub fn repeats_the_line_before(shape: ShapeId, sample: &[Sentence]) -> bool {
-    let mut pairs = sample.windows(2).filter(|pair| pair[1].shape == shape);
+pub fn repeats_the_line_before(template: TemplateId, sample: &[Sentence]) -> bool {
+    let mut pairs = sample
+        .windows(2)
+        .filter(|pair| pair[1].template == template);
     pairs.all(|pair| pair[0].slots == pair[1].slots)
 }
 
-/// Whether the shape is one item of a menu, as in `1. Roll`, or the item's number typed back.
-pub fn is_an_item_or_answer(sentences: &[&Sentence], shapes: &Shapes) -> bool {
-    let shape = &shapes.all[sentences[0].shape];
+/// Whether the template is one item of a menu, as in `1. Roll`, or the item's number typed back.
+pub fn is_an_item_or_answer(sentences: &[&Sentence], templates: &Templates) -> bool {
+    let template = &templates.all[sentences[0].template];
     let only_number = |sentence: &&Sentence| {
         sentence.slots[0][0]
             .number()
@@ -106,15 +108,15 @@ pub fn is_an_item_or_answer(sentences: &[&Sentence], shapes: &Shapes) -> bool {
             .iter()
             .all(|sentence| only_number(sentence).is_some_and(test))
     };
-    let is_an_item = shape.parts[0] == Part::Slot
+    let is_an_item = template.parts[0] == Part::Slot
         && is_always(&|number| Some(number) == only_number(&sentences[0]));
     // Fair dice stay this low for so long about once in a hundred times.
     let last_item = if sentences.len() < 7 { 2 } else { 3 };
     sentences.len() > 3
-        && (is_an_item || shape.is_bare() && is_always(&|number| number <= last_item))
+        && (is_an_item || template.is_bare() && is_always(&|number| number <= last_item))
 }
 
-/// Whether the shape always counts up from 1, as a menu or a table's heading does.
+/// Whether the template always counts up from 1, as a menu or a table's heading does.
 pub fn is_a_menu(sentences: &[&Sentence]) -> bool {
     let counts_up = |sentence: &&Sentence| {
         let numbers = sentence.slots.iter().flatten();
@@ -141,7 +143,7 @@ pub fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) 
         && counts_in(dice)
         && (rolls.len() > 3
             || (rolls.len() > 2 || is_one_block) && sentences[0].slots.concat().len() > 1);
-    // Several shapes may share one count.
+    // Several templates may share one count.
     let only_rises = rolls.len() > 4
         && rolls.is_sorted_by(|a, b| {
             a.first().and_then(|cell| cell.number()) < b.first().and_then(|cell| cell.number())

@@ -1,8 +1,8 @@
 //! Auditing what another program printed, in a layout that is inferred from the transcript and the game's rules.
 //!
 //! A file in a layout that is `known` needs none of that, and has every figure compared. For any other,
-//! `text` cuts lines into shapes with slots for numbers. `learn` finds which slots hold the dice, `replay` runs those
-//! through the rules, and `evidence` finds what every other slot and shape means. A fault is a meaning that breaks.
+//! `text` cuts lines into templates with slots for numbers. `learn` finds which slots hold the dice, `replay` runs those
+//! through the rules, and `evidence` finds what every other slot and template means. A fault is a meaning that breaks.
 
 mod audit;
 mod candidates;
@@ -17,6 +17,7 @@ mod fault;
 
 mod hand_in;
 mod histogram;
+mod hypothesis;
 mod known;
 mod layout;
 mod learn;
@@ -33,7 +34,6 @@ mod sources;
 mod streams;
 mod summary;
 pub mod text;
-mod trial;
 
 pub use audit::CheckOptions;
 pub use checker::{Checker, checker_with};

@@ -1,6 +1,6 @@
 //! All that the checker knows of a game beyond its rules: the figures worth looking for, and the usual mistakes.
 
-use super::quantity::{MOST_SEATS, Quantity, Quantity::*};
+use super::quantity::{MAX_SEATS, Quantity, Quantity::*};
 use super::text::labels::{Hint, Topic};
 use crate::rules::Game;
 use crate::support::words::joined;
@@ -24,7 +24,7 @@ pub enum Kind {
 pub const POT_FIELD: &str = "turn";
 pub const BUST_FACE: i64 = 1;
 /// The fields of a rule file's state that figures are compared with.
-const MOST_FIELDS: usize = 6;
+const MAX_FIELDS: usize = 6;
 
 pub struct Profile {
     pub kind: Kind,
@@ -61,7 +61,7 @@ impl Profile {
             }
             _ => Kind::Other,
         };
-        let seats = (2..=MOST_SEATS).flat_map(|of| {
+        let seats = (2..=MAX_SEATS).flat_map(|of| {
             (0..of).map(move |seat| Seat { of, seat }).chain([
                 OwnSeat { of },
                 NextSeat { of },
@@ -139,7 +139,7 @@ impl Profile {
             }
             Kind::Staked { .. } => quantities.extend(seats),
             Kind::Other => {
-                quantities.extend((0..state.len().min(MOST_FIELDS)).map(Field).chain(seats))
+                quantities.extend((0..state.len().min(MAX_FIELDS)).map(Field).chain(seats))
             }
             _ => quantities.extend(seats.chain([OtherSeat, OtherThanNext])),
         }

@@ -1,7 +1,7 @@
 //! The meanings that a number can have.
 
 /// The most players whose scores are told apart.
-pub const MOST_SEATS: usize = 4;
+pub const MAX_SEATS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {

@@ -2,25 +2,25 @@
 
 use std::sync::Arc;
 
-use super::audit::{Audit, Rival};
+use super::audit::{Alternative, Audit};
 use super::coverage::Untested;
 use super::dice_tests::DiceTests;
 use super::explain::Notes;
+use super::hypothesis::Hypothesis;
 use super::layout::{Layout, Source};
 use super::learn::{Effort, Learnt, explains_much, learn};
 use super::profile::Kind;
-use super::replay::Theory;
+use super::replay::GameModel;
 use super::scanner::Scanner;
 use super::series::Series;
-use super::text::shapes::{DICE_PATTERN, Sentence, ShapeId};
-use super::trial::Trial;
+use super::text::templates::{DICE_PATTERN, Sentence, TemplateId};
 use crate::support::error::Result;
 
 /// In sentences. The end of each stretch is read again with the next, since it may settle a guess.
 const STRETCH: usize = 4000;
 const OVERLAP: usize = 100;
 /// A layout is sought in no more than this many stretches.
-const MOST_SEARCHES: usize = 3;
+const MAX_SEARCHES: usize = 3;
 /// By how many bits other rules must explain a file better, to be believed.
 pub const BETTER_RULES: f64 = 6.0;
 
@@ -31,41 +31,41 @@ pub struct Reader<'a> {
     pub audit: &'a Audit,
     pub scanner: Scanner,
     /// Under the rules asked for, once dice have been found.
-    pub trial: Option<Trial>,
+    pub hypothesis: Option<Hypothesis>,
     /// Under other rules, in the same layout.
-    pub rivals: Vec<(&'a Rival, Trial)>,
+    pub alternatives: Vec<(&'a Alternative, Hypothesis)>,
     /// Under another game, or another number of dice, in a layout of its own.
-    pub stranger: Option<Stranger>,
+    pub other_game: Option<OtherGame>,
     pub dice: DiceTests,
     pub untested: Untested,
     pub series: Series,
     pub notes: Notes,
     pub last_line_of_play: u64,
     searches: usize,
-    shapes_known: ShapeId,
+    templates_known: TemplateId,
 }
 
-pub struct Stranger {
-    pub theory: Arc<Theory>,
+pub struct OtherGame {
+    pub model: Arc<GameModel>,
     /// The line that first shows how many dice it has, and the text of that.
     pub line: u64,
     pub quote: String,
 }
 
-impl Stranger {
-    fn new(theory: Arc<Theory>, layout: &Layout, sentences: &[Sentence]) -> Self {
+impl OtherGame {
+    fn new(model: Arc<GameModel>, layout: &Layout, sentences: &[Sentence]) -> Self {
         let first = sentences
             .iter()
-            .position(|sentence| layout.sources.contains_key(&sentence.shape))
+            .position(|sentence| layout.sources.contains_key(&sentence.template))
             .unwrap_or(0);
         let has_heading = first > 0
             && sentences[first - 1]
                 .slots
                 .iter()
-                .any(|slot| slot.len() == theory.dice);
+                .any(|slot| slot.len() == model.dice);
         let place = &sentences[first - usize::from(has_heading)].place;
         Self {
-            theory,
+            model,
             line: place.line,
             quote: place.text.to_string(),
         }
@@ -77,9 +77,9 @@ impl<'a> Reader<'a> {
         Self {
             audit,
             scanner: Scanner::default(),
-            trial: None,
-            rivals: Vec::new(),
-            stranger: None,
+            hypothesis: None,
+            alternatives: Vec::new(),
+            other_game: None,
             dice: DiceTests::new(&audit.options),
             untested: Untested::new(&audit.asked),
             series: Series::default(),
@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
             last_line_of_play: 0,
 
             searches: 0,
-            shapes_known: 0,
+            templates_known: 0,
         }
     }
 
@@ -111,31 +111,32 @@ impl<'a> Reader<'a> {
 
     /// Follows the first `count` of the sentences that are waiting.
     fn follow(&mut self, count: usize) -> Result<()> {
-        let is_opening = self.trial.is_none();
-        if is_opening
-            && (self.searches < MOST_SEARCHES || self.audit.options.dice_pattern.is_some())
+        let is_opening = self.hypothesis.is_none();
+        if is_opening && (self.searches < MAX_SEARCHES || self.audit.options.dice_pattern.is_some())
         {
             self.searches += 1;
             self.open()?;
         }
-        if let Some(mut trial) = self.trial.take() {
+        if let Some(mut hypothesis) = self.hypothesis.take() {
             if self.audit.options.dice_pattern.is_none() {
-                trial.layout.adopt(&self.scanner.shapes, self.shapes_known);
-                self.shapes_known = self.scanner.shapes.all.len();
+                hypothesis
+                    .layout
+                    .adopt(&self.scanner.templates, self.templates_known);
+                self.templates_known = self.scanner.templates.all.len();
             }
-            self.follow_asked(&mut trial, count)?;
-            self.follow_rivals(&trial, count, is_opening)?;
-            self.trial = Some(trial);
+            self.follow_asked(&mut hypothesis, count)?;
+            self.follow_alternatives(&hypothesis, count, is_opening)?;
+            self.hypothesis = Some(hypothesis);
         }
         self.scanner.sentences.drain(..count);
         Ok(())
     }
 
     fn open(&mut self) -> Result<()> {
-        let (asked, sentences, shapes) = (
+        let (asked, sentences, templates) = (
             &self.audit.asked,
             &self.scanner.sentences,
-            &self.scanner.shapes,
+            &self.scanner.templates,
         );
         let (layout, learnt_from) = if self.audit.options.dice_pattern.is_some() {
             (
@@ -146,42 +147,43 @@ impl<'a> Reader<'a> {
                 sentences.len(),
             )
         } else {
-            let mut learnt = learn(asked, Effort::Full, sentences, shapes)?;
+            let mut learnt = learn(asked, Effort::Full, sentences, templates)?;
             match self.better_game(learnt.as_ref())? {
-                Some((theory, better)) if theory.dice == asked.dice => learnt = Some(better),
-                Some((theory, better)) => {
-                    self.stranger = Some(Stranger::new(theory, &better.layout, sentences))
+                Some((model, better)) if model.dice == asked.dice => learnt = Some(better),
+                Some((model, better)) => {
+                    self.other_game = Some(OtherGame::new(model, &better.layout, sentences))
                 }
                 None => {}
             }
             let Some(learnt) = learnt else { return Ok(()) };
             (learnt.layout, learnt.sentences)
         };
-        self.shapes_known = sentences[..learnt_from]
+        self.templates_known = sentences[..learnt_from]
             .iter()
-            .map(|sentence| sentence.shape + 1)
+            .map(|sentence| sentence.template + 1)
             .max()
             .unwrap_or(0);
-        let trial = Trial::rehearsed(asked, &layout, sentences, shapes)?;
-        let is_alike =
-            |rival: &&Rival| rival.theory.dice == asked.dice && asked.profile.goal().is_none();
-        self.rivals = self
+        let hypothesis = Hypothesis::rehearsed(asked, &layout, sentences, templates)?;
+        let is_alike = |alternative: &&Alternative| {
+            alternative.model.dice == asked.dice && asked.profile.goal().is_none()
+        };
+        self.alternatives = self
             .audit
-            .rivals
+            .alternatives
             .iter()
             .filter(is_alike)
-            .map(|rival| (rival, Trial::new(&rival.theory, &layout)))
+            .map(|alternative| (alternative, Hypothesis::new(&alternative.model, &layout)))
             .collect();
-        self.trial = Some(trial);
+        self.hypothesis = Some(hypothesis);
         Ok(())
     }
 
     /// If the rules asked for explain little, looks for a game that explains much more.
-    fn better_game(&self, own: Option<&Learnt>) -> Result<Option<(Arc<Theory>, Learnt)>> {
-        let (asked, sentences, shapes) = (
+    fn better_game(&self, own: Option<&Learnt>) -> Result<Option<(Arc<GameModel>, Learnt)>> {
+        let (asked, sentences, templates) = (
             &self.audit.asked,
             &self.scanner.sentences,
-            &self.scanner.shapes,
+            &self.scanner.templates,
         );
         if let Some(Learnt {
             layout,
@@ -190,39 +192,39 @@ impl<'a> Reader<'a> {
             ..
         }) = own
         {
-            let mut trial = Trial::new(asked, layout);
-            trial.follow(sentences, *count, shapes)?;
-            let findings = trial.findings(shapes);
+            let mut hypothesis = Hypothesis::new(asked, layout);
+            hypothesis.follow(sentences, *count, templates)?;
+            let findings = hypothesis.findings(templates);
             if findings.tests_a_result()
                 && (findings.faults.is_empty()
-                    || asked.profile.kind != Kind::Sticking && explains_much(*bits, &trial))
+                    || asked.profile.kind != Kind::Sticking && explains_much(*bits, &hypothesis))
             {
                 return Ok(None);
             }
             // Other rules that fit this very layout need no search for one of their own.
-            for rival in
-                self.audit.rivals.iter().filter(|rival| {
-                    rival.theory.dice == asked.dice && asked.profile.goal().is_none()
-                })
-            {
-                let mut trial = Trial::new(&rival.theory, layout);
-                trial.follow(sentences, *count, shapes)?;
-                let findings = trial.findings(shapes);
-                if findings.faults.is_empty() && explains_much(findings.bits, &trial) {
+            for alternative in self.audit.alternatives.iter().filter(|alternative| {
+                alternative.model.dice == asked.dice && asked.profile.goal().is_none()
+            }) {
+                let mut hypothesis = Hypothesis::new(&alternative.model, layout);
+                hypothesis.follow(sentences, *count, templates)?;
+                let findings = hypothesis.findings(templates);
+                if findings.faults.is_empty() && explains_much(findings.bits, &hypothesis) {
                     return Ok(None);
                 }
             }
         }
-        let others = self
-            .audit
-            .rivals
-            .iter()
-            .filter(|rival| match asked.profile.kind {
-                Kind::Race { .. } => false,
-                // A mistake in sticking changes how many dice there are.
-                kind => rival.mistake.is_none() || kind == Kind::Sticking,
-            });
-        let mut theories: Vec<Arc<Theory>> = others.map(|rival| rival.theory.clone()).collect();
+        let others =
+            self.audit
+                .alternatives
+                .iter()
+                .filter(|alternative| match asked.profile.kind {
+                    Kind::Race { .. } => false,
+                    // A mistake in sticking changes how many dice there are.
+                    kind => alternative.mistake.is_none() || kind == Kind::Sticking,
+                });
+        let mut models: Vec<Arc<GameModel>> = others
+            .map(|alternative| alternative.model.clone())
+            .collect();
         if asked.profile.kind == Kind::Sticking {
             let longest = sentences
                 .iter()
@@ -234,7 +236,7 @@ impl<'a> Reader<'a> {
                 (longest.saturating_sub(1).max(2)..=longest).filter(|&dice| dice != asked.dice)
             {
                 if let Ok(game) = asked.game.with_options([("dice", dice.to_string())]) {
-                    theories.push(Arc::new(Theory::new(&game)?));
+                    models.push(Arc::new(GameModel::new(&game)?));
                 }
             }
         }
@@ -242,32 +244,32 @@ impl<'a> Reader<'a> {
             None,
             own.map_or(BETTER_RULES, |own| 1.1 * own.bits) + 2.0 * BETTER_RULES,
         );
-        for theory in theories {
+        for model in models {
             // A program with a bad bug can fit its own rules worse than it fits an unlike game by chance.
-            let is_unlike =
-                own.is_some() && theory.profile.is_staked() != asked.profile.is_staked();
+            let is_unlike = own.is_some() && model.profile.is_staked() != asked.profile.is_staked();
             let is_better = |learnt: &Learnt| {
                 learnt.bits > bar
                     && (learnt.is_complete || !is_unlike || learnt.bits > FAR_BETTER * bar)
             };
-            let Some(learnt) = learn(&theory, Effort::Brief, sentences, shapes)?.filter(is_better)
+            let Some(learnt) =
+                learn(&model, Effort::Brief, sentences, templates)?.filter(is_better)
             else {
                 continue;
             };
             bar = learnt.bits;
-            best = Some((theory, learnt));
+            best = Some((model, learnt));
         }
         Ok(best)
     }
 
-    fn follow_asked(&mut self, trial: &mut Trial, count: usize) -> Result<()> {
+    fn follow_asked(&mut self, hypothesis: &mut Hypothesis, count: usize) -> Result<()> {
         let Scanner {
             sentences,
             histograms,
-            shapes,
+            templates,
             ..
         } = &mut self.scanner;
-        let steps = trial.follow(sentences, count, shapes)?;
+        let steps = hypothesis.follow(sentences, count, templates)?;
         let mut rest = &steps[..];
         for (index, sentence) in sentences[..count].iter().enumerate() {
             // A histogram goes on from the dice before it, so it is taken in its place.
@@ -285,7 +287,7 @@ impl<'a> Reader<'a> {
             );
             for step in own {
                 self.dice
-                    .see(step, sentence, trial.layout.form_of(sentence.shape));
+                    .see(step, sentence, hypothesis.layout.form_of(sentence.template));
                 if step.has_rolled {
                     self.untested.see(&(&*step.standing).into());
                     if let Some(ending) = step.standing.roll.ending {
@@ -307,26 +309,33 @@ impl<'a> Reader<'a> {
                 self.last_line_of_play = sentence.place.line;
             }
             if self.audit.options.explain {
-                self.notes.add(sentence, own, &trial.layout);
+                self.notes.add(sentence, own, &hypothesis.layout);
             }
         }
         Ok(())
     }
 
-    /// Past the opening, a long file keeps only the rivals that still have something to tell.
-    fn follow_rivals(&mut self, asked: &Trial, count: usize, is_opening: bool) -> Result<()> {
+    /// Past the opening, a long file keeps only the alternatives that still have something to tell.
+    fn follow_alternatives(
+        &mut self,
+        asked: &Hypothesis,
+        count: usize,
+        is_opening: bool,
+    ) -> Result<()> {
         let Scanner {
-            sentences, shapes, ..
+            sentences,
+            templates,
+            ..
         } = &self.scanner;
-        for (_, trial) in &mut self.rivals {
-            trial.layout.clone_from(&asked.layout);
-            trial.follow(sentences, count, shapes)?;
+        for (_, hypothesis) in &mut self.alternatives {
+            hypothesis.layout.clone_from(&asked.layout);
+            hypothesis.follow(sentences, count, templates)?;
         }
         if is_opening && count < sentences.len() {
-            let bits = asked.findings(shapes).bits;
-            self.rivals.retain(|(rival, trial)| {
-                let findings = trial.findings(shapes);
-                let lead = if rival.mistake.is_some() {
+            let bits = asked.findings(templates).bits;
+            self.alternatives.retain(|(alternative, hypothesis)| {
+                let findings = hypothesis.findings(templates);
+                let lead = if alternative.mistake.is_some() {
                     BETTER_RULES
                 } else {
                     -BETTER_RULES

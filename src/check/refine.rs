@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 
 use super::candidates::Candidate;
 use super::layout::{Form, Layout, Source};
-use super::learn::{A_RARER_FORM, Climb, MOST_CANDIDATES, Score, with};
+use super::learn::{A_RARER_FORM, Climb, MAX_CANDIDATES, Score, with};
 use super::profile::Kind;
-use super::text::shapes::{Sentence, ShapeId};
+use super::text::templates::{Sentence, TemplateId};
 use crate::support::error::Result;
 
 impl Climb<'_> {
     /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
     pub fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
-        if self.theory.profile.kind != (Kind::Staked { even_money: true }) {
+        if self.model.profile.kind != (Kind::Staked { even_money: true }) {
             return Ok((layout, score));
         }
-        let tells_of_a_result = |&shape: &ShapeId| {
-            let claim = self.shapes.all[shape].claim;
+        let tells_of_a_result = |&template: &TemplateId| {
+            let claim = self.templates.all[template].claim;
             claim.is_some_and(|claim| !claim.may_remind && !claim.names_a_dollar)
         };
-        let seen = self.sample.iter().map(|sentence| sentence.shape);
+        let seen = self.sample.iter().map(|sentence| sentence.template);
         let closed = Layout {
             closers: seen.filter(tells_of_a_result).collect(),
             ..layout.clone()
@@ -37,34 +37,34 @@ impl Climb<'_> {
     /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
     pub fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
         let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
-        if self.theory.profile.goal().is_none() || shows_busts {
+        if self.model.profile.goal().is_none() || shows_busts {
             return Ok(hidden);
         }
-        let mut counts: BTreeMap<ShapeId, usize> = BTreeMap::new();
+        let mut counts: BTreeMap<TemplateId, usize> = BTreeMap::new();
         let is_told = |sentence: &&Sentence| sentence.slots.is_empty() && sentence.answer.is_none();
         for sentence in self.sample.iter().filter(is_told) {
-            *counts.entry(sentence.shape).or_default() += 1;
+            *counts.entry(sentence.template).or_default() += 1;
         }
-        let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.shape);
+        let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.template);
         let rolls = self.sample.iter().filter(has_dice).count();
         let opening = self
             .sample
             .iter()
             .take_while(|sentence| !has_dice(sentence));
-        let opens_a_turn = |id: ShapeId| {
-            let is_alike = |other: ShapeId| {
+        let opens_a_turn = |id: TemplateId| {
+            let is_alike = |other: TemplateId| {
                 other == id
-                    || self.shapes.all[id]
-                        .twin_words(&self.shapes.all[other])
+                    || self.templates.all[id]
+                        .twin_words(&self.templates.all[other])
                         .is_some()
             };
-            opening.clone().any(|sentence| is_alike(sentence.shape))
+            opening.clone().any(|sentence| is_alike(sentence.template))
         };
         let groups: Vec<Vec<Candidate>> = (counts.into_iter())
-            .filter(|&(shape, busts)| busts > 1 && 2 * busts < rolls && !opens_a_turn(shape))
-            .map(|(shape, dice)| {
+            .filter(|&(template, busts)| busts > 1 && 2 * busts < rolls && !opens_a_turn(template))
+            .map(|(template, dice)| {
                 vec![Candidate {
-                    shape,
+                    template,
                     source: Source::WORDED_BUST,
                     dice,
                     is_constant: true,
@@ -78,7 +78,7 @@ impl Climb<'_> {
         let (mut layout, mut score) = (shown.clone(), self.score(&shown)?);
         for _player in 0..2 {
             let so_far = layout.clone();
-            for group in groups.iter().take(MOST_CANDIDATES) {
+            for group in groups.iter().take(MAX_CANDIDATES) {
                 let changed = with(&so_far, group);
                 let tried = self.score(&changed)?;
                 // A hold looks just like a bust whose pot is kept.

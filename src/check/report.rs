@@ -124,7 +124,7 @@ impl Report {
 
 /// Tells each report of a few others that open with the same dice, unless both state the same seed.
 pub fn point_out_same_dice<'a>(reports: impl IntoIterator<Item = (&'a str, &'a mut Report)>) {
-    const MOST_NAMED: usize = 3;
+    const MAX_NAMED: usize = 3;
     let mut reports: Vec<_> = reports
         .into_iter()
         .filter(|(_, report)| report.fingerprint.is_some())
@@ -140,7 +140,7 @@ pub fn point_out_same_dice<'a>(reports: impl IntoIterator<Item = (&'a str, &'a m
                 .iter()
                 .filter(|(other, seed)| other != file && (seed.is_none() || *seed != report.seed));
             report.same_dice_as = others
-                .take(MOST_NAMED)
+                .take(MAX_NAMED)
                 .map(|(other, _)| (*other).to_owned())
                 .collect();
             if !report.same_dice_as.is_empty() {

@@ -7,8 +7,8 @@ use super::histogram::{Histogram, Row};
 use super::profile::BUST_FACE;
 use super::text::Listing;
 use super::text::pictures::Picture;
-use super::text::shapes::{
-    DICE_PATTERN, DRAWN_DICE, Place, SCORE_PATTERN, Sentence, ShapeId, Shapes,
+use super::text::templates::{
+    DICE_PATTERN, DRAWN_DICE, Place, SCORE_PATTERN, Sentence, TemplateId, Templates,
 };
 use super::text::tokens::{self, Cell, Token};
 use super::text::wording::{self, Answer};
@@ -16,11 +16,11 @@ use crate::support::safe_text::excerpt;
 use crate::support::words::joined;
 
 /// Of seeds, and of histograms that wait to be judged.
-const MOST_KEPT: usize = 1000;
+const MAX_KEPT: usize = 1000;
 
 #[derive(Default)]
 pub struct Scanner {
-    pub shapes: Shapes,
+    pub templates: Templates,
     /// What has been scanned and not yet followed.
     pub sentences: Vec<Sentence>,
     pub histograms: Vec<Vec<Row>>,
@@ -75,9 +75,9 @@ impl Scanner {
         for text in tokens::sentences(&lower) {
             let tokens = tokens::tokens(text, &audit.face_words);
             if !tokens.is_empty() && !self.states_a_seed(&tokens) {
-                let (shape, slots) = self.shapes.sort(&tokens, text.ends_with(['?', '？']));
-                if !self.restates_a_bust(&place, shape, &slots, audit) {
-                    self.add(&place, shape, slots, wording::answer(text, prompt));
+                let (template, slots) = self.templates.sort(&tokens, text.ends_with(['?', '？']));
+                if !self.restates_a_bust(&place, template, &slots, audit) {
+                    self.add(&place, template, slots, wording::answer(text, prompt));
                 }
                 all_tokens.extend(tokens);
             }
@@ -105,13 +105,13 @@ impl Scanner {
     fn restates_a_bust(
         &self,
         place: &Place,
-        shape: ShapeId,
+        template: TemplateId,
         slots: &[Vec<Cell>],
         audit: &Audit,
     ) -> bool {
         let with_numbers = |sentence: &&Sentence| !sentence.slots.is_empty();
         let is_the_same = |last: &Sentence| {
-            last.shape == shape
+            last.template == template
                 && last.slots == slots
                 && last.place.line + 2 >= place.line
                 && last.place.text.len() < place.text.len()
@@ -156,14 +156,14 @@ impl Scanner {
             .retain(|sentence| rows.iter().all(|row| row.line != sentence.place.line));
         if self.is_the_assignment || audit.asked.profile.has_histogram() {
             self.histograms
-                .extend((self.histograms.len() < MOST_KEPT).then_some(rows));
+                .extend((self.histograms.len() < MAX_KEPT).then_some(rows));
         }
     }
 
     fn add(
         &mut self,
         place: &Place,
-        shape: ShapeId,
+        template: TemplateId,
         slots: Vec<Vec<Cell>>,
         answer: Option<Answer>,
     ) {
@@ -181,7 +181,7 @@ impl Scanner {
         let starts_a_run = std::mem::take(&mut self.starts_a_run);
         self.sentences.push(Sentence {
             place: place.clone(),
-            shape,
+            template,
             slots,
             answer,
             starts_a_run,
@@ -207,7 +207,7 @@ impl Scanner {
         self.starts_a_run |= is_new_run;
         self.is_rerun |= is_new_run && seed >= 0 && self.seeds.contains(&seed);
         self.seeds
-            .extend((self.seeds.len() < MOST_KEPT).then_some(seed));
+            .extend((self.seeds.len() < MAX_KEPT).then_some(seed));
         // With other numbers it may have been run together with the first roll.
         tokens
             .iter()

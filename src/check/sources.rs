@@ -1,10 +1,10 @@
-//! The ways of picking numbers out of a shape.
+//! The ways of picking numbers out of a template.
 
 use super::layout::Source;
-use super::text::shapes::Sentence;
+use super::text::templates::Sentence;
 
 /// The widest run of slots that is tried.
-const MOST_SLOTS: usize = 8;
+const MAX_SLOTS: usize = 8;
 
 pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
     let slots = sentences[0].slots.len();
@@ -40,7 +40,7 @@ pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
             skip_last,
             ..one
         }));
-        for last in first + 1..slots.min(first + MOST_SLOTS) {
+        for last in first + 1..slots.min(first + MAX_SLOTS) {
             sources.push(Source { last, ..one });
             sources.extend((longest(last) > 1).then_some(Source {
                 last,

@@ -1,22 +1,22 @@
 //! What a report says was compared, and what was not found.
 
 use super::evidence::Findings;
+use super::hypothesis::Hypothesis;
 use super::profile::Kind;
 use super::quantity::Quantity;
 use super::reader::Reader;
 use super::report::Report;
-use super::trial::Trial;
 use crate::assignments::{Assignment, Prescribed};
 use crate::support::tip::Tip;
 use crate::support::words::counted;
 
 impl Reader<'_> {
-    pub fn what_was_compared(&self, trial: &Trial, report: &Report) -> String {
-        let rounds = match trial.theory.profile.kind {
-            Kind::Race { .. } => counted(trial.standing.rounds_begun, "turn", "turns"),
-            _ => counted(trial.evidence.games, "game", "games"),
+    pub fn what_was_compared(&self, hypothesis: &Hypothesis, report: &Report) -> String {
+        let rounds = match hypothesis.model.profile.kind {
+            Kind::Race { .. } => counted(hypothesis.standing.rounds_begun, "turn", "turns"),
+            _ => counted(hypothesis.evidence.games, "game", "games"),
         };
-        let house_rule = if trial.evidence.has_turn_after_goal {
+        let house_rule = if hypothesis.evidence.has_turn_after_goal {
             "; the other player had a turn after the goal was reached, which is taken as a house rule"
         } else {
             ""

@@ -12,11 +12,11 @@ use crate::rules::{Ending, Game};
 use crate::support::error::Result;
 
 const WALKS: usize = 120;
-const MOST_GAMES: usize = 32;
+const MAX_GAMES: usize = 32;
 const LONGEST_GAME: usize = 600;
 /// How many rolls are looked at before each is chosen, where there are too many to look at all.
 const SAMPLED_ROLLS: usize = 40;
-const MOST_STATES: usize = 12;
+const MAX_STATES: usize = 12;
 
 pub struct Cases {
     /// Whole games, the shortest first.
@@ -56,7 +56,7 @@ impl Cases {
             let walked = planner.walk(start.clone(), number)?;
             idle_walks = if walked.is_some() { 0 } else { idle_walks + 1 };
             games.extend(walked);
-            if games.len() == MOST_GAMES || idle_walks == 12 {
+            if games.len() == MAX_GAMES || idle_walks == 12 {
                 break;
             }
         }
@@ -294,7 +294,7 @@ impl Planner {
                 (step.total() * i64::from(step.ending.is_none()), is_a_pair),
             )];
         }
-        if self.states.len() < MOST_STATES && !self.states.contains(&step.before) {
+        if self.states.len() < MAX_STATES && !self.states.contains(&step.before) {
             self.states.push(step.before.clone());
         }
         let state = self.states.iter().position(|state| *state == step.before);

@@ -13,8 +13,8 @@ use super::steps::{Case, Intent};
 use super::typist::{Question, Typist};
 
 /// So many answers, or draws that are no dice, without a die between them are getting nowhere.
-const MOST_IDLE_ANSWERS: usize = 24;
-const MOST_COINS: usize = 300;
+const MAX_IDLE_ANSWERS: usize = 24;
+const MAX_COINS: usize = 300;
 /// A blind run goes on for so many answers, and holds at every third chance.
 const BLIND_ANSWERS: usize = 150;
 /// After so many tries, a prompt is taken to have no way to quit.
@@ -324,14 +324,14 @@ impl Operator for Dealer<'_> {
         (self.idle, self.looks_at_the_clock) = (self.idle + 1, 0);
         self.manner.clock += MILLISECONDS_AN_ANSWER;
         if self.idle
-            > MOST_IDLE_ANSWERS
+            > MAX_IDLE_ANSWERS
                 + if self.manner.plays_blind {
                     BLIND_ANSWERS
                 } else {
                     0
                 }
         {
-            return (self.manner.quits && self.idle == MOST_IDLE_ANSWERS + 1).then_some(Input::End);
+            return (self.manner.quits && self.idle == MAX_IDLE_ANSWERS + 1).then_some(Input::End);
         }
         // A program that reads again and says nothing is still at its last prompt.
         let mut said = self
@@ -378,7 +378,7 @@ impl Operator for Dealer<'_> {
                 .filter(|event| matches!(event, Event::Coin(_)))
                 .count();
             self.run.events.push(Event::Coin(range));
-            return (coins < MOST_COINS).then(|| vec![self.layout.coin + coins as u32 / 8]);
+            return (coins < MAX_COINS).then(|| vec![self.layout.coin + coins as u32 / 8]);
         }
         let Some(face) = self.next_face() else {
             self.run.wanted_a_die = true;

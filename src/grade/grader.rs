@@ -23,7 +23,7 @@ use crate::support::safe_text::excerpt;
 use crate::support::tip::{Tip, Tips};
 use crate::support::words::{joined, listed};
 
-const MOST_POINTS: f64 = 1_000_000.0;
+const MAX_POINTS: f64 = 1_000_000.0;
 /// What C's and C++'s generators have until they are seeded. Any other fixed seed is there on purpose.
 const DEFAULT_SEEDS: [&str; 2] = ["1", "5489"];
 
@@ -164,7 +164,7 @@ impl Grader {
             .trim()
             .parse()
             .ok()
-            .filter(|points| (0.0..=MOST_POINTS).contains(points));
+            .filter(|points| (0.0..=MAX_POINTS).contains(points));
         number.ok_or_else(|| {
             Error::input(format!(
                 "a check is worth a number from 0 to 1,000,000, not `{}`",

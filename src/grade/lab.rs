@@ -13,7 +13,7 @@ use crate::support::error::Result;
 const TRIES_TO_GET_IN: usize = 14;
 const TRIES_AT_A_PROMPT: usize = 4;
 /// Each run that hangs takes seconds.
-const MOST_HANGS: usize = 2;
+const MAX_HANGS: usize = 2;
 
 pub struct Lab<'a> {
     pub program: &'a mut dyn Program,
@@ -49,7 +49,7 @@ impl<'a> Lab<'a> {
 
     /// Whether it has hung so often that it is no longer run.
     pub fn has_given_up(&self) -> bool {
-        self.hangs >= MOST_HANGS
+        self.hangs >= MAX_HANGS
     }
 
     pub fn run_once(&mut self, case: &Case, manner: Manner) -> Result<Run> {

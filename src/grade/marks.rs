@@ -131,12 +131,12 @@ impl Mark {
 
     /// Quotes the last of these lines that have anything on them.
     pub(super) fn quoting(self, lines: &[String]) -> Self {
-        const MOST_QUOTED: usize = 16;
+        const MAX_QUOTED: usize = 16;
         let filled: Vec<&String> = lines
             .iter()
             .filter(|line| !line.trim().is_empty())
             .collect();
-        let lines = filled[filled.len().saturating_sub(MOST_QUOTED)..]
+        let lines = filled[filled.len().saturating_sub(MAX_QUOTED)..]
             .iter()
             .map(|line| excerpt(line.trim_end()))
             .collect();

@@ -9,7 +9,7 @@ use crate::check::text::wording::{Claim, claim};
 pub const NAMES: [&str; 4] = ["Ann", "Ben", "Cleo", "Dev"];
 const LABEL_WORDS: usize = 4;
 /// The rest of a flood of output is not read.
-const MOST_LINES: usize = 400;
+const MAX_LINES: usize = 400;
 
 #[derive(Clone, Default)]
 pub struct Printed {
@@ -50,7 +50,7 @@ pub fn is_a_name(word: &str) -> bool {
 impl Printed {
     pub fn of(text: &str) -> Self {
         let mut printed = Self::default();
-        for line in text.lines().take(MOST_LINES) {
+        for line in text.lines().take(MAX_LINES) {
             sentences(&plain(line)).for_each(|sentence| printed.add(sentence));
         }
         printed

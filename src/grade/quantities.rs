@@ -211,7 +211,7 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, cases: &Cases) -> Vec
                 all.extend(
                     after
                         .iter()
-                        .take(MOST_FIELDS)
+                        .take(MAX_FIELDS)
                         .map(|&other| (State, if holds_the_dice { own } else { other })),
                 );
             }
@@ -221,11 +221,11 @@ pub fn quantities(step: &Step, now: &Standing, bank: Bank, cases: &Cases) -> Vec
 }
 
 /// The fields of a state that figures are compared with.
-const MOST_FIELDS: usize = 4;
+const MAX_FIELDS: usize = 4;
 
 fn fields_and_sums(fields: &[i64]) -> Vec<i64> {
     let field = |at: usize| fields.get(at).copied().unwrap_or(0);
-    let pairs = (0..MOST_FIELDS)
+    let pairs = (0..MAX_FIELDS)
         .flat_map(|first| (0..first).map(move |second| field(first).saturating_add(field(second))));
-    (0..MOST_FIELDS).map(field).chain(pairs).collect()
+    (0..MAX_FIELDS).map(field).chain(pairs).collect()
 }

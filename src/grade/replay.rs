@@ -7,7 +7,7 @@ use crate::dice::{Dice, Generator};
 use crate::support::words::joined;
 
 /// One seed in 6⁶ gives any six dice.
-const MOST_DICE_FROM_A_SEED: usize = 6;
+const MAX_DICE_FROM_A_SEED: usize = 6;
 const SEEDS: u64 = 400_000;
 
 /// Adds the dice and the exchange of these events, and a way to have them again.
@@ -81,7 +81,7 @@ fn seed_for(dice: &[i64], sides: i64, generator: Generator) -> Option<u64> {
         })
     };
     (1..SEEDS)
-        .take_while(|_| dice.len() <= MOST_DICE_FROM_A_SEED)
+        .take_while(|_| dice.len() <= MAX_DICE_FROM_A_SEED)
         .find(gives_them)
 }
 

@@ -10,7 +10,7 @@ use crate::rules::Game;
 use crate::support::error::Result;
 use crate::support::words::counted;
 
-const MOST_RUNS: u64 = 40;
+const MAX_RUNS: u64 = 40;
 const ENOUGH_ROLLS: u64 = 400;
 
 pub struct Unsteered {
@@ -25,7 +25,7 @@ pub fn examine(lab: &mut Lab<'_>, game: &Game) -> Result<Unsteered> {
     let checker = Checker::new(game).ok();
     let (mut runs, mut reports, mut rolls) =
         (Vec::<Run>::new(), Vec::<(Report, Vec<String>)>::new(), 0);
-    for number in 0..MOST_RUNS {
+    for number in 0..MAX_RUNS {
         let manner = Manner {
             seed: 614 + number as i64,
             clock: Manner::default().clock + number * 86_461_337,

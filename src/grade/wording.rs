@@ -13,7 +13,7 @@ use crate::check::text::wording::Outcome;
 use crate::rules::Ending;
 
 /// So many of the earliest cases of a kind say what is usual for it.
-const MOST_EXAMPLES: usize = 24;
+const MAX_EXAMPLES: usize = 24;
 const EXITS: &str = "<exits>";
 const ASKS: &str = "<asks>";
 
@@ -126,7 +126,7 @@ impl<'a> Wording<'a> {
                 .examples
                 .iter()
                 .all(|(known, _)| !is_same_case(known.step(), sample.step()));
-            if is_new && kind.examples.len() < MOST_EXAMPLES {
+            if is_new && kind.examples.len() < MAX_EXAMPLES {
                 kind.examples.push((*sample, look(sample)));
             }
         }

@@ -17,7 +17,7 @@ use crate::support::error::{Error, Result};
 use crate::support::limits;
 
 /// In a chain, dice explode until this chance is left. It is far below where endless states are cut.
-const LEAST_IN_A_CHAIN: f64 = 1e-26;
+const MIN_IN_A_CHAIN: f64 = 1e-26;
 /// The outcome that stands for all the explosions beyond that.
 const BEYOND: i64 = i64::MAX;
 
@@ -111,7 +111,7 @@ impl Expression {
     }
 
     fn list(&self) -> Result<Arc<Outcomes>> {
-        let spread = Exact::new(limits::EXPRESSION_WORK, LEAST_IN_A_CHAIN).spread(&self.root)?;
+        let spread = Exact::new(limits::EXPRESSION_WORK, MIN_IN_A_CHAIN).spread(&self.root)?;
         let all = spread.entries.iter().fold(UBig::ONE, |all, (_, chance)| {
             common_multiple(&all, &chance.all)
         });

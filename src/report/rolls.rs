@@ -12,7 +12,7 @@ use crate::notation::{Fate, Piece, Rolled, RolledDie};
 use crate::support::words::joined;
 
 /// With more totals than this, those that neither came nor were expected to show are left out.
-const MOST_ROWS: usize = 100;
+const MAX_ROWS: usize = 100;
 
 /// `3 5 = 8` for plain dice, and otherwise `[6 5 (1 dropped)] + 2 = 13`.
 pub fn line(rolled: &Rolled, is_plain: bool) -> String {
@@ -140,7 +140,7 @@ pub fn histogram(rolled: &TotalsRolled) -> Document {
     let mut rows = vec![row(["Total", "Count", "Expected"])];
     for (total, observed) in &rolled.totals {
         let expected = observed.chance * times;
-        if rolled.totals.len() <= MOST_ROWS || observed.count > 0 || expected >= 0.05 {
+        if rolled.totals.len() <= MAX_ROWS || observed.count > 0 || expected >= 0.05 {
             let mut cells = row([
                 total.to_string(),
                 observed.count.to_string(),

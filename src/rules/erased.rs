@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::faults::always_left_out;
 use super::{About, Ending, Ledger, Rules, Stop, Table, Value};
+use crate::support::interner::Interner;
 use crate::support::limits;
-use crate::support::numbered::Numbered;
 
 pub trait AnyRules: Send + Sync {
     fn about(&self) -> About;
@@ -111,7 +111,7 @@ impl<R: Rules> AnyRules for TypedRules<R> {
     }
 
     fn state_space(&self) -> Box<dyn StateSpace> {
-        let mut states = Numbered::default();
+        let mut states = Interner::default();
         states.number(self.start.clone());
         Box::new(TypedSpace {
             rules: self.rules.clone(),
@@ -201,7 +201,7 @@ impl Clone for Box<dyn GameState> {
 
 struct TypedSpace<R: Rules> {
     rules: Arc<R>,
-    states: Numbered<R::State>,
+    states: Interner<R::State>,
 }
 
 impl<R: Rules> StateSpace for TypedSpace<R> {
@@ -228,7 +228,7 @@ impl<R: Rules> StateSpace for TypedSpace<R> {
     fn stepper(&self) -> Box<dyn Stepper + '_> {
         Box::new(TypedStepper {
             known: self,
-            new: Numbered::default(),
+            new: Interner::default(),
         })
     }
 
@@ -250,7 +250,7 @@ impl<R: Rules> StateSpace for TypedSpace<R> {
 
 struct TypedStepper<'a, R: Rules> {
     known: &'a TypedSpace<R>,
-    new: Numbered<R::State>,
+    new: Interner<R::State>,
 }
 
 impl<R: Rules> Stepper for TypedStepper<'_, R> {

@@ -10,7 +10,7 @@ use crate::rules::{Die, Value};
 use crate::support::error::{Error, Result};
 
 /// How many are kept. Looking through these is quicker than hashing an array.
-const MOST_KEPT: usize = 32;
+const MAX_KEPT: usize = 32;
 
 pub struct NamedDie {
     /// What the file called it.
@@ -38,7 +38,7 @@ impl Bag {
 
     fn add(&mut self, name: &Val) -> Result<Rc<NamedDie>> {
         let made = Rc::new(NamedDie::new(name)?);
-        self.dice.truncate(MOST_KEPT - 1);
+        self.dice.truncate(MAX_KEPT - 1);
         self.dice.insert(0, made.clone());
         Ok(made)
     }

@@ -16,13 +16,13 @@ use crate::rules::enumerate::Branches;
 use crate::rules::erased::{Interpreted, step};
 use crate::rules::source::Source;
 use crate::rules::{Ledger, Quantity, Rules, Table};
-use crate::support::numbered::Numbered;
+use crate::support::interner::Interner;
 
 const FAR: u64 = 1 << 30;
 const RUN_UP: u64 = 12;
 /// Runs of `step` in one climb, and states in a row that may get no higher.
-const MOST_RUNS: usize = 40_000;
-const MOST_IN_VAIN: usize = 300;
+const MAX_RUNS: usize = 40_000;
+const MAX_IN_VAIN: usize = 300;
 /// So many of the largest numbers are tried.
 const NUMBERS_TRIED: usize = 4;
 /// A number that grows this often, and into the last quarter of a climb, has no limit.
@@ -131,12 +131,12 @@ impl Script {
             self.about().players,
             Quantity::Score,
         );
-        let (mut highest, mut states) = ((height(&from), 0), Numbered::default());
+        let (mut highest, mut states) = ((height(&from), 0), Interner::default());
         let mut open = BinaryHeap::from([(highest.0, states.number(from))]);
         let (mut runs, mut runs_at_last_rise, mut rises, mut in_vain) = (0, 0, 0, 0);
         while let Some((own, number)) = open
             .pop()
-            .filter(|_| runs < MOST_RUNS && in_vain < MOST_IN_VAIN)
+            .filter(|_| runs < MAX_RUNS && in_vain < MAX_IN_VAIN)
         {
             in_vain += 1;
             if own > highest.0 {
@@ -150,16 +150,16 @@ impl Script {
         }
         Climb {
             top: states.items.swap_remove(highest.1 as usize),
-            was_still_rising: runs >= MOST_RUNS
+            was_still_rising: runs >= MAX_RUNS
                 && rises >= RISES
-                && 4 * runs_at_last_rise >= 3 * MOST_RUNS,
+                && 4 * runs_at_last_rise >= 3 * MAX_RUNS,
         }
     }
 
     /// Runs that fail or end the game have none.
     fn successors(&self, state: &Packed, table: &mut Table, runs: &mut usize) -> Vec<Packed> {
         let mut found = Vec::new();
-        while *runs < MOST_RUNS {
+        while *runs < MAX_RUNS {
             let mut next = state.clone();
             (table.ledger, table.work) = (Ledger::default(), 0);
             let is_whole = step(self, &mut next, table).is_ok();

@@ -8,7 +8,7 @@ use super::liveness::{Demands, reachable};
 use super::operators::Operator;
 use super::syntax::Literal;
 use super::value::{Map, Val};
-use crate::support::numbered::Numbered;
+use crate::support::interner::Interner;
 
 /// The keys whose order nothing can see, by their place in the state.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Forgetting {
 
 /// `step`, and the helpers that it calls on `this`.
 fn functions_on_the_state(program: &Program, step: usize) -> impl Iterator<Item = &Code> {
-    let (mut found, mut done) = (Numbered::default(), 0);
+    let (mut found, mut done) = (Interner::default(), 0);
     found.number(step);
     while let Some(&caller) = found.items.get(done) {
         for instruction in &program.functions[caller].instructions {

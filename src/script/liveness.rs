@@ -7,7 +7,7 @@ use super::operators::Operator;
 use super::syntax::Literal;
 
 /// A function with more instructions times registers than this is not analysed.
-const MOST_ENTRIES: usize = 4_000_000;
+const MAX_ENTRIES: usize = 4_000_000;
 
 /// For one function.
 pub struct Demands {
@@ -22,7 +22,7 @@ impl Demands {
             .instructions
             .len()
             .checked_mul(code.registers)
-            .filter(|&entries| entries <= MOST_ENTRIES)?;
+            .filter(|&entries| entries <= MAX_ENTRIES)?;
         let mut all = Self {
             registers: code.registers,
             before: vec![NOTHING; entries],

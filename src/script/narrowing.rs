@@ -18,7 +18,7 @@ use crate::support::limits;
 use crate::support::words::{counted, listed};
 
 /// How many outcomes are remembered, on each thread.
-const MOST_KEPT: usize = 200_000;
+const MAX_KEPT: usize = 200_000;
 
 pub type Parts = SmallVec<[Part; 2]>;
 
@@ -80,7 +80,7 @@ impl Narrowings {
             }
         });
         self.kept += ways.parts.len();
-        if self.kept > MOST_KEPT {
+        if self.kept > MAX_KEPT {
             (self.known, self.kept) = Default::default();
         }
         self.known.insert(key, ways.clone());

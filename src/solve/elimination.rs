@@ -73,8 +73,8 @@ impl<N: Field> Divisor<N> {
 }
 
 /// Past this many updates or new edges, which is some seconds or some hundreds of megabytes, sweeping is better.
-const MOST_UPDATES: u64 = 150_000_000;
-const MOST_NEW_EDGES: u64 = 12_000_000;
+const MAX_UPDATES: u64 = 150_000_000;
+const MAX_NEW_EDGES: u64 = 12_000_000;
 /// What a pivot costs besides its arithmetic, in multiplications.
 const PIVOT_WORK: u64 = 500;
 /// In sums and products: what an update is counted as, and an edge that a solve passes over.
@@ -103,7 +103,7 @@ impl<N: Field> Elimination<N> {
             updates += cost;
             // What is left is at least about this dense, so a hopeless case shows early.
             let still_to_come = cost.saturating_mul((nodes - this.pivots.len()) as u64) / 4;
-            if updates + still_to_come > MOST_UPDATES || left.new_edges > MOST_NEW_EDGES {
+            if updates + still_to_come > MAX_UPDATES || left.new_edges > MAX_NEW_EDGES {
                 return Ok(None);
             }
             let pivot = left.remove(node, meter)?;

@@ -1,8 +1,8 @@
 //! The mathematics of absorbing chains, with and without choices. Nothing here knows of dice or games.
 
-pub mod circulation;
 pub mod distribution;
 mod elimination;
+pub mod expected_visits;
 pub mod field;
 pub mod fraction;
 pub mod graph;

@@ -14,7 +14,7 @@ use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
 
 /// Less than this, about a millisecond, is not worth finding primes for.
-const LEAST_WORK_FOR_PRIMES: u64 = 1_000_000;
+const MIN_WORK_FOR_PRIMES: u64 = 1_000_000;
 /// Before primes, fractions are tried for this part of the work that primes would take.
 const TRIAL_SHARE: u64 = 4;
 
@@ -119,7 +119,7 @@ impl Walk {
         // where they cancel, which shows only by trying.
         if let Some(exact) = ExactWalk::new(self, wanted)
             && let work = exact.least_work()
-            && (LEAST_WORK_FOR_PRIMES..=budget).contains(&work)
+            && (MIN_WORK_FOR_PRIMES..=budget).contains(&work)
         {
             let (mut found, trial) = (Vec::new(), &mut meter(work / TRIAL_SHARE));
             if if_affordable(self.solve::<Fraction>(wanted, &mut found, trial))?.is_some() {

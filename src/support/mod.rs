@@ -2,8 +2,8 @@
 
 pub mod encoding;
 pub mod error;
+pub mod interner;
 pub mod limits;
-pub mod numbered;
 pub mod platform;
 pub mod safe_text;
 pub mod tip;

@@ -13,7 +13,7 @@ use crate::rules::Value;
 use crate::support::error::Result;
 
 /// More decisions than this are not laid out one by one.
-const MOST_DECISIONS: usize = 200_000;
+const MAX_DECISIONS: usize = 200_000;
 
 /// The places of the fields that take more than one value, those with the most first.
 fn varying<'a>(all: impl Iterator<Item = &'a Fields>) -> Vec<usize> {
@@ -124,7 +124,7 @@ impl OptionMap {
                 ));
                 decisions.push((fields, advice.best_option().clone()));
             }
-            if decisions.len() > MOST_DECISIONS {
+            if decisions.len() > MAX_DECISIONS {
                 break;
             }
         }

@@ -14,9 +14,9 @@ use crate::rules::Value;
 use crate::support::error::Result;
 
 /// As much as fits on one screen.
-const MOST_DECISIONS: usize = 14;
-const MOST_THRESHOLDS: usize = 8;
-const MOST_STRETCHES: usize = 4;
+const MAX_DECISIONS: usize = 14;
+const MAX_THRESHOLDS: usize = 8;
+const MAX_STRETCHES: usize = 4;
 
 pub struct Summary<'a> {
     /// How many there are in the whole game.
@@ -98,7 +98,7 @@ fn likeliest_choices(strategy: &Strategy, is_wanted: impl Fn(usize) -> bool) -> 
     // The bits of a positive float sort as the float does.
     let mut lines = BinaryHeap::from([(1f64.to_bits(), Reverse(0))]);
     let (mut seen, mut choices) = (BTreeSet::new(), Vec::new());
-    while choices.len() < MOST_DECISIONS && seen.len() < SEARCHED {
+    while choices.len() < MAX_DECISIONS && seen.len() < SEARCHED {
         let Some((chance, Reverse(node))) = lines.pop() else {
             break;
         };
@@ -126,8 +126,8 @@ fn thresholds(strategy: &Strategy) -> Result<Vec<Threshold>> {
     };
     let (name, _) = strategy.describe(0).swap_remove(key);
     let lines = lines_along(strategy, key, &states);
-    let spacing = if lines.len() > MOST_THRESHOLDS {
-        lines.len() / MOST_THRESHOLDS + 1
+    let spacing = if lines.len() > MAX_THRESHOLDS {
+        lines.len() / MAX_THRESHOLDS + 1
     } else {
         1
     };
@@ -138,7 +138,7 @@ fn thresholds(strategy: &Strategy) -> Result<Vec<Threshold>> {
         let mut stretches = Vec::new();
         for first in line
             .chunk_by(alike)
-            .take(MOST_STRETCHES)
+            .take(MAX_STRETCHES)
             .map(|stretch| &stretch[0])
         {
             let own = strategy

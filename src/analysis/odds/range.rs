@@ -14,7 +14,7 @@ use crate::support::limits::Budget;
 /// What is left out may be this share of the chance.
 const ACCURACY: f64 = 1e-10;
 /// Any less would come near the smallest float.
-const LEAST_LOST: f64 = 1e-280;
+const MIN_LOST: f64 = 1e-280;
 
 pub type FindDistribution<'a> = &'a dyn Fn(Extent) -> Result<Distribution>;
 
@@ -74,14 +74,14 @@ pub fn rounded_chance(
     // A rare event may lie in what was left out, so go further until that cannot matter.
     loop {
         let chance = chance_within(&found, range);
-        if found.lost <= ACCURACY * chance.value() || extent.most_lost <= LEAST_LOST {
+        if found.lost <= ACCURACY * chance.value() || extent.most_lost <= MIN_LOST {
             return Ok(chance);
         }
         let further = match chance.value() {
             0.0 => extent.most_lost * extent.most_lost,
             value => value.min(extent.most_lost) * ACCURACY / 10.0,
         };
-        extent.most_lost = further.max(LEAST_LOST);
+        extent.most_lost = further.max(MIN_LOST);
         match if_affordable(find(extent))? {
             Some(further) => found = further,
             None => return Ok(chance),

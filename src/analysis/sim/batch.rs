@@ -21,7 +21,7 @@ use crate::support::limits;
 /// A lane's sum is moved aside once it passes this, which leaves room for a kernel's run and the lane's number.
 const LARGE_SUM: i32 = 4 * LARGEST_AMOUNT as i32 * ROUNDS as i32;
 /// A roll can take several draws, so tables allow this many before they call a game too long.
-const MOST_DRAWS: u64 = 3 * limits::ROLLS_IN_A_GAME;
+const MAX_DRAWS: u64 = 3 * limits::ROLLS_IN_A_GAME;
 /// How often a batch looks whether it has been called off: about every millisecond.
 const RUNS_BETWEEN_LOOKS: u64 = 64;
 const ROLLS_BETWEEN_LOOKS: u64 = 1_000;
@@ -203,7 +203,7 @@ impl<'a> Scorer<'a> {
             .max()
             .unwrap_or(0);
         self.any_set_aside = self.lanes.iter().any(|lane| lane.set_aside != 0);
-        if self.longest_age > MOST_DRAWS {
+        if self.longest_age > MAX_DRAWS {
             Err(too_many_rolls())
         } else {
             Ok(())

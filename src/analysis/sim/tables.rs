@@ -32,13 +32,13 @@ pub struct Tables {
 /// So that a lane's sum cannot overflow between two looks at it.
 pub const LARGEST_AMOUNT: i64 = 1 << 15;
 /// 256 MB.
-const MOST_SLOTS: usize = 1 << 26;
+const MAX_SLOTS: usize = 1 << 26;
 /// Small tables stay in cache; a larger chain draws again more often, to stay small.
 const ROOMY_NODES: usize = 2_000;
 /// A node with more ways than 2 to this power would take a dozen look-ups for some steps.
-const MOST_WAYS_BITS: usize = 160;
+const MAX_WAYS_BITS: usize = 160;
 /// A block takes at most sixteen random bits, which is too few to share among more jumps than this.
-const MOST_JUMPS: usize = 1 << 14;
+const MAX_JUMPS: usize = 1 << 14;
 
 /// Where a slot leads, and what it adds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,7 +198,7 @@ fn jumps_from(chain: &Chain, node: usize, amount: &dyn Fn(Effect) -> i64) -> Opt
     let ways_bits = edges_from(node)
         .map(|(_, chance)| chance.all.bit_len())
         .max()
-        .filter(|&bits| bits <= MOST_WAYS_BITS)?;
+        .filter(|&bits| bits <= MAX_WAYS_BITS)?;
     let mut edges: Vec<(Jump, Chance)> = Vec::new();
     for (jump, chance) in edges_from(node) {
         // A roll small enough for one block is drawn together with its total.
@@ -256,7 +256,7 @@ impl Plan {
             jumps.retain(|weighted| !weighted.ways.is_zero());
             let bits = self.bits_of_a_block(jumps.len(), bits_in_all);
             self.slots += 1 << bits;
-            if jumps.len() > MOST_JUMPS || self.slots > MOST_SLOTS {
+            if jumps.len() > MAX_JUMPS || self.slots > MAX_SLOTS {
                 return None;
             }
             // Each slot of this block stands for 2 to this power of the ways.

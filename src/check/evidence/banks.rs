@@ -7,7 +7,7 @@ use super::reading::{Reading, Trust};
 use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::quantity::Quantity;
-use crate::check::text::shapes::Shapes;
+use crate::check::text::templates::Templates;
 
 /// A sum that is on average less than this share of another is a bet or a gain.
 const SHARE_OF_A_BANK: f64 = 0.7;
@@ -33,7 +33,7 @@ impl Evidence {
                 // Beside a player's own bank, one that moves the other way is the house's.
                 (Quantity::PurseBackwards, _) => {
                     let is_a_sum_beside = |(other, slot): (&Key, &Slot)| {
-                        other.shape == key.shape
+                        other.template == key.template
                             && other.slot != key.slot
                             && slot.lowest >= SURELY_MONEY
                             && !read.contains(other)
@@ -61,12 +61,12 @@ impl Evidence {
     pub(super) fn add_other_half_of_bank(
         &self,
         readings: &mut Vec<(Key, Reading)>,
-        shapes: &Shapes,
+        templates: &Templates,
     ) {
         let result_of = |key: &Key| {
-            [Event::Win, Event::Loss].map(|event| self.occasions[key.shape].is_always(event))
+            [Event::Win, Event::Loss].map(|event| self.occasions[key.template].is_always(event))
         };
-        let context = |key: &Key| shapes.all[key.shape].context(key.slot, key.slot);
+        let context = |key: &Key| templates.all[key.template].context(key.slot, key.slot);
         let sound = readings.iter().filter(|(_, reading)| {
             reading.quantity == Quantity::Purse && reading.trust == Trust::Holds
         });

@@ -5,18 +5,18 @@ use super::findings::Findings;
 use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::quantity::Quantity;
-use crate::check::replay::Theory;
+use crate::check::replay::GameModel;
 use crate::check::text::labels::Topic;
-use crate::check::text::shapes::{Place, Shape, Shapes};
+use crate::check::text::templates::{Place, Template, Templates};
 
 /// How many lines back one stray number casts doubt. A race's totals are shown only when a turn is over.
 const NEARBY: u64 = 6;
 const NEARBY_IN_A_RACE: u64 = 12;
 
 /// The largest number that could stand for a roll: a face, or in craps a total.
-fn highest_roll(theory: &Theory) -> i64 {
-    let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
-    highest_face.saturating_mul(if theory.profile.is_staked() { 2 } else { 1 })
+fn highest_roll(model: &GameModel) -> i64 {
+    let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
+    highest_face.saturating_mul(if model.profile.is_staked() { 2 } else { 1 })
 }
 
 impl Evidence {
@@ -24,19 +24,19 @@ impl Evidence {
     pub fn stray_dice(
         &self,
         findings: &Findings,
-        shapes: &Shapes,
-        theory: &Theory,
+        templates: &Templates,
+        model: &GameModel,
         line: u64,
     ) -> Option<u64> {
-        let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
-        let highest = highest_roll(theory);
-        let nearby = theory.profile.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
+        let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
+        let highest = highest_roll(model);
+        let nearby = model.profile.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
         let stray_line = |(key, slot): (&Key, &Slot)| {
             let mut read_here = findings
                 .slots
                 .iter()
-                .filter(|(read, _)| read.shape == key.shape);
-            let is_all_unread = read_here.clone().next().is_none() && !self.has_dice(key.shape);
+                .filter(|(read, _)| read.template == key.template);
+            let is_all_unread = read_here.clone().next().is_none() && !self.has_dice(key.template);
             // A 7 beside the target is a reminder of the rules.
             let is_accounted_for = read_here.any(|(read, reading)| {
                 read.slot == key.slot
@@ -44,23 +44,23 @@ impl Evidence {
                     || reading.quantity == Quantity::Target && (slot.lowest, slot.highest) == (7, 7)
             });
             // Answers to a race's menu are small, and a larger number there is more likely to be a die.
-            let may_be_an_answer = theory.profile.goal().is_none() || slot.highest <= 4;
-            let is_typed = shapes.all[key.shape].is_bare()
+            let may_be_an_answer = model.profile.goal().is_none() || slot.highest <= 4;
+            let is_typed = templates.all[key.template].is_bare()
                 && key.position == Position::Nth(0)
                 && may_be_an_answer;
-            let numbers_a_die = (theory.dice > 2 || slot.sightings > 1)
-                && self.has_dice(key.shape)
-                && slot.highest <= theory.dice as i64;
-            let is_beside_named_dice = self.has_dice(key.shape)
-                && shapes.all[key.shape].slot_of_dice.is_some()
+            let numbers_a_die = (model.dice > 2 || slot.sightings > 1)
+                && self.has_dice(key.template)
+                && slot.highest <= model.dice as i64;
+            let is_beside_named_dice = self.has_dice(key.template)
+                && templates.all[key.template].slot_of_dice.is_some()
                 && slot.highest > highest_face;
-            let shape = &shapes.all[key.shape];
+            let template = &templates.all[key.template];
             // No two dice add up to 1.
             let is_no_roll =
-                theory.profile.is_staked() && slot.highest == 1 && shape.slot_of_dice.is_none();
+                model.profile.is_staked() && slot.highest == 1 && template.slot_of_dice.is_none();
             if key.position == Position::Whole
                 || is_no_roll
-                || shape.states_a_rule()
+                || template.states_a_rule()
                 || self.answers_a_menu(key, slot)
                 || is_beside_named_dice
                 || numbers_a_die
@@ -70,7 +70,7 @@ impl Evidence {
             {
                 return None;
             }
-            // A whole shape of them casts doubt from any distance.
+            // A whole template of them casts doubt from any distance.
             let is_regular = is_all_unread && slot.varies_like_dice();
             slot.lines
                 .iter()
@@ -80,14 +80,17 @@ impl Evidence {
         self.slots.iter().filter_map(stray_line).min()
     }
 
-    /// How many numbers are left unread that vary as dice do, in a shape of their own.
-    pub fn strays(&self, findings: &Findings, theory: &Theory) -> u64 {
+    /// How many numbers are left unread that vary as dice do, in a template of their own.
+    pub fn strays(&self, findings: &Findings, model: &GameModel) -> u64 {
         let is_a_stray = |(key, slot): &(&Key, &Slot)| {
             key.position != Position::Whole
                 && slot.varies_like_dice()
-                && slot.could_be_dice(highest_roll(theory))
-                && !self.has_dice(key.shape)
-                && findings.slots.keys().all(|read| read.shape != key.shape)
+                && slot.could_be_dice(highest_roll(model))
+                && !self.has_dice(key.template)
+                && findings
+                    .slots
+                    .keys()
+                    .all(|read| read.template != key.template)
         };
         self.slots
             .iter()
@@ -102,22 +105,22 @@ impl Evidence {
             let mut others = self
                 .slots
                 .iter()
-                .filter(|(other, _)| other.shape == key.shape && *other != key);
+                .filter(|(other, _)| other.template == key.template && *other != key);
             others.any(|(_, other)| (other.lowest, other.highest) == (number, number))
         };
         slot.lowest < slot.highest && offers(slot.lowest) && offers(slot.highest)
     }
 
-    /// A line of a shape that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.
-    pub fn unread_handful(&self, findings: &Findings, theory: &Theory) -> Option<u64> {
-        let highest_face = theory.die.distinct().last().map_or(0, |face| face.value);
+    /// A line of a template that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.
+    pub fn unread_handful(&self, findings: &Findings, model: &GameModel) -> Option<u64> {
+        let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
         let is_a_handful = |(key, slot): &(&Key, &Slot)| {
-            let is_here = |other: &&Key| (other.shape, other.slot) == (key.shape, key.slot);
+            let is_here = |other: &&Key| (other.template, other.slot) == (key.template, key.slot);
             let shows_faces =
                 slot.varies_like_dice() && slot.lowest > 0 && slot.highest <= highest_face;
             key.position == Position::Whole
                 && shows_faces
-                && !self.has_dice(key.shape)
+                && !self.has_dice(key.template)
                 && findings.slots.keys().find(is_here).is_none()
                 && self
                     .slots
@@ -133,34 +136,36 @@ impl Evidence {
     }
 
     /// A line that is part of the game, but lacks the number that the replay needs.
-    pub fn garbled(&self, findings: &Findings, shapes: &Shapes) -> Option<Place> {
-        self.score_without_a_number(findings, shapes)
+    pub fn garbled(&self, findings: &Findings, templates: &Templates) -> Option<Place> {
+        self.score_without_a_number(findings, templates)
             .or_else(|| self.endings.unshown_roll())
     }
 
-    fn score_without_a_number(&self, findings: &Findings, shapes: &Shapes) -> Option<Place> {
+    fn score_without_a_number(&self, findings: &Findings, templates: &Templates) -> Option<Place> {
         let is_prescribed = |key: &&Key| {
             self.slots[key]
                 .hint
                 .is_some_and(|hint| hint.is_prescribed && hint.topic == Topic::Score)
         };
-        let scores: Vec<&Shape> = findings
+        let scores: Vec<&Template> = findings
             .slots
             .keys()
             .filter(is_prescribed)
-            .map(|key| &shapes.all[key.shape])
+            .map(|key| &templates.all[key.template])
             .collect();
-        let lacks_its_number = |shape: &Shape| {
+        let lacks_its_number = |template: &Template| {
             let has_same_words = scores
                 .iter()
-                .any(|score| !score.is_bare() && score.words().eq(shape.words()));
-            has_same_words && shape.words().count() == shape.parts.len() && !shape.labels_others
+                .any(|score| !score.is_bare() && score.words().eq(template.words()));
+            has_same_words
+                && template.words().count() == template.parts.len()
+                && !template.labels_others
         };
-        shapes
+        templates
             .all
             .iter()
             .zip(&self.occasions)
-            .find(|(shape, _)| lacks_its_number(shape))?
+            .find(|(template, _)| lacks_its_number(template))?
             .1
             .first
             .clone()

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use super::events::{Event, Occasions};
 use crate::check::fault::{Fault, Recurring};
 use crate::check::profile::Kind;
-use crate::check::replay::{Standing, Theory};
+use crate::check::replay::{GameModel, Standing};
 use crate::check::text::labels::Topic;
-use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
+use crate::check::text::templates::{Place, Sentence, Template, TemplateId, Templates};
 use crate::check::text::tokens::Cell;
 use crate::check::text::wording::{Answer, HAS_ROLLED, Outcome, is_in};
 use crate::rules::Ending;
 
 /// So many sentences after a roll are kept, and so many different sets of them.
-const MOST_KEPT: usize = 60;
-const MOST_SEQUELS: usize = 200;
-const MOST_RUNS: usize = 500;
+const MAX_KEPT: usize = 60;
+const MAX_SEQUELS: usize = 200;
+const MAX_RUNS: usize = 500;
 
 /// The sentences since the last roll.
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub struct Gap {
 
 pub struct Said {
     pub place: Place,
-    pub shape: ShapeId,
+    pub template: TemplateId,
     /// Whether one of its figures is the game's score.
     pub has_score: bool,
 }
@@ -40,7 +40,7 @@ pub struct EarlyWinner {
     pub may_be_unseen: bool,
 }
 
-/// How the claims of one shape have turned out.
+/// How the claims of one template have turned out.
 #[derive(Default)]
 struct Claims {
     right: u64,
@@ -58,9 +58,9 @@ pub struct Endings {
     pub gap: Gap,
     /// How each earlier run ended.
     pub closings: Vec<(Gap, Standing)>,
-    claims: BTreeMap<ShapeId, Claims>,
-    /// Each set of shapes that has followed the end of a game, and the fault that it is if none of them marks an end.
-    sequels: BTreeMap<Vec<ShapeId>, Recurring>,
+    claims: BTreeMap<TemplateId, Claims>,
+    /// Each set of templates that has followed the end of a game, and the fault that it is if none of them marks an end.
+    sequels: BTreeMap<Vec<TemplateId>, Recurring>,
     early_final_score: Option<Fault>,
     /// Whether the answer that elsewhere quits has been seen only to hold.
     quits_a_turn: bool,
@@ -68,15 +68,19 @@ pub struct Endings {
     pub early_winner: Option<EarlyWinner>,
 }
 
-fn has_hint(shape: &Shape, topic: Topic) -> bool {
-    shape.hints.iter().flatten().any(|hint| hint.topic == topic)
+fn has_hint(template: &Template, topic: Topic) -> bool {
+    template
+        .hints
+        .iter()
+        .flatten()
+        .any(|hint| hint.topic == topic)
 }
 
 impl Endings {
     pub fn close_a_run(&mut self, last: &Standing) {
         let gap = std::mem::take(&mut self.gap);
         self.closings
-            .extend((self.closings.len() < MOST_RUNS).then(|| (gap, last.clone())));
+            .extend((self.closings.len() < MAX_RUNS).then(|| (gap, last.clone())));
     }
 
     /// Closes the gap after the last roll, as new dice come at `place`.
@@ -84,12 +88,12 @@ impl Endings {
         let gap = std::mem::take(&mut self.gap);
         self.quits_a_turn |= gap.has_quit && last.roll.banked > 0;
         if !matches!(last.roll.ending, Some(Ending::Win | Ending::Lose))
-            || self.sequels.len() == MOST_SEQUELS
+            || self.sequels.len() == MAX_SEQUELS
         {
             return;
         }
-        let shapes: Vec<ShapeId> = gap.said.iter().map(|said| said.shape).collect();
-        self.sequels.entry(shapes).or_default().add(|| {
+        let templates: Vec<TemplateId> = gap.said.iter().map(|said| said.template).collect();
+        self.sequels.entry(templates).or_default().add(|| {
             let mut places = gap.said.iter().map(|said| &said.place);
             let after = places
                 .find(|later| later.line > gap.said[0].place.line)
@@ -101,7 +105,7 @@ impl Endings {
     pub fn observe(
         &mut self,
         sentence: &Sentence,
-        shape: &Shape,
+        template: &Template,
         is_in_banner: bool,
         standing: &Standing,
     ) {
@@ -112,28 +116,28 @@ impl Endings {
                 .flatten()
                 .any(|&cell| cell == Cell::Number(figure))
         };
-        if self.gap.said.len() < MOST_KEPT {
+        if self.gap.said.len() < MAX_KEPT {
             let has_score = has_figure(standing.table.score);
             self.gap.said.push(Said {
                 place: sentence.place.clone(),
-                shape: sentence.shape,
+                template: sentence.template,
                 has_score,
             });
         }
         self.gap.has_quit |= sentence.answer == Some(Answer::Quit) && !self.quits_a_turn
             || sentence.answer == Some(Answer::No) && standing.roll.banked == 0;
-        if has_hint(shape, Topic::FinalScore) && !standing.table.is_over && !self.gap.has_quit {
+        if has_hint(template, Topic::FinalScore) && !standing.table.is_over && !self.gap.has_quit {
             self.early_final_score
                 .get_or_insert_with(|| ends_early(&sentence.place, standing));
         }
         if !standing.table.is_over
             && standing.table.target.is_some()
             && sentence.slots.is_empty()
-            && shape.words().any(|word| is_in(HAS_ROLLED, word))
+            && template.words().any(|word| is_in(HAS_ROLLED, word))
         {
             self.gap.roll_in_words = Some(sentence.place.clone());
         }
-        let Some(claim) = shape
+        let Some(claim) = template
             .claim
             .filter(|_| !is_in_banner && !self.gap.has_claim && !self.gap.has_quit)
         else {
@@ -144,7 +148,7 @@ impl Endings {
         if claim.result == Outcome::Tie || is_of_a_bonus {
             return;
         }
-        let claims = self.claims.entry(sentence.shape).or_default();
+        let claims = self.claims.entry(sentence.template).or_default();
         if claims.unshown_roll.is_none() {
             claims.unshown_roll = self.gap.roll_in_words.take();
         }
@@ -162,7 +166,7 @@ impl Endings {
             Some(_) => claims.opposite += 1,
             None => claims.early += 1,
         }
-        if claims.faults.len() < MOST_KEPT {
+        if claims.faults.len() < MAX_KEPT {
             let fault = Fault::new(format!(
                 "this line tells of {said}, but {}",
                 standing.outcome()
@@ -176,17 +180,17 @@ impl Endings {
     pub fn watch_for_a_winner(
         &mut self,
         sentence: &Sentence,
-        shape: &Shape,
+        template: &Template,
         standing: &Standing,
         goal: i64,
     ) {
         let is_of_the_game = || {
             sentence.slots.is_empty()
-                && !shape
+                && !template
                     .words()
                     .any(|word| ["round", "turn", "toss", "first"].contains(&word))
         };
-        let claim = shape
+        let claim = template
             .claim
             .filter(|claim| claim.result == Outcome::Win && !claim.may_remind && is_of_the_game());
         if let Some(claim) = claim.filter(|_| standing.lead(1) < goal && !self.gap.has_quit) {
@@ -208,7 +212,7 @@ impl Endings {
             _ if !is_given_up => Some(fault),
             _ if self.gap.has_quit => None,
             (Some(usual), Some(summary))
-                if usual.shape != summary.shape && last.table.score > 6 =>
+                if usual.template != summary.template && last.table.score > 6 =>
             {
                 Some(ends_early(&summary.place, last))
             }
@@ -236,18 +240,18 @@ impl Endings {
             .min_by_key(|place| place.line)
     }
 
-    pub fn has_claims(&self, shape: ShapeId) -> bool {
+    pub fn has_claims(&self, template: TemplateId) -> bool {
         self.claims
-            .get(&shape)
+            .get(&template)
             .is_some_and(|claims| !claims.is_a_reminder())
     }
 
     /// Faults in a game that is won or lost.
     pub fn result_faults(
         &self,
-        shapes: &Shapes,
+        templates: &Templates,
         occasions: &[Occasions],
-        has_dice: impl Fn(ShapeId) -> bool,
+        has_dice: impl Fn(TemplateId) -> bool,
     ) -> Vec<Fault> {
         let told = self
             .claims
@@ -256,23 +260,25 @@ impl Endings {
         let mut faults: Vec<Fault> = told
             .flat_map(|claims| claims.faults.iter().cloned())
             .collect();
-        let rolls_differ_in_shape = (0..occasions.len())
-            .filter(|&shape| has_dice(shape))
+        let rolls_differ_in_template = (0..occasions.len())
+            .filter(|&template| has_dice(template))
             .count()
             > 1;
-        let marks_an_end = |shape: ShapeId| {
-            let is_only_at_ends = occasions[shape].is_always(Event::RoundEnds);
+        let marks_an_end = |template: TemplateId| {
+            let is_only_at_ends = occasions[template].is_always(Event::RoundEnds);
             // In a short file, every roll may happen to end a game.
-            let is_any_roll = has_dice(shape) && !rolls_differ_in_shape;
-            self.has_claims(shape)
-                || !is_any_roll && is_only_at_ends && !has_hint(&shapes.all[shape], Topic::Target)
+            let is_any_roll = has_dice(template) && !rolls_differ_in_template;
+            self.has_claims(template)
+                || !is_any_roll
+                    && is_only_at_ends
+                    && !has_hint(&templates.all[template], Topic::Target)
         };
         let marks_its_ends = self.results() != (0, 0)
             || (0..occasions.len()).any(|at| marks_an_end(at) && occasions[at].count > 2);
         let silent = self
             .sequels
             .iter()
-            .filter(|(shapes, _)| !shapes.iter().copied().any(marks_an_end));
+            .filter(|(templates, _)| !templates.iter().copied().any(marks_an_end));
         faults.extend(
             silent
                 .filter(|_| marks_its_ends)
@@ -284,13 +290,13 @@ impl Endings {
     /// A game of sticking dice that is summed up while some are still in play.
     pub fn early_end(
         &self,
-        theory: &Theory,
+        model: &GameModel,
         last: &Standing,
         occasions: &[Occasions],
     ) -> Option<Fault> {
-        let is_for_points = theory.profile.kind == Kind::Sticking
-            || theory.profile.kind == Kind::Other && theory.game.about.players == 1;
-        let stops = theory.profile.kind == Kind::Sticking
+        let is_for_points = model.profile.kind == Kind::Sticking
+            || model.profile.kind == Kind::Other && model.game.about.players == 1;
+        let stops = model.profile.kind == Kind::Sticking
             && !last.table.is_over
             && !last.is_lost
             && !self.gap.has_quit;
@@ -299,8 +305,8 @@ impl Endings {
             .said
             .iter()
             .filter(|said| said.has_score && stops && last.table.score > 6);
-        let mut after_the_usual = with_score.skip_while(|said| occasions[said.shape].count < 2);
-        let summary = after_the_usual.find(|said| occasions[said.shape].count == 1);
+        let mut after_the_usual = with_score.skip_while(|said| occasions[said.template].count < 2);
+        let summary = after_the_usual.find(|said| occasions[said.template].count == 1);
         let summed_up = summary.map(|said| ends_early(&said.place, last));
         self.early_final_score
             .clone()

@@ -1,11 +1,11 @@
-//! A shape is an event if it comes exactly when the rules say that one happens.
+//! A template is an event if it comes exactly when the rules say that one happens.
 
 use std::rc::Rc;
 
 use super::reading::MARGIN;
 use crate::check::fault::Fault;
 use crate::check::replay::Standing;
-use crate::check::text::shapes::Place;
+use crate::check::text::templates::Place;
 use crate::rules::Ending;
 
 // In bits.
@@ -110,7 +110,7 @@ impl Happenings {
     }
 }
 
-/// When one shape has been seen.
+/// When one template has been seen.
 #[derive(Default)]
 pub struct Occasions {
     pub is_in_banner: bool,
@@ -197,7 +197,7 @@ impl Occasions {
         }
     }
 
-    /// The first times that the shape came without this event.
+    /// The first times that the template came without this event.
     pub fn faults(&self, event: Event) -> Vec<Fault> {
         let (Some(at), Some(name)) = (ALL.iter().position(|&known| known == event), event.name())
         else {

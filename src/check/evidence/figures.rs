@@ -1,18 +1,18 @@
 //! The numbers of a sentence that are not its dice.
 
 use crate::check::layout::Source;
-use crate::check::replay::Theory;
+use crate::check::replay::GameModel;
 use crate::check::text::labels::{Hint, Topic, names_a_result};
-use crate::check::text::shapes::{Sentence, Shape, ShapeId};
+use crate::check::text::templates::{Sentence, Template, TemplateId};
 use crate::check::text::tokens::Cell;
 
 /// Numbers further along a list than this are not read one by one.
-const MOST_PLACES: usize = 6;
+const MAX_PLACES: usize = 6;
 
-/// Where in a shape a figure is.
+/// Where in a template a figure is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
-    pub shape: ShapeId,
+    pub template: TemplateId,
     pub slot: usize,
     pub position: Position,
     /// The length of its list, since the first of two numbers need not mean what a lone one does.
@@ -37,10 +37,10 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key,
             let length = if is_dice || position == Position::Whole {
                 0
             } else {
-                cells.len().min(MOST_PLACES)
+                cells.len().min(MAX_PLACES)
             };
             Key {
-                shape: sentence.shape,
+                template: sentence.template,
                 slot,
                 position,
                 length,
@@ -66,7 +66,7 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key,
             }
             None => {
                 found.push((key(Position::Whole), &cells[..]));
-                found.extend((0..MOST_PLACES).map_while(nth));
+                found.extend((0..MAX_PLACES).map_while(nth));
             }
         }
     }
@@ -77,11 +77,11 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key,
 pub fn hint_for(
     key: Key,
     sentence: &Sentence,
-    shape: &Shape,
+    template: &Template,
     source: Option<&Source>,
-    theory: &Theory,
+    model: &GameModel,
 ) -> Option<Hint> {
-    let hints = shape.hints.get(key.slot).map_or(&[][..], Vec::as_slice);
+    let hints = template.hints.get(key.slot).map_or(&[][..], Vec::as_slice);
     let follows_the_dice = source.is_some_and(|source| key.slot == source.last + 1);
     match key.position {
         Position::Whole => hints
@@ -96,8 +96,9 @@ pub fn hint_for(
         Position::Nth(0)
             if follows_the_dice
                 && hints.iter().all(|hint| hint.topic == Topic::SomeScore)
-                && theory.profile.is_staked()
-                && (shape.is_after_a_mark(key.slot) || names_a_result(&shape.label(key.slot))) =>
+                && model.profile.is_staked()
+                && (template.is_after_a_mark(key.slot)
+                    || names_a_result(&template.label(key.slot))) =>
         {
             Some(Hint {
                 topic: Topic::DiceTotal,

@@ -1,4 +1,4 @@
-//! What the evidence comes to: a meaning for each slot and shape that has one, and the faults.
+//! What the evidence comes to: a meaning for each slot and template that has one, and the faults.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -13,9 +13,9 @@ use super::whole::Evidence;
 use crate::check::fault::Fault;
 use crate::check::profile::Kind;
 use crate::check::quantity::Quantity;
-use crate::check::replay::{Standing, Theory};
+use crate::check::replay::{GameModel, Standing};
 use crate::check::text::labels::Topic;
-use crate::check::text::shapes::{ShapeId, Shapes};
+use crate::check::text::templates::{TemplateId, Templates};
 
 // In bits.
 const A_RESULT_TOLD: f64 = 3.0;
@@ -27,7 +27,7 @@ const ROUNDS_TO_SHOW: u64 = 4;
 
 pub struct Findings {
     pub slots: BTreeMap<Key, Reading>,
-    pub shapes: BTreeMap<ShapeId, EventReading>,
+    pub templates: BTreeMap<TemplateId, EventReading>,
     pub faults: Vec<Fault>,
     /// How much of the file is explained.
     pub bits: f64,
@@ -39,29 +39,29 @@ pub struct Findings {
 }
 
 impl Evidence {
-    pub fn findings(&self, shapes: &Shapes, theory: &Theory, last: &Standing) -> Findings {
+    pub fn findings(&self, templates: &Templates, model: &GameModel, last: &Standing) -> Findings {
         // No assignment is a race, though "game score" is a common label in one.
-        let is_prescribed = theory.profile.goal().is_none()
+        let is_prescribed = model.profile.goal().is_none()
             && self.slots.values().any(|slot| {
                 slot.hint
                     .is_some_and(|hint| hint.is_prescribed && hint.topic != Topic::RollNumber)
             });
         let mut slots = self.slot_readings(
-            shapes,
+            templates,
             Setting {
-                profile: &theory.profile,
+                profile: &model.profile,
                 is_prescribed,
                 counts_results: self.slots.values().any(Slot::counts_results)
                     || self.counts_every_game(last),
                 rounds: last.rounds_begun,
             },
         );
-        let knows_the_turns = theory.profile.goal().is_some() && self.knows_the_turns(&slots);
-        if knows_the_turns || theory.profile.kind == Kind::Sticking && self.misfits == 0 {
-            self.insist_on_totals(&mut slots, shapes);
+        let knows_the_turns = model.profile.goal().is_some() && self.knows_the_turns(&slots);
+        if knows_the_turns || model.profile.kind == Kind::Sticking && self.misfits == 0 {
+            self.insist_on_totals(&mut slots, templates);
         }
-        let by_shape = self.occasions.iter().enumerate();
-        let events: BTreeMap<_, _> = by_shape
+        let by_template = self.occasions.iter().enumerate();
+        let events: BTreeMap<_, _> = by_template
             .filter_map(|(id, when)| Some((id, when.reading(&self.happenings)?)))
             .collect();
 
@@ -79,14 +79,14 @@ impl Evidence {
             is_doubtful: fault.is_doubtful || is_chaotic,
             ..fault.clone()
         };
-        let has_unknown_seats = theory.profile.goal().is_some() && seats_disagree(&slots);
+        let has_unknown_seats = model.profile.goal().is_some() && seats_disagree(&slots);
         let mut faults: Vec<Fault> = self.dice_faults.iter().map(doubted).collect();
         for (key, reading) in slots
             .iter()
             .filter(|(_, reading)| reading.trust == Trust::Broken)
         {
             // Choices other than a race's holds are easily misguessed.
-            let is_doubtful = |round| match theory.profile.goal() {
+            let is_doubtful = |round| match model.profile.goal() {
                 Some(_) => self.has_lost_track_by(round) && reading.quantity.is_seat(),
                 None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
             };
@@ -128,17 +128,17 @@ impl Evidence {
         }
         faults.extend(
             self.endings
-                .early_end(theory, last, &self.occasions)
+                .early_end(model, last, &self.occasions)
                 .filter(|_| !self.has_choices),
         );
 
         let (mut bits, mut results) = (self.dice_bits, 0);
-        if theory.profile.is_staked()
-            || theory.game.about.players == 1 && last.totals.wins + last.totals.losses > 0
+        if model.profile.is_staked()
+            || model.game.about.players == 1 && last.totals.wins + last.totals.losses > 0
         {
             let (right, wrong) = self.endings.results();
             bits += A_RESULT_TOLD * (right as f64 - wrong as f64);
-            let is_unworded_result = |(id, reading): &(&ShapeId, &EventReading)| {
+            let is_unworded_result = |(id, reading): &(&TemplateId, &EventReading)| {
                 matches!(reading.event, Event::Win | Event::Loss)
                     && reading.is_clean
                     && !self.endings.has_claims(**id)
@@ -152,7 +152,9 @@ impl Evidence {
                     .sum::<u64>();
             let found = self
                 .endings
-                .result_faults(shapes, &self.occasions, |shape| self.has_dice(shape))
+                .result_faults(templates, &self.occasions, |template| {
+                    self.has_dice(template)
+                })
                 .into_iter();
             faults.extend(found.map(|fault| Fault {
                 is_doubtful: self.has_choices,
@@ -160,25 +162,25 @@ impl Evidence {
             }));
         } else {
             let players = Players {
-                shapes,
+                templates,
                 occasions: &self.occasions,
                 readings: &slots,
                 runs: self.endings.closings.len() as u64 + 1,
-                shows_the_goal: self.shows_the_goal_reached(theory),
+                shows_the_goal: self.shows_the_goal_reached(model),
                 names: OnceCell::new(),
             };
-            results += self.judge_players(&players, theory, last, &mut faults);
+            results += self.judge_players(&players, model, last, &mut faults);
         }
         bits += slots.values().map(|reading| reading.bits).sum::<f64>()
-            + bits_of_events(&events, theory);
+            + bits_of_events(&events, model);
         let is_final_score = |(key, reading): (&Key, &Reading)| {
-            reading.quantity.is_result() && self.occasions[key.shape].is_always(Event::RoundEnds)
+            reading.quantity.is_result() && self.occasions[key.template].is_always(Event::RoundEnds)
         };
         let has_final_score = slots.iter().any(is_final_score);
         Findings {
             has_final_score,
             slots,
-            shapes: events,
+            templates: events,
             faults,
             bits,
             results,
@@ -210,7 +212,7 @@ impl Evidence {
     fn judge_players(
         &self,
         players: &Players<'_>,
-        theory: &Theory,
+        model: &GameModel,
         last: &Standing,
         faults: &mut Vec<Fault>,
     ) -> u64 {
@@ -232,7 +234,7 @@ impl Evidence {
         let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
         let mut judged = 0;
         for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
-            judged += u64::from(players.judge_winner(gap, last, theory.profile.goal(), &mut found));
+            judged += u64::from(players.judge_winner(gap, last, model.profile.goal(), &mut found));
         }
         // Totals that are shown often, and hold, keep the replay right in spite of a skipped turn.
         let is_vouched_for = |reading: &Reading| {
@@ -250,7 +252,7 @@ impl Evidence {
     }
 
     /// A slot is read as one list or as separate numbers, whichever explains more.
-    fn slot_readings(&self, shapes: &Shapes, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
+    fn slot_readings(&self, templates: &Templates, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
         let mut all: Vec<(Key, Reading)> = self
             .slots
             .iter()
@@ -258,9 +260,9 @@ impl Evidence {
             .collect();
         let mut readings = BTreeMap::new();
         self.keep_true_banks(&mut all);
-        self.add_other_half_of_bank(&mut all, shapes);
+        self.add_other_half_of_bank(&mut all, templates);
         all.sort_by_key(|found| found.0);
-        for slot in all.chunk_by(|a, b| (a.0.shape, a.0.slot) == (b.0.shape, b.0.slot)) {
+        for slot in all.chunk_by(|a, b| (a.0.template, a.0.slot) == (b.0.template, b.0.slot)) {
             let (whole, apart) = slot.split_at(usize::from(slot[0].0.position == Position::Whole));
             let bits = |part: &[(Key, Reading)]| part.iter().map(|found| found.1.bits).sum::<f64>();
             let is_labelled = whole
@@ -299,7 +301,7 @@ impl Evidence {
             }
         }
         for (&id, reading) in better
-            .shapes
+            .templates
             .iter()
             .filter(|(_, reading)| reading.is_clean && reading.bits > MARGIN)
         {
@@ -316,8 +318,8 @@ impl Findings {
             slots: slots
                 .map(|(key, reading)| (*key, reading.quantity))
                 .collect(),
-            shapes: self
-                .shapes
+            templates: self
+                .templates
                 .iter()
                 .filter(|(_, reading)| reading.is_clean || reading.is_broken)
                 .map(|(id, reading)| (*id, reading.event))
@@ -338,7 +340,7 @@ impl Findings {
 }
 
 /// Many lines may tell of one event, but it is news only once. A guessed event is partly our own doing.
-fn bits_of_events(events: &BTreeMap<ShapeId, EventReading>, theory: &Theory) -> f64 {
+fn bits_of_events(events: &BTreeMap<TemplateId, EventReading>, model: &GameModel) -> f64 {
     let mut readings: Vec<&EventReading> = events.values().collect();
     readings.sort_by(|a, b| b.bits.total_cmp(&a.bits));
     let is_news = |&at: &usize| {
@@ -350,7 +352,7 @@ fn bits_of_events(events: &BTreeMap<ShapeId, EventReading>, theory: &Theory) -> 
         .filter(is_news)
         .map(|at| readings[at].bits)
         .sum();
-    if theory.profile.goal().is_some() {
+    if model.profile.goal().is_some() {
         bits / 3.0
     } else {
         bits

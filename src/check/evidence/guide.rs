@@ -1,4 +1,4 @@
-//! Scores a course of play by what is known of the slots and shapes, so that unseen choices can be found.
+//! Scores a course of play by what is known of the slots and templates, so that unseen choices can be found.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +6,8 @@ use super::events::Event;
 use super::figures::{Key, Position, figures};
 use crate::check::layout::Layout;
 use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{Guide, Standing, Theory, surprise_of};
-use crate::check::text::shapes::{Sentence, ShapeId};
+use crate::check::replay::{GameModel, Guide, Standing, surprise_of};
+use crate::check::text::templates::{Sentence, TemplateId};
 use crate::check::text::wording::Answer;
 
 // In bits. A miss costs more than any lawful guess, so that a course with a fault is the last resort.
@@ -21,20 +21,20 @@ const A_TYPED_HOLD: f64 = 6.0;
 #[derive(Clone, Default)]
 pub struct Meanings {
     pub slots: BTreeMap<Key, Quantity>,
-    pub shapes: BTreeMap<ShapeId, Event>,
+    pub templates: BTreeMap<TemplateId, Event>,
 }
 
 struct Guided<'a> {
     meanings: &'a Meanings,
-    theory: &'a Theory,
+    model: &'a GameModel,
     layout: &'a Layout,
 }
 
 impl Meanings {
-    pub fn guide<'a>(&'a self, theory: &'a Theory, layout: &'a Layout) -> impl Guide {
+    pub fn guide<'a>(&'a self, model: &'a GameModel, layout: &'a Layout) -> impl Guide {
         Guided {
             meanings: self,
-            theory,
+            model,
             layout,
         }
     }
@@ -57,7 +57,7 @@ fn is_likely(quantity: Quantity) -> bool {
 
 impl Guide for Guided<'_> {
     fn agreement(&self, sentence: &Sentence, standing: &Standing, slips: &mut [i64; 2]) -> f64 {
-        let event = self.meanings.shapes.get(&sentence.shape);
+        let event = self.meanings.templates.get(&sentence.template);
         let mut bits = if event.is_some_and(|event| !event.holds(standing)) {
             -AN_EVENT_OUT_OF_PLACE
         } else {
@@ -69,7 +69,7 @@ impl Guide for Guided<'_> {
             Some(Answer::GoOn) if standing.roll.banked > 0 => -A_TYPED_HOLD / 2.0,
             _ => 0.0,
         };
-        for (key, cells) in figures(sentence, self.layout.sources.get(&sentence.shape)) {
+        for (key, cells) in figures(sentence, self.layout.sources.get(&sentence.template)) {
             let Some(stated) = cells[0]
                 .number()
                 .filter(|_| key.position != Position::Whole)
@@ -91,9 +91,9 @@ impl Guide for Guided<'_> {
 impl Guided<'_> {
     /// A small number may be a menu's, so it is not taken for a total.
     fn unknown(&self, stated: i64, standing: &Standing) -> f64 {
-        let fits = |quantity: Quantity| standing.expected(quantity, self.theory).allows(stated);
+        let fits = |quantity: Quantity| standing.expected(quantity, self.model).allows(stated);
         let likely = self
-            .theory
+            .model
             .profile
             .quantities
             .iter()
@@ -116,7 +116,7 @@ impl Guided<'_> {
     /// A total that counts a pot not yet banked is more often a sign that it has been.
     fn discount(&self, quantity: Quantity, stated: i64, standing: &Standing) -> f64 {
         let is_total = quantity.is_seat() || matches!(quantity, Takings | SeatWithLostPots(_));
-        if is_total && standing.expected(quantity, self.theory).value != Some(stated) {
+        if is_total && standing.expected(quantity, self.model).value != Some(stated) {
             UNBANKED
         } else {
             0.0
@@ -130,7 +130,7 @@ impl Guided<'_> {
         standing: &Standing,
         slips: &mut [i64; 2],
     ) -> f64 {
-        let expected = standing.expected(quantity, self.theory);
+        let expected = standing.expected(quantity, self.model);
         if expected.allows(stated) {
             return surprise_of(stated) - self.discount(quantity, stated, standing);
         }

@@ -1,4 +1,4 @@
-//! What each slot and each shape means, by how well each meaning agrees with the rules.
+//! What each slot and each template means, by how well each meaning agrees with the rules.
 //!
 //! Evidence is counted in bits: a meaning earns what it would have taken to guess each number that it predicts, and
 //! pays for each that it does not. A line is at fault only where a meaning with misses beats every one without.

@@ -1,27 +1,27 @@
 //! Which words are the names of two players.
 //!
-//! A name is the one word that tells two shapes apart, when each of those belongs to one seat. Failing that, it is a word
+//! A name is the one word that tells two templates apart, when each of those belongs to one seat. Failing that, it is a word
 //! that is only ever used in one seat's turns, or beside its total.
 
 use super::events::{Event, Occasions};
 use super::players::Players;
-use crate::check::text::shapes::{Part, Shape, ShapeId};
+use crate::check::text::templates::{Part, Template, TemplateId};
 use crate::check::text::wording::{self, Outcome, has_stem};
 
-/// Names are looked for among the first so many shapes.
-const MOST_SHAPES: usize = 200;
+/// Names are looked for among the first so many templates.
+const MAX_TEMPLATES: usize = 200;
 const MACHINE: &str = "comput cpu$ pc$ ai$ bot$ robot machine ordinateur ordenador";
 const PERSON: &str = "you$ player$ one$ human user$";
 
 impl<'a> Players<'a> {
     /// The player of whom a line tells a result.
-    pub(super) fn seat_named_by(&self, shape: &Shape) -> Option<usize> {
+    pub(super) fn seat_named_by(&self, template: &Template) -> Option<usize> {
         let is_named = |seat: usize| {
-            shape
+            template
                 .words()
                 .any(|word| self.names().iter().any(|pair| pair[seat] == word))
         };
-        let subject = wording::subject_of_result(shape.words());
+        let subject = wording::subject_of_result(template.words());
         let by_subject =
             subject.and_then(|word| self.seat_of_word(word).or(self.seat_by_role(word)));
         match (is_named(0), is_named(1)) {
@@ -35,11 +35,11 @@ impl<'a> Players<'a> {
     /// Against a computer, "you" are whoever it is not, whatever else each is called.
     fn seat_by_role(&self, subject: &str) -> Option<usize> {
         let words = self
-            .shapes
+            .templates
             .all
             .iter()
-            .take(MOST_SHAPES)
-            .flat_map(Shape::words);
+            .take(MAX_TEMPLATES)
+            .flat_map(Template::words);
         let mut seats = words
             .filter(|word| has_stem(MACHINE, word))
             .filter_map(|word| self.seat_of_word(word));
@@ -54,29 +54,29 @@ impl<'a> Players<'a> {
     }
 
     fn seat_of_word(&self, word: &str) -> Option<usize> {
-        let shapes = 0..self.occasions.len().min(MOST_SHAPES);
-        let mut seats = shapes.flat_map(|shape| self.seats_using(word, shape));
+        let templates = 0..self.occasions.len().min(MAX_TEMPLATES);
+        let mut seats = templates.flat_map(|template| self.seats_using(word, template));
         let first = seats.next()?;
         seats.all(|seat| seat == first).then_some(first)
     }
 
     /// A line between two turns may close one or open the next, so it tells nothing unless it has a total.
-    fn seats_using(&self, word: &str, id: ShapeId) -> Vec<usize> {
-        let (shape, when) = (&self.shapes.all[id], &self.occasions[id]);
-        let mut labels = shape.parts.split(|part| *part == Part::Slot);
+    fn seats_using(&self, word: &str, id: TemplateId) -> Vec<usize> {
+        let (template, when) = (&self.templates.all[id], &self.occasions[id]);
+        let mut labels = template.parts.split(|part| *part == Part::Slot);
         let has_the_word = |label: &[Part]| {
             label
                 .iter()
                 .any(|part| matches!(part, Part::Word(own) if own == word))
         };
         // The line that names the winner cannot vouch for itself.
-        let is_a_result = shape.claim.is_some() && when.count <= self.runs;
+        let is_a_result = template.claim.is_some() && when.count <= self.runs;
         let Some(slot) = labels.position(has_the_word).filter(|_| !is_a_result) else {
             return Vec::new();
         };
         let mut readings = self.readings.iter();
         let total = readings.find(|(key, reading)| {
-            (key.shape, key.slot) == (id, slot) && reading.quantity.is_seat()
+            (key.template, key.slot) == (id, slot) && reading.quantity.is_seat()
         });
         let is_in_turn_of =
             |seat| when.is_always(Event::RolledBy(seat)) || when.is_always(Event::NextUp(seat));
@@ -95,12 +95,12 @@ impl<'a> Players<'a> {
     }
 
     fn find_names(&self) -> Vec<[&'a str; 2]> {
-        let seen: Vec<(&Shape, &Occasions)> = self
-            .shapes
+        let seen: Vec<(&Template, &Occasions)> = self
+            .templates
             .all
             .iter()
             .zip(self.occasions)
-            .take(MOST_SHAPES)
+            .take(MAX_TEMPLATES)
             .collect();
         let mut names = Vec::new();
         for (first, (a, when_a)) in seen.iter().enumerate() {
@@ -118,8 +118,11 @@ impl<'a> Players<'a> {
                     && !when_b.is_in_banner
                     && when_b.is_always(Event::NextUp(1))
                     && (when_a.count == 0 || when_a.is_always(Event::NextUp(0)));
-                let total_in = |shape| {
-                    let mut own = self.readings.iter().filter(|(key, _)| key.shape == shape);
+                let total_in = |template| {
+                    let mut own = self
+                        .readings
+                        .iter()
+                        .filter(|(key, _)| key.template == template);
                     own.find_map(|(_, reading)| Self::seat_of(reading))
                 };
                 let keeps_totals = (total_in(first), total_in(second)) == (Some(0), Some(1));
@@ -129,12 +132,12 @@ impl<'a> Players<'a> {
             }
         }
         let comes_in_turn_of = |seat: usize, word: &str, other: &str| {
-            seen.iter().any(|(shape, when)| {
+            seen.iter().any(|(template, when)| {
                 let is_mid_turn = when.count > 2
                     && when.is_always(Event::NextUp(seat))
                     && !when.is_always(Event::RoundEnds);
-                let says = |wanted| shape.words().any(|word| word == wanted);
-                is_mid_turn && !shape.parts.contains(&Part::Slot) && says(word) && !says(other)
+                let says = |wanted| template.words().any(|word| word == wanted);
+                is_mid_turn && !template.parts.contains(&Part::Slot) && says(word) && !says(other)
             })
         };
         // A word that goes with both seats is no name.

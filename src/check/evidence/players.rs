@@ -12,14 +12,14 @@ use super::tally::Tally;
 use crate::check::fault::Fault;
 use crate::check::quantity::Quantity;
 use crate::check::replay::Standing;
-use crate::check::text::shapes::Shapes;
+use crate::check::text::templates::Templates;
 use crate::check::text::wording::Outcome;
 
 /// The most that one roll of a race adds.
 const ONE_ROLL: i64 = 6;
 
 pub struct Players<'a> {
-    pub shapes: &'a Shapes,
+    pub templates: &'a Templates,
     pub occasions: &'a [Occasions],
     pub readings: &'a BTreeMap<Key, Reading>,
     /// How many times the program was run.
@@ -96,14 +96,14 @@ impl<'a> Players<'a> {
                 (key.slot, key.position) == (known.slot, known.position) && is_no_total(key)
             };
             let closes_turns_of = |key: &Key, seat| {
-                let when = &self.occasions[key.shape];
+                let when = &self.occasions[key.template];
                 when.count > 2
                     && when.is_always(Event::RolledBy(seat))
                     && when.is_always(Event::RoundEnds)
             };
             for (key, slot) in slots.iter().filter(|(key, _)| may_be_a_twin(key)) {
-                let Some(mut words) =
-                    self.shapes.all[known.shape].twin_words(&self.shapes.all[key.shape])
+                let Some(mut words) = self.templates.all[known.template]
+                    .twin_words(&self.templates.all[key.template])
                 else {
                     continue;
                 };
@@ -140,17 +140,20 @@ impl<'a> Players<'a> {
             .iter()
             .filter(|_| is_level && !(gap.has_quit && goal.is_some_and(|goal| last.lead(2) < goal)))
         {
-            let (shape, when) = (&self.shapes.all[said.shape], &self.occasions[said.shape]);
+            let (template, when) = (
+                &self.templates.all[said.template],
+                &self.occasions[said.template],
+            );
             let is_final = !when.is_in_banner
                 && when.count <= self.runs
-                && !shape.words().any(|word| word == "round");
-            let Some(claim) = shape.claim.filter(|_| is_final) else {
+                && !template.words().any(|word| word == "round");
+            let Some(claim) = template.claim.filter(|_| is_final) else {
                 continue;
             };
-            let named = self.seat_named_by(shape);
+            let named = self.seat_named_by(template);
             // A player who is said to lose makes the other the winner, unless it is only the turn that is lost.
             let is_of_a_turn = |goal| {
-                last.is_bust() && last.lead(2) < goal || shape.words().any(|word| word == "turn")
+                last.is_bust() && last.lead(2) < goal || template.words().any(|word| word == "turn")
             };
             let (result, winner) = match (claim.result, named) {
                 (Outcome::Loss, _) if goal.is_none_or(is_of_a_turn) => continue,

@@ -4,7 +4,7 @@ use crate::check::replay::Standing;
 use crate::rules::Ending;
 
 /// Only so many of the latest amounts are kept.
-const MOST_AMOUNTS: usize = 12;
+const MAX_AMOUNTS: usize = 12;
 /// Smaller numbers may as well be rolls, or the items of a menu.
 pub const SURELY_MONEY: i64 = 13;
 
@@ -43,7 +43,7 @@ impl Purse {
     }
 
     pub fn see(&mut self, amount: i64, standing: &Standing) {
-        if self.settled.is_some() && self.after_settling.len() < MOST_AMOUNTS {
+        if self.settled.is_some() && self.after_settling.len() < MAX_AMOUNTS {
             self.after_settling.push(amount);
         }
         let amounts = if standing.table.is_over {
@@ -55,7 +55,7 @@ impl Purse {
             self.new_in_play += usize::from(!standing.table.is_over && amount >= SURELY_MONEY);
             self.has_side_bets |= self.new_in_play > 1;
             amounts.push(amount);
-            amounts.drain(..amounts.len().saturating_sub(MOST_AMOUNTS));
+            amounts.drain(..amounts.len().saturating_sub(MAX_AMOUNTS));
         }
     }
 

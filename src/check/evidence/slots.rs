@@ -1,11 +1,9 @@
 //! For one slot, how often each meaning has held.
 
 use super::purse::Purse;
-use super::tally::{
-    Agreement, MOST_MISSES, Miss, Sighting, Tally, list_agreement, purse_agreement,
-};
+use super::tally::{Agreement, MAX_MISSES, Miss, Sighting, Tally, list_agreement, purse_agreement};
 use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{Standing, Theory, surprise_of};
+use crate::check::replay::{GameModel, Standing, surprise_of};
 use crate::check::text::labels::Hint;
 use crate::check::text::tokens::Cell;
 use crate::rules::Ending;
@@ -40,8 +38,8 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn new(theory: &Theory, is_list: bool, hint: Option<Hint>) -> Self {
-        let profile = &theory.profile;
+    pub fn new(model: &GameModel, is_list: bool, hint: Option<Hint>) -> Self {
+        let profile = &model.profile;
         let tally = |&quantity: &Quantity| {
             let honest = quantity.slip().map_or(quantity, |slip| slip.0);
             let is_labelled = hint.is_some_and(|hint| profile.allows(hint, honest));
@@ -170,7 +168,7 @@ impl Slot {
             self.opening = Some(stated[0]);
         }
         (self.last, self.last_was_a_bust) = (stated, at.standing.is_bust());
-        self.is_spent = self.sightings.is_multiple_of(MOST_MISSES)
+        self.is_spent = self.sightings.is_multiple_of(MAX_MISSES)
             && self.sightings > 0
             && self.tallies.iter().all(Tally::is_hopeless);
     }

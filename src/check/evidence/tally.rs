@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::purse::Purse;
 use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{Standing, Theory};
-use crate::check::text::shapes::Place;
+use crate::check::replay::{GameModel, Standing};
+use crate::check::text::templates::Place;
 
 /// A meaning with this many misses has told all that it can.
-pub const MOST_MISSES: u64 = 100;
+pub const MAX_MISSES: u64 = 100;
 /// An opening bank is a multiple of this.
 const ROUND_SUM: i64 = 50;
 
@@ -16,7 +16,7 @@ const ROUND_SUM: i64 = 50;
 pub struct Sighting<'a> {
     pub place: &'a Place,
     pub standing: &'a Rc<Standing>,
-    pub theory: &'a Theory,
+    pub model: &'a GameModel,
     /// Whether the program may have been started again for this game.
     pub may_be_new_run: bool,
 }
@@ -92,7 +92,7 @@ impl Tally {
     /// Giving these up keeps a long file quick.
     pub fn is_hopeless(&self) -> bool {
         let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.telling);
-        is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MOST_MISSES
+        is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MAX_MISSES
     }
 
     /// Whether a labelled total has moved when it should, and by about as much.
@@ -127,7 +127,7 @@ impl Tally {
         if !quantity.spans_games() && self.slip_round != standing.round {
             self.slip = 0;
         }
-        let expected = standing.expected(quantity, at.theory);
+        let expected = standing.expected(quantity, at.model);
         if expected.allows(stated - self.base)
             || self.slip != 0 && expected.allows(stated - self.base - self.slip)
         {
@@ -138,9 +138,9 @@ impl Tally {
         let has_no_target = quantity == Target
             && stated <= 0
             && (expected.value.is_none() || standing.table.is_over);
-        let is_a_pot = |pot| standing.expected(pot, at.theory).allows(stated);
+        let is_a_pot = |pot| standing.expected(pot, at.model).allows(stated);
         let pots = [Pot, PotAsItWas, PotWithBust];
-        let race_has_ended = at.may_be_new_run && at.theory.profile.goal().is_some();
+        let race_has_ended = at.may_be_new_run && at.model.profile.goal().is_some();
         let opens_next_race = stated == 0 && quantity.is_seat() && race_has_ended;
         // The closing lines of a race give the players in any order.
         let is_a_final_total = race_has_ended
@@ -153,11 +153,11 @@ impl Tally {
             stated >= goal
                 && from < goal
                 && expected.allows(from)
-                && at.theory.die.rank_of_side(stated - from).is_some()
+                && at.model.die.rank_of_side(stated - from).is_some()
         };
         let has_just_won = quantity.is_seat()
             && !standing.is_bust()
-            && at.theory.profile.goal().is_some_and(is_one_roll_on);
+            && at.model.profile.goal().is_some_and(is_one_roll_on);
         if opens_next_round || opens_next_race || has_no_target || is_a_final_total || has_just_won
         {
             return Agreement::Excused;
@@ -172,7 +172,7 @@ impl Tally {
         let is_first = self.hits + self.misses == 0 && self.base == 0;
         if quantity == Takings
             && is_first
-            && at.theory.profile.is_staked()
+            && at.model.profile.is_staked()
             && off_by > 0
             && off_by % ROUND_SUM == 0
         {
@@ -181,7 +181,7 @@ impl Tally {
         }
         let before = standing.before_round(quantity);
         // A total that starts again with every game is just the score.
-        let is_just_the_score = !at.theory.profile.is_staked()
+        let is_just_the_score = !at.model.profile.is_staked()
             && self
                 .restart_round
                 .is_some_and(|round| round + 1 == standing.round);

@@ -11,7 +11,7 @@ use super::reading::{MARGIN, Reading, Trust};
 use super::whole::Evidence;
 use crate::check::quantity::Quantity;
 use crate::check::text::labels::names_a_grand_total;
-use crate::check::text::shapes::{ShapeId, Shapes};
+use crate::check::text::templates::{TemplateId, Templates};
 
 /// Fewer turns than this do not show where turns end.
 const ENOUGH_TURNS: u64 = 3;
@@ -43,7 +43,7 @@ impl Evidence {
     }
 
     /// Reads the figures that are called totals as such, where their player's total has not been found.
-    pub(super) fn insist_on_totals(&self, readings: &mut Readings, shapes: &Shapes) {
+    pub(super) fn insist_on_totals(&self, readings: &mut Readings, templates: &Templates) {
         let lacks_a_total = |seat: usize| {
             let mut found = readings
                 .iter()
@@ -52,13 +52,15 @@ impl Evidence {
         };
         let mut broken = Vec::new();
         for (key, slot) in &self.slots {
-            let may_be_of =
-                |seat: &usize| self.seat_of_shape(key.shape).is_none_or(|own| own == *seat);
+            let may_be_of = |seat: &usize| {
+                self.seat_of_template(key.template)
+                    .is_none_or(|own| own == *seat)
+            };
             let seats: Vec<usize> = (0..2)
                 .filter(may_be_of)
                 .filter(|&seat| lacks_a_total(seat))
                 .collect();
-            if !seats.is_empty() && self.could_be_a_total(key, readings, shapes) {
+            if !seats.is_empty() && self.could_be_a_total(key, readings, templates) {
                 broken.extend(
                     slot.as_a_broken_total(&seats)
                         .map(|reading| (*key, reading)),
@@ -69,12 +71,12 @@ impl Evidence {
     }
 
     /// It must be nothing else that matters. A grand total may be no more than a turn's score, if another figure is that.
-    fn could_be_a_total(&self, key: &Key, readings: &Readings, shapes: &Shapes) -> bool {
+    fn could_be_a_total(&self, key: &Key, readings: &Readings, templates: &Templates) -> bool {
         let is_read =
             |reading: &&Reading| reading.trust == Trust::Holds && reading.quantity.is_result();
-        let words: Vec<&str> = shapes.all[key.shape].words().collect();
+        let words: Vec<&str> = templates.all[key.template].words().collect();
         let is_grand =
-            names_a_grand_total(&words) && self.occasions[key.shape].is_always(Event::RoundEnds);
+            names_a_grand_total(&words) && self.occasions[key.template].is_always(Event::RoundEnds);
         let slot = &self.slots[key];
         match readings.get(key).filter(is_read) {
             Some(reading) => {
@@ -90,20 +92,20 @@ impl Evidence {
 
     /// Whether each of two players has words of their own for a roll.
     pub(super) fn has_dice_of_both_players(&self) -> bool {
-        let with_dice = || (0..self.occasions.len()).filter(|&shape| self.has_dice(shape));
-        (0..2).all(|seat| with_dice().any(|shape| self.seat_of_shape(shape) == Some(seat)))
+        let with_dice = || (0..self.occasions.len()).filter(|&template| self.has_dice(template));
+        (0..2).all(|seat| with_dice().any(|template| self.seat_of_template(template) == Some(seat)))
     }
 
-    /// The one of two players whose rolls the shape always follows.
-    fn seat_of_shape(&self, shape: ShapeId) -> Option<usize> {
-        let when = &self.occasions[shape];
+    /// The one of two players whose rolls the template always follows.
+    fn seat_of_template(&self, template: TemplateId) -> Option<usize> {
+        let when = &self.occasions[template];
         (0..2).find(|&seat| when.count > 1 && when.is_always(Event::RolledBy(seat)))
     }
 
     fn seat_of_total(&self, key: &Key, reading: &Reading) -> Option<usize> {
         match reading.quantity {
             Quantity::Seat { of: 2, seat } => Some(seat),
-            Quantity::OwnSeat { of: 2 } | Quantity::Score => self.seat_of_shape(key.shape),
+            Quantity::OwnSeat { of: 2 } | Quantity::Score => self.seat_of_template(key.template),
             _ => None,
         }
     }

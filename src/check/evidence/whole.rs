@@ -1,4 +1,4 @@
-//! All the evidence on one file under one theory, gathered as the file goes by.
+//! All the evidence on one file under one model, gathered as the file goes by.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,14 +12,14 @@ use super::tally::Sighting;
 use crate::check::fault::{Fault, Recurring};
 use crate::check::layout::{Form, Source};
 use crate::check::profile::{BUST_FACE, Kind};
-use crate::check::replay::{Standing, Step, Theory, surprise_of};
+use crate::check::replay::{GameModel, Standing, Step, surprise_of};
 use crate::check::text::labels::Topic;
-use crate::check::text::shapes::{Place, Sentence, Shape, ShapeId, Shapes};
+use crate::check::text::templates::{Place, Sentence, Template, TemplateId, Templates};
 use crate::check::text::tokens::{Cell, FRACTION};
 
 /// Memory stays flat, since slots and faults past these many are let go.
-const MOST_SLOTS: usize = 1500;
-const MOST_FAULTS: usize = 50;
+const MAX_SLOTS: usize = 1500;
+const MAX_FAULTS: usize = 50;
 // In bits.
 const A_MISFIT: f64 = 6.0;
 const RIGHT_NUMBER_OF_DICE: f64 = 1.5;
@@ -33,11 +33,11 @@ const GUESSWORK: f64 = 0.4;
 #[derive(Default)]
 pub struct Evidence {
     pub(super) slots: BTreeMap<Key, Slot>,
-    /// By shape.
+    /// By template.
     pub(super) occasions: Vec<Occasions>,
-    last_dice: BTreeMap<ShapeId, Vec<Cell>>,
-    /// The shape that last had dice, and their total.
-    last_shown: Option<(ShapeId, i64)>,
+    last_dice: BTreeMap<TemplateId, Vec<Cell>>,
+    /// The template that last had dice, and their total.
+    last_shown: Option<(TemplateId, i64)>,
     pub(super) happenings: Happenings,
     pub(super) endings: Endings,
     purse: Purse,
@@ -52,8 +52,8 @@ pub struct Evidence {
     pub(super) first_skip: Option<u64>,
     pub(super) hides_busts: bool,
     pub(super) has_choices: bool,
-    /// The file's first shape, and the round that it last came before.
-    first_shape: Option<ShapeId>,
+    /// The file's first template, and the round that it last came before.
+    first_template: Option<TemplateId>,
     round_of_new_run: u64,
     /// The round in which a player of two reached a race's goal, and the signs that play went on regardless.
     round_of_goal: Option<u64>,
@@ -66,17 +66,17 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn has_dice(&self, shape: ShapeId) -> bool {
-        self.last_dice.contains_key(&shape)
+    pub(super) fn has_dice(&self, template: TemplateId) -> bool {
+        self.last_dice.contains_key(&template)
     }
 
     /// Whether some figure of a race has grown to the goal, whatever it was read as.
-    pub fn shows_the_goal_reached(&self, theory: &Theory) -> bool {
+    pub fn shows_the_goal_reached(&self, model: &GameModel) -> bool {
         let reaches = |slot: &Slot, goal| {
             slot.highest >= goal
                 && (slot.lowest < goal || slot.sightings == 1 && slot.highest > goal)
         };
-        theory
+        model
             .profile
             .goal()
             .is_some_and(|goal| self.slots.values().any(|slot| reaches(slot, goal)))
@@ -90,16 +90,16 @@ impl Evidence {
     pub fn see_dice(
         &mut self,
         sentence: &Sentence,
-        shape: &Shape,
+        template: &Template,
         source: &Source,
         form: Form,
-        theory: &Theory,
+        model: &GameModel,
     ) {
         let dice = source.dice(sentence);
         self.hides_busts = form == Form::BadFaceHidden;
-        let is_repeat = self.last_dice.get(&sentence.shape) == Some(&dice);
+        let is_repeat = self.last_dice.get(&sentence.template) == Some(&dice);
         let per_number =
-            (theory.die.sides().len() as f64).log2() + if source.is_total { 0.7 } else { 0.0 };
+            (model.die.sides().len() as f64).log2() + if source.is_total { 0.7 } else { 0.0 };
         let surprise = |face: i64| {
             if is_repeat {
                 0.3
@@ -113,37 +113,37 @@ impl Evidence {
             .map(|face| surprise(face) - per_number)
             .sum();
         // Stuck dice that are shown again repeat for a reason, and so does the line that tells of a bust.
-        let is_bust = theory.profile.goal().is_some() && dice == [Cell::Number(BUST_FACE)];
+        let is_bust = model.profile.goal().is_some() && dice == [Cell::Number(BUST_FACE)];
         self.dice_bits += if form == Form::StuckShownAgain || is_bust {
             bits.max(0.0)
         } else {
             bits.max(-1.2 * dice.len() as f64)
         };
         // Two dice and then a mark are a sum, even where it is wrong.
-        let is_a_sum = theory.profile.is_staked() && shape.is_after_a_mark(source.last + 1);
-        if !source.piecemeal && (is_a_sum || theory.profile.kind == Kind::Sticking) {
+        let is_a_sum = model.profile.is_staked() && template.is_after_a_mark(source.last + 1);
+        if !source.piecemeal && (is_a_sum || model.profile.kind == Kind::Sticking) {
             self.dice_bits += if is_a_sum {
                 A_SUM
             } else {
                 RIGHT_NUMBER_OF_DICE
             };
         }
-        if theory.profile.goal().is_some() && !is_repeat {
+        if model.profile.goal().is_some() && !is_repeat {
             self.dice_bits += A_LONE_DIE;
         }
         let total = dice.iter().filter_map(|cell| cell.number()).sum();
-        let before = self.last_shown.replace((sentence.shape, total));
+        let before = self.last_shown.replace((sentence.template, total));
         let may_restate =
-            before.is_some_and(|before| before.0 != sentence.shape && before.1 == total);
+            before.is_some_and(|before| before.0 != sentence.template && before.1 == total);
         let is_called_a_total =
-            source.is_total && shape.is_labelled(source.first, Topic::DiceTotal);
-        if (shape.calls_dice(source.first) || is_called_a_total) && !may_restate && !is_repeat {
+            source.is_total && template.is_labelled(source.first, Topic::DiceTotal);
+        if (template.calls_dice(source.first) || is_called_a_total) && !may_restate && !is_repeat {
             self.word_bits += CALLED_A_DIE * dice.len() as f64;
         }
-        self.last_dice.insert(sentence.shape, dice);
+        self.last_dice.insert(sentence.template, dice);
     }
 
-    pub fn see_step(&mut self, step: &Step, before: &Standing, place: &Place, theory: &Theory) {
+    pub fn see_step(&mut self, step: &Step, before: &Standing, place: &Place, model: &GameModel) {
         let standing = &step.standing;
         self.dice_bits -= GUESSWORK * step.cost
             + if standing.is_lost {
@@ -158,7 +158,7 @@ impl Evidence {
         if let Some(fault) = fault.and_then(|fault| self.endings.blame(fault, before, standing)) {
             (self.misfits, self.dice_bits) = (self.misfits + 1, self.dice_bits - A_MISFIT);
             self.dice_faults
-                .extend((self.dice_faults.len() < MOST_FAULTS).then_some(fault));
+                .extend((self.dice_faults.len() < MAX_FAULTS).then_some(fault));
         }
         if before.has_begun() && !standing.has_begun() {
             self.endings.close_a_run(before);
@@ -173,7 +173,7 @@ impl Evidence {
         }
         self.games += u64::from(standing.table.is_over);
         self.happenings.add(standing);
-        if let Some(goal) = theory.profile.goal() {
+        if let Some(goal) = model.profile.goal() {
             self.watch_the_goal(goal, standing, place);
         }
         self.endings.next_roll(before, place);
@@ -215,7 +215,7 @@ impl Evidence {
             .round_of_goal
             .is_some_and(|round| standing.round > round);
         let mut said = self.endings.gap.said.iter();
-        let is_announced = said.any(|said| self.occasions[said.shape].count == 1);
+        let is_announced = said.any(|said| self.occasions[said.template].count == 1);
         let is_a_turn_too_many = |round: &u64| {
             let is_uneven = standing.round == round + 1 && standing.seat(2) == 0 && !is_announced;
             (is_uneven || standing.round == round + 2) && standing.table.rolls == 1
@@ -235,28 +235,28 @@ impl Evidence {
     pub fn see(
         &mut self,
         sentence: &Sentence,
-        shapes: &Shapes,
+        templates: &Templates,
         source: Option<&Source>,
         standing: &Rc<Standing>,
-        theory: &Theory,
+        model: &GameModel,
     ) {
-        if self.occasions.len() < shapes.all.len() {
+        if self.occasions.len() < templates.all.len() {
             self.occasions
-                .resize_with(shapes.all.len(), Occasions::default);
+                .resize_with(templates.all.len(), Occasions::default);
         }
         if standing.is_lost || !standing.spare.is_empty() {
             return;
         }
-        let (shape, occasions) = (
-            &shapes.all[sentence.shape],
-            &mut self.occasions[sentence.shape],
+        let (template, occasions) = (
+            &templates.all[sentence.template],
+            &mut self.occasions[sentence.template],
         );
         if standing.has_begun() {
             self.endings
-                .observe(sentence, shape, occasions.is_in_banner, standing);
-            if let Some(goal) = theory.profile.goal().filter(|_| !occasions.is_in_banner) {
+                .observe(sentence, template, occasions.is_in_banner, standing);
+            if let Some(goal) = model.profile.goal().filter(|_| !occasions.is_in_banner) {
                 self.endings
-                    .watch_for_a_winner(sentence, shape, standing, goal);
+                    .watch_for_a_winner(sentence, template, standing, goal);
             }
             // After giving up, a program says what it would at the end of a game.
             if !self.endings.gap.has_quit || standing.ends_round() {
@@ -265,33 +265,33 @@ impl Evidence {
         } else {
             occasions.is_in_banner = true;
         }
-        if *self.first_shape.get_or_insert(sentence.shape) == sentence.shape
+        if *self.first_template.get_or_insert(sentence.template) == sentence.template
             && occasions.is_always(Event::RoundEnds)
         {
             self.round_of_new_run = standing.rounds_begun;
         }
-        let may_be_new_run = match theory.profile.kind {
+        let may_be_new_run = match model.profile.kind {
             Kind::Race { goal } => standing.lead(2) >= goal,
             _ => {
                 self.round_of_new_run >= standing.round.max(1)
-                    || theory.profile.kind == Kind::Sticking
+                    || model.profile.kind == Kind::Sticking
             }
         };
         let at = Sighting {
             place: &sentence.place,
             standing,
-            theory,
+            model,
             may_be_new_run,
         };
         for (key, cells) in figures(sentence, source) {
-            if self.slots.len() == MOST_SLOTS && !self.slots.contains_key(&key) {
+            if self.slots.len() == MAX_SLOTS && !self.slots.contains_key(&key) {
                 continue;
             }
             let new = || {
                 Slot::new(
-                    theory,
+                    model,
                     key.position == Position::Whole,
-                    hint_for(key, sentence, shape, source, theory),
+                    hint_for(key, sentence, template, source, model),
                 )
             };
             self.slots
@@ -299,8 +299,8 @@ impl Evidence {
                 .or_insert_with(new)
                 .observe(cells, &at, &mut self.purse);
         }
-        if source.is_none() && theory.profile.is_staked() {
-            if shape.words().any(|word| word == FRACTION) && !sentence.place.text.contains('%') {
+        if source.is_none() && model.profile.is_staked() {
+            if template.words().any(|word| word == FRACTION) && !sentence.place.text.contains('%') {
                 self.purse.see_cents();
             }
             let amounts = sentence
@@ -311,7 +311,7 @@ impl Evidence {
             let is_of_the_roll = |amount: i64| {
                 let is_near = !standing.table.is_over || self.endings.gap.said.len() <= 3;
                 is_near
-                    && !shape.is_bare()
+                    && !template.is_bare()
                     && (amount == standing.roll.total
                         || standing.roll.faces.contains(&amount)
                         || standing.table.target == Some(amount)

@@ -10,14 +10,14 @@ use crate::check::audit::Audit;
 use crate::check::conclusion::{about_the_seed, accusing, unless_the_dice_are_suspect};
 use crate::check::coverage::Untested;
 use crate::check::dice_tests::DiceTests;
-use crate::check::explain::{Explained, MOST_SENTENCES};
+use crate::check::explain::{Explained, MAX_SENTENCES};
 use crate::check::fault::Fault;
 use crate::check::histogram::Row;
 use crate::check::profile::Kind;
 use crate::check::report::{Report, Verdict, unreadable};
 use crate::check::series::Series;
 use crate::check::text::Listing;
-use crate::check::text::shapes::Place;
+use crate::check::text::templates::Place;
 use crate::check::text::tokens;
 use crate::rules::Value;
 use crate::support::error::Result;
@@ -39,7 +39,7 @@ pub struct KnownReader<'a> {
     audit: &'a Audit,
     referee: Referee,
     /// The built-in games with the same layouts, for as long as the file follows them.
-    rivals: Vec<(&'a str, Referee)>,
+    alternatives: Vec<(&'a str, Referee)>,
     prescribed: Option<Prescribed>,
     section: Section,
     picture: Picture,
@@ -58,14 +58,21 @@ pub struct KnownReader<'a> {
 impl<'a> KnownReader<'a> {
     /// `None` if the teacher has said where the figures are.
     pub fn new(audit: &'a Audit) -> Option<Self> {
-        let built_in = audit.rivals.iter().filter(|rival| rival.mistake.is_none());
-        let rivals =
-            built_in.map(|rival| (rival.theory.game.name(), Referee::new(&rival.theory.game)));
+        let built_in = audit
+            .alternatives
+            .iter()
+            .filter(|alternative| alternative.mistake.is_none());
+        let alternatives = built_in.map(|alternative| {
+            (
+                alternative.model.game.name(),
+                Referee::new(&alternative.model.game),
+            )
+        });
         (audit.options.dice_pattern.is_none() && audit.options.score_pattern.is_none()).then(|| {
             Self {
                 audit,
                 referee: Referee::new(&audit.asked.game),
-                rivals: rivals.collect(),
+                alternatives: alternatives.collect(),
                 prescribed: None,
                 section: Section::Title,
                 picture: Picture::default(),
@@ -110,8 +117,8 @@ impl<'a> KnownReader<'a> {
             line: self.line,
             text: Rc::from(excerpt(line)),
         };
-        self.rivals.retain_mut(|(_, rival)| {
-            rival.see(&statement, &place).is_ok() && rival.faults.is_empty()
+        self.alternatives.retain_mut(|(_, alternative)| {
+            alternative.see(&statement, &place).is_ok() && alternative.faults.is_empty()
         });
         let (rolls, figures) = (self.referee.rolls, self.referee.figures);
         self.referee.see(&statement, &place)?;
@@ -122,7 +129,7 @@ impl<'a> KnownReader<'a> {
         if self.referee.rolls > rolls || self.referee.figures > figures {
             self.last_line_of_play = self.line;
         }
-        if self.audit.options.explain && self.explanation.len() < MOST_SENTENCES {
+        if self.audit.options.explain && self.explanation.len() < MAX_SENTENCES {
             let reading = reading(&statement, &self.referee);
             self.explanation.push(Explained {
                 line: self.line,
@@ -290,7 +297,7 @@ impl<'a> KnownReader<'a> {
             .collect();
         faults.sort_by_key(|fault| fault.line);
         let mut fits: Vec<String> = self
-            .rivals
+            .alternatives
             .iter()
             .map(|(name, _)| (*name).to_owned())
             .collect();
@@ -315,7 +322,7 @@ impl<'a> KnownReader<'a> {
             explanation: std::mem::take(&mut self.explanation),
             ..unreadable("")
         };
-        if let (Some((name, _)), false) = (self.rivals.first(), referee.faults.is_empty()) {
+        if let (Some((name, _)), false) = (self.alternatives.first(), referee.faults.is_empty()) {
             let first = faults
                 .swap_remove(0)
                 .because(format!("the file follows the rules of {name}"));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::statement::Statement;
 use crate::check::coverage::Seen;
 use crate::check::fault::Fault;
-use crate::check::text::shapes::Place;
+use crate::check::text::templates::Place;
 use crate::dice::HISTOGRAM_ROLLS;
 use crate::play::columns::Columns;
 use crate::play::{Next, Play};

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::standing::Theory;
+use super::standing::GameModel;
 use crate::check::layout::Layout;
 use crate::check::profile::BUST_FACE;
-use crate::check::text::shapes::{Sentence, ShapeId};
+use crate::check::text::templates::{Sentence, TemplateId};
 use crate::check::text::tokens::Cell;
 
 // In bits.
@@ -25,10 +25,10 @@ pub struct Cue {
 }
 
 /// One for each sentence.
-pub fn turn_cues(sentences: &[Sentence], layout: &Layout, theory: &Theory) -> Vec<Cue> {
+pub fn turn_cues(sentences: &[Sentence], layout: &Layout, model: &GameModel) -> Vec<Cue> {
     let mut cues = vec![Cue::default(); sentences.len()];
-    if theory.profile.goal().is_some() {
-        let has_dice = |&at: &usize| layout.sources.contains_key(&sentences[at].shape);
+    if model.profile.goal().is_some() {
+        let has_dice = |&at: &usize| layout.sources.contains_key(&sentences[at].template);
         let with_dice: Vec<usize> = (0..sentences.len()).filter(has_dice).collect();
         mark_usual_lead_ups(sentences, &with_dice, layout, &mut cues);
         mark_ends_of_turns(sentences, &with_dice, layout, &mut cues);
@@ -44,25 +44,25 @@ fn mark_usual_lead_ups(
     layout: &Layout,
     cues: &mut [Cue],
 ) {
-    let mut lead_ups: FxHashMap<Vec<ShapeId>, Vec<usize>> = FxHashMap::default();
+    let mut lead_ups: FxHashMap<Vec<TemplateId>, Vec<usize>> = FxHashMap::default();
     for (roll, pair) in (1..).zip(with_dice.windows(2)) {
-        if sentences[pair[0]].shape == sentences[pair[1]].shape {
-            let shapes = sentences[pair[0]..pair[1]]
+        if sentences[pair[0]].template == sentences[pair[1]].template {
+            let templates = sentences[pair[0]..pair[1]]
                 .iter()
-                .map(|sentence| sentence.shape);
-            lead_ups.entry(shapes.collect()).or_default().push(roll);
+                .map(|sentence| sentence.template);
+            lead_ups.entry(templates.collect()).or_default().push(roll);
         }
     }
     let follows_a_bust = |roll: usize| is_a_bust(&sentences[with_dice[roll - 1]], layout);
     let busts = (1..with_dice.len())
         .filter(|&roll| follows_a_bust(roll))
         .count();
-    for (shapes, rolls) in &lead_ups {
-        let of_its_shape = with_dice
+    for (templates, rolls) in &lead_ups {
+        let of_its_template = with_dice
             .iter()
-            .filter(|&&at| sentences[at].shape == shapes[0])
+            .filter(|&&at| sentences[at].template == templates[0])
             .count();
-        let is_most = 5 * rolls.len() > 2 * of_its_shape;
+        let is_most = 5 * rolls.len() > 2 * of_its_template;
         let in_a_row = rolls
             .windows(2)
             .filter(|pair| pair[0] + 1 == pair[1])
@@ -85,10 +85,10 @@ fn mark_usual_lead_ups(
 }
 
 fn is_a_bust(sentence: &Sentence, layout: &Layout) -> bool {
-    layout.sources[&sentence.shape].dice(sentence).last() == Some(&Cell::Number(BUST_FACE))
+    layout.sources[&sentence.template].dice(sentence).last() == Some(&Cell::Number(BUST_FACE))
 }
 
-/// Where a shape has come between two rolls.
+/// Where a template has come between two rolls.
 #[derive(Default)]
 struct Gaps {
     follows_a_bust: bool,
@@ -103,18 +103,18 @@ fn mark_ends_of_turns(
     layout: &Layout,
     cues: &mut [Cue],
 ) {
-    let mut by_shape: FxHashMap<ShapeId, Gaps> = FxHashMap::default();
+    let mut by_template: FxHashMap<TemplateId, Gaps> = FxHashMap::default();
     for (roll, pair) in (1..).zip(with_dice.windows(2)) {
         let is_after_a_bust = is_a_bust(&sentences[pair[0]], layout);
         for sentence in &sentences[pair[0] + 1..pair[1]] {
-            let gaps = by_shape.entry(sentence.shape).or_default();
+            let gaps = by_template.entry(sentence.template).or_default();
             gaps.follows_a_bust |= is_after_a_bust;
             if !is_after_a_bust && gaps.others.last() != Some(&roll) {
                 gaps.others.push(roll);
             }
         }
     }
-    for gaps in by_shape.values().filter(|gaps| gaps.follows_a_bust) {
+    for gaps in by_template.values().filter(|gaps| gaps.follows_a_bust) {
         let in_a_row = gaps.others.windows(2).filter(|pair| pair[0] + 1 == pair[1]);
         if 5 * in_a_row.count() < gaps.others.len() {
             for &roll in &gaps.others {
@@ -131,20 +131,20 @@ fn mark_changes_of_voice(
     layout: &Layout,
     cues: &mut [Cue],
 ) {
-    let shape = |at: usize| sentences[at].shape;
+    let template = |at: usize| sentences[at].template;
     let is_no_bust = |pair: &&[usize]| !is_a_bust(&sentences[pair[0]], layout);
     let pairs: Vec<&[usize]> = with_dice.windows(2).filter(is_no_bust).collect();
-    let mut leads: FxHashMap<ShapeId, i64> = FxHashMap::default();
+    let mut leads: FxHashMap<TemplateId, i64> = FxHashMap::default();
     for pair in &pairs {
-        *leads.entry(shape(pair[0])).or_default() += if shape(pair[0]) == shape(pair[1]) {
+        *leads.entry(template(pair[0])).or_default() += if template(pair[0]) == template(pair[1]) {
             1
         } else {
             -1
         };
     }
-    let is_a_voice = |at: usize| leads.get(&shape(at)).is_some_and(|&lead| lead > 2);
+    let is_a_voice = |at: usize| leads.get(&template(at)).is_some_and(|&lead| lead > 2);
     for pair in pairs {
-        if shape(pair[0]) != shape(pair[1]) && is_a_voice(pair[0]) && is_a_voice(pair[1]) {
+        if template(pair[0]) != template(pair[1]) && is_a_voice(pair[0]) && is_a_voice(pair[1]) {
             cues[pair[1]].against_going_on = A_CHANGE_OF_VOICE;
         }
     }

@@ -1,6 +1,6 @@
 //! The value of each quantity, as a game stands.
 
-use super::standing::{Standing, Theory};
+use super::standing::{GameModel, Standing};
 use crate::check::quantity::{Quantity, Quantity::*};
 use crate::rules::Ending;
 use crate::support::words::{counted, joined};
@@ -51,7 +51,7 @@ impl Expected {
 }
 
 impl Standing {
-    pub fn expected(&self, quantity: Quantity, theory: &Theory) -> Expected {
+    pub fn expected(&self, quantity: Quantity, model: &GameModel) -> Expected {
         let (table, roll, totals, of) = (&self.table, &self.roll, &self.totals, Expected::of);
         let (is_over, next_is_new) = (table.is_over, self.ends_round());
         let is_bust = self.is_bust();
@@ -82,8 +82,8 @@ impl Standing {
             RollNumber => of(table.rolls),
             NextRollNumber => of(if next_is_new { 1 } else { table.rolls + 1 }),
             NextRollInAll => of(totals.rolls + 1),
-            DiceInPlay => of(in_play).or(is_over, theory.dice as i64),
-            StuckCount => of(theory.dice as i64 - in_play),
+            DiceInPlay => of(in_play).or(is_over, model.dice as i64),
+            StuckCount => of(model.dice as i64 - in_play),
             Field(at) => {
                 let [before, after] =
                     [0, 1].map(|when| roll.fields[when].get(at).copied().flatten());
@@ -97,10 +97,10 @@ impl Standing {
             Pot | PotAsItWas | PotWithBust => of(table.pot + roll.banked).or(roll.banked > 0, 0),
             PotLost => of(roll.pot_before),
             Banked => known(next_is_new.then_some(roll.banked)),
-            Takings if theory.profile.is_staked() => {
+            Takings if model.profile.is_staked() => {
                 of(totals.seats[0][0].saturating_add(self.in_hand())).or(true, totals.seats[0][0])
             }
-            Takings => self.seat_total(1, 0, theory),
+            Takings => self.seat_total(1, 0, model),
             Debt => of(totals.seats[0][0].saturating_neg()),
             AllWon => of(totals.won),
             AllLost => of(totals.lost),
@@ -108,33 +108,31 @@ impl Standing {
             Losses => of(totals.losses),
             GameNumber => of(self.round as i64 + 1).or(next_is_new, self.round as i64 + 2),
             RollsInAll => of(totals.rolls),
-            Seat { of, seat } => self.seat_total(of, seat, theory),
-            OwnSeat { of } => self.seat_total(of, self.seat(of), theory),
+            Seat { of, seat } => self.seat_total(of, seat, model),
+            OwnSeat { of } => self.seat_total(of, self.seat(of), model),
             NextSeat { of } => {
-                self.seat_total(of, (self.seat(of) + usize::from(next_is_new)) % of, theory)
+                self.seat_total(of, (self.seat(of) + usize::from(next_is_new)) % of, model)
             }
             OwnOrNextSeat { of } => self
-                .expected(OwnSeat { of }, theory)
+                .expected(OwnSeat { of }, model)
                 .or(next_is_new, totals.seats[of - 1][(self.seat(of) + 1) % of]),
-            SeatWithLostPots(seat) => self
-                .seat_total(2, seat, theory)
-                .plus(totals.pots_lost[seat]),
-            OwnSeatWithLostPots => self.expected(SeatWithLostPots(self.seat(2)), theory),
-            OtherSeat => self.seat_total(2, 1 - self.seat(2), theory),
+            SeatWithLostPots(seat) => self.seat_total(2, seat, model).plus(totals.pots_lost[seat]),
+            OwnSeatWithLostPots => self.expected(SeatWithLostPots(self.seat(2)), model),
+            OtherSeat => self.seat_total(2, 1 - self.seat(2), model),
             OtherThanNext => {
-                self.seat_total(2, (self.seat(2) + usize::from(!next_is_new)) % 2, theory)
+                self.seat_total(2, (self.seat(2) + usize::from(!next_is_new)) % 2, model)
             }
             _ => Expected::NOTHING,
         }
     }
 
     /// A player's total, with what is in hand or without it.
-    fn seat_total(&self, of: usize, seat: usize, theory: &Theory) -> Expected {
+    fn seat_total(&self, of: usize, seat: usize, model: &GameModel) -> Expected {
         let banked = self.totals.seats[of - 1][seat];
         if seat != self.seat(of) {
             return Expected::of(banked);
         }
-        let is_race = theory.profile.goal().is_some();
+        let is_race = model.profile.goal().is_some();
         Expected::of(banked)
             .or(self.in_hand() != 0, banked.saturating_add(self.in_hand()))
             .or(is_race && self.roll.banked > 0, banked - self.roll.banked)

@@ -8,4 +8,4 @@ mod shown;
 mod standing;
 
 pub use search::{Guide, Replay, Step, surprise_of};
-pub use standing::{Standing, Theory};
+pub use standing::{GameModel, Standing};

@@ -1,7 +1,7 @@
 //! From the dice that a sentence shows to the rolls that the rules are given.
 
 use super::shown::Shown;
-use super::standing::{Standing, Theory};
+use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
 use crate::check::layout::{Form, Source};
 use crate::check::profile::{BUST_FACE, Kind};
@@ -15,7 +15,7 @@ const LATER_OPTION: f64 = 2.5;
 const HIDDEN_BUST: f64 = 3.0;
 const SKIPPED_TURN: f64 = 10.0;
 /// Totals stand for dice only where there are this few ways for the dice to fall.
-const MOST_FALLS: usize = 1300;
+const MAX_FALLS: usize = 1300;
 
 /// One way that a transcript can have gone on.
 pub struct Way {
@@ -37,7 +37,7 @@ impl Way {
 }
 
 pub struct Roller<'a> {
-    pub theory: &'a Theory,
+    pub model: &'a GameModel,
     pub form: Form,
 }
 
@@ -57,7 +57,7 @@ impl Roller<'_> {
 
     fn shown(&self) -> Shown<'_> {
         Shown {
-            theory: self.theory,
+            model: self.model,
             form: self.form,
         }
     }
@@ -68,14 +68,14 @@ impl Roller<'_> {
             .all(|cell| cell.number().is_none_or(|face| face == 0));
         if from.table.is_over
             && is_all_stuck
-            && self.theory.profile.kind == Kind::Sticking
+            && self.model.profile.kind == Kind::Sticking
             && from.spare.is_empty()
         {
             return Ok(vec![Way::without_a_roll(from.clone(), None)]);
         }
         let mut ways = Vec::new();
         for (start, cost) in self.starts(from) {
-            for ready in start.ready(self.theory) {
+            for ready in start.ready(self.model) {
                 let taken = self.give(ready, cells, source)?;
                 ways.extend(taken.into_iter().map(|way| Way {
                     cost: way.cost + cost,
@@ -92,7 +92,7 @@ impl Roller<'_> {
         if self.form == Form::Interleaved && from.spare.is_empty() && from.has_begun() {
             starts[0].0.change_tables();
         }
-        let Some(goal) = self.theory.profile.goal().filter(|_| from.has_begun()) else {
+        let Some(goal) = self.model.profile.goal().filter(|_| from.has_begun()) else {
             return starts;
         };
         // A lone bust and then a skipped turn would hide a pot that was kept in spite of that bust.
@@ -119,10 +119,10 @@ impl Roller<'_> {
             };
             let second_goes_first = Standing {
                 rounds_begun: 1,
-                ..self.theory.start()
+                ..self.model.start()
             };
             starts.extend([
-                (self.theory.start(), cost),
+                (self.model.start(), cost),
                 (second_goes_first, cost + LATER_OPTION),
             ]);
         }
@@ -145,7 +145,7 @@ impl Roller<'_> {
                 .is_none_or(|face| die.rank_of_side(face).is_some());
             standing.spare.append(&mut cells);
             let shown = if self.form == Form::StuckShownAgain {
-                self.theory.dice
+                self.model.dice
             } else {
                 count
             };
@@ -176,7 +176,7 @@ impl Roller<'_> {
             None if !standing.is_lost => {
                 let mut ways = self.give_faces(standing, faces, is_guessed, &die)?;
                 if self.form == Form::BadFaceHidden
-                    && self.theory.profile.goal().is_some()
+                    && self.model.profile.goal().is_some()
                     && !source.shows_busts
                 {
                     ways.extend(self.hidden_bust(&ways)?);
@@ -196,14 +196,14 @@ impl Roller<'_> {
     ) -> Result<Vec<Way>> {
         let fault = fault.filter(|_| !standing.is_lost);
         let faces: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
-        if faces.len() != self.theory.dice {
+        if faces.len() != self.model.dice {
             standing.is_lost = true;
             return Ok(vec![Way::without_a_roll(standing, fault)]);
         }
         standing.bank(standing.table.score);
         standing.table.is_over = true;
-        let fresh = standing.ready(self.theory).swap_remove(0);
-        let ways = self.give_faces(fresh, faces, false, &self.theory.die)?;
+        let fresh = standing.ready(self.model).swap_remove(0);
+        let ways = self.give_faces(fresh, faces, false, &self.model.die)?;
         Ok(ways
             .into_iter()
             .map(|way| Way {
@@ -236,7 +236,7 @@ impl Roller<'_> {
         }
         standing.is_lost = false;
         let mut ways = Vec::new();
-        for mut standing in standing.rolled(faces, &self.theory.profile)? {
+        for mut standing in standing.rolled(faces, &self.model.profile)? {
             (standing.roll.total, standing.roll.is_guessed) =
                 (total, is_guessed || fault.is_some());
             let cost = LATER_OPTION * standing.roll.later_options as f64;
@@ -258,7 +258,7 @@ impl Roller<'_> {
         let bust = way
             .standing
             .clone()
-            .rolled(vec![BUST_FACE], &self.theory.profile)?
+            .rolled(vec![BUST_FACE], &self.model.profile)?
             .pop();
         Ok(bust.map(|mut standing| {
             standing.roll.is_guessed = true;
@@ -289,10 +289,10 @@ impl Roller<'_> {
                     .filter(|face| fall.last().is_none_or(|&last| last <= face.value));
                 faces.map(|face| [&fall[..], &[face.value]].concat())
             });
-            falls = longer.take(MOST_FALLS).collect();
+            falls = longer.take(MAX_FALLS).collect();
         }
         falls.retain(|fall| fall.iter().copied().fold(0, i64::saturating_add) == total);
-        if self.theory.profile.is_staked() {
+        if self.model.profile.is_staked() {
             falls.truncate(1);
         }
         let mut ways = Vec::new();

@@ -7,14 +7,14 @@ use std::rc::Rc;
 
 use super::cues::{AN_UNMARKED_PASS, turn_cues};
 use super::rolls::Roller;
-use super::standing::{Standing, Theory};
+use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
 use crate::check::layout::Layout;
-use crate::check::text::shapes::Sentence;
+use crate::check::text::templates::Sentence;
 use crate::support::error::Result;
 
 /// A course that trails the best by this many bits is given up.
-const MOST_BEHIND: f64 = 20.0;
+const MAX_BEHIND: f64 = 20.0;
 
 /// Scores a sentence against a standing, in bits. `slips` are the errors that the course has lately accepted.
 pub trait Guide {
@@ -58,7 +58,7 @@ impl Course {
 }
 
 pub struct Replay<'a> {
-    pub theory: &'a Theory,
+    pub model: &'a GameModel,
     pub layout: &'a Layout,
     pub guide: &'a dyn Guide,
     /// How many courses are followed.
@@ -76,15 +76,15 @@ impl Replay<'_> {
             slips: [0; 2],
         }];
         let roller = Roller {
-            theory: self.theory,
+            model: self.model,
             form: self.layout.form,
         };
-        let cues = turn_cues(sentences, self.layout, self.theory);
+        let cues = turn_cues(sentences, self.layout, self.model);
         let mut is_closed = false;
         for (index, sentence) in sentences.iter().enumerate() {
             if sentence.starts_a_run {
                 keep_best(&mut courses, 1);
-                let standing = Rc::new(self.theory.start());
+                let standing = Rc::new(self.model.start());
                 let parent = courses[0].last_step.replace(steps.len());
                 courses[0].standing = standing.clone();
                 steps.push(Step {
@@ -96,7 +96,7 @@ impl Replay<'_> {
                     parent,
                 });
             }
-            if let Some(source) = self.layout.sources.get(&sentence.shape) {
+            if let Some(source) = self.layout.sources.get(&sentence.template) {
                 if std::mem::take(&mut is_closed) {
                     courses.iter_mut().for_each(Course::close_the_game);
                 }
@@ -148,7 +148,7 @@ impl Replay<'_> {
                     }
                 }
             }
-            is_closed |= self.layout.closers.contains(&sentence.shape);
+            is_closed |= self.layout.closers.contains(&sentence.template);
             if courses.len() > 1 {
                 for course in &mut courses {
                     course.bits +=
@@ -171,7 +171,7 @@ fn keep_best(courses: &mut Vec<Course>, most: usize) {
         return;
     }
     courses.sort_by(|a, b| b.bits.total_cmp(&a.bits));
-    let floor = courses[0].bits - MOST_BEHIND;
+    let floor = courses[0].bits - MAX_BEHIND;
     let mut kept: Vec<Course> = Vec::new();
     for course in courses.drain(..).take_while(|course| course.bits >= floor) {
         if kept.len() < most

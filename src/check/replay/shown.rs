@@ -1,6 +1,6 @@
 //! Which of the dice on show were just rolled, and whether they are as many as the rules roll.
 
-use super::standing::{Standing, Theory};
+use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
 use crate::check::layout::{Form, Source};
 use crate::check::profile::Kind;
@@ -8,7 +8,7 @@ use crate::check::text::tokens::Cell;
 use crate::support::words::counted;
 
 pub struct Shown<'a> {
-    pub theory: &'a Theory,
+    pub model: &'a GameModel,
     pub form: Form,
 }
 
@@ -21,8 +21,7 @@ impl Shown<'_> {
         count: usize,
     ) -> (Vec<i64>, bool) {
         let mut faces: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
-        if let ([run_together], true) =
-            (&faces[..], count > 1 && self.theory.die.sides().len() < 10)
+        if let ([run_together], true) = (&faces[..], count > 1 && self.model.die.sides().len() < 10)
         {
             faces = run_together
                 .to_string()
@@ -33,7 +32,7 @@ impl Shown<'_> {
         let columns = &standing.table.columns.dice;
         let was_stuck = |place: usize| columns.get(place).is_some_and(|die| die.stuck);
         match self.form {
-            Form::StuckShownAgain if faces.len() == self.theory.dice => {
+            Form::StuckShownAgain if faces.len() == self.model.dice => {
                 let mut places: Vec<usize> = (0..columns.len())
                     .filter(|&place| was_stuck(place))
                     .collect();
@@ -53,9 +52,9 @@ impl Shown<'_> {
                 }
             }
             Form::BadFaceHidden
-                if faces.len() < count && self.theory.profile.kind == Kind::Sticking =>
+                if faces.len() < count && self.model.profile.kind == Kind::Sticking =>
             {
-                faces.resize(count, self.theory.sticking.first().copied().unwrap_or(0));
+                faces.resize(count, self.model.sticking.first().copied().unwrap_or(0));
                 return (faces, true);
             }
             _ => {}
@@ -75,7 +74,7 @@ impl Shown<'_> {
         let shows_a_sticking_face = cells
             .iter()
             .filter_map(|cell| cell.number())
-            .any(|face| self.theory.sticking.contains(&face));
+            .any(|face| self.model.sticking.contains(&face));
         if self.form == Form::BadFaceHidden && shows_a_sticking_face {
             return Some(Fault {
                 is_doubtful: true,
@@ -83,9 +82,8 @@ impl Shown<'_> {
             });
         }
         let columns = &standing.table.columns.dice;
-        let is_a_row = self.form != Form::BadFaceHidden
-            && cells.len() == self.theory.dice
-            && source.has_blanks;
+        let is_a_row =
+            self.form != Form::BadFaceHidden && cells.len() == self.model.dice && source.has_blanks;
         let misplaced = cells
             .iter()
             .enumerate()

@@ -1,7 +1,7 @@
 //! All that the rules say about a transcript so far.
 
 use crate::check::profile::{Kind, POT_FIELD, Profile};
-use crate::check::quantity::MOST_SEATS;
+use crate::check::quantity::MAX_SEATS;
 use crate::check::text::tokens::Cell;
 use crate::play::columns::Columns;
 use crate::play::{Next, Play};
@@ -9,12 +9,12 @@ use crate::rules::{Die, Ending, Event, Game, Value};
 use crate::support::error::{Error, Result};
 
 /// How many ways of choosing are followed between one roll and the next.
-const MOST_WAYS: usize = 200;
+const MAX_WAYS: usize = 200;
 /// A race is replayed to this goal, and its end is judged apart, since programs end it in several fair ways.
 const FAR_GOAL: &str = "1000000";
 
 /// Rules that a transcript may be following.
-pub struct Theory {
+pub struct GameModel {
     pub game: Game,
     pub profile: Profile,
     /// The game's first roll.
@@ -25,7 +25,7 @@ pub struct Theory {
     openings: Vec<Table>,
 }
 
-impl Theory {
+impl GameModel {
     pub fn new(game: &Game) -> Result<Self> {
         let profile = Profile::of(game);
         let played = match profile.kind {
@@ -124,7 +124,7 @@ pub struct Totals {
     /// The pots that each of two players has lost.
     pub pots_lost: [i64; 2],
     /// `seats[n - 1][i]` is what player i has from finished rounds, if n players take turns.
-    pub seats: [[i64; MOST_SEATS]; MOST_SEATS],
+    pub seats: [[i64; MAX_SEATS]; MAX_SEATS],
 }
 
 #[derive(Clone)]
@@ -204,7 +204,7 @@ impl Standing {
     }
 
     /// Each way that it can stand when the next dice are due.
-    pub fn ready(mut self, theory: &Theory) -> Vec<Self> {
+    pub fn ready(mut self, model: &GameModel) -> Vec<Self> {
         if !self.ends_round() {
             return vec![self];
         }
@@ -214,8 +214,8 @@ impl Standing {
         self.table.rolls = 0;
         self.roll.passes = false;
         // Each turn of a race starts afresh, as the seats' totals are kept here.
-        self.table = theory.openings[0].clone();
-        let others = theory.openings[1..].iter().map(|table| Self {
+        self.table = model.openings[0].clone();
+        let others = model.openings[1..].iter().map(|table| Self {
             table: table.clone(),
             ..self.clone()
         });
@@ -255,7 +255,7 @@ impl Standing {
             ways += options;
             for option in (0..options)
                 .rev()
-                .filter(|_| ways <= MOST_WAYS || settled.is_empty() && ways < 100 * MOST_WAYS)
+                .filter(|_| ways <= MAX_WAYS || settled.is_empty() && ways < 100 * MAX_WAYS)
             {
                 let mut chosen = way.clone();
                 chosen.table.play.choose(option)?;
@@ -339,7 +339,7 @@ impl Standing {
     }
 
     pub fn bank(&mut self, points: i64) {
-        for of in 1..=MOST_SEATS {
+        for of in 1..=MAX_SEATS {
             let seat = self.seat(of);
             let total = &mut self.totals.seats[of - 1][seat];
             *total = total.saturating_add(points);

@@ -1,11 +1,11 @@
-//! From a line of text to sentences, each a shape and the numbers in its slots.
+//! From a line of text to sentences, each a template and the numbers in its slots.
 
 mod labelled;
 pub mod labels;
 mod listing;
 pub mod patterns;
 pub mod pictures;
-pub mod shapes;
+pub mod templates;
 pub mod tokens;
 pub mod wording;
 

@@ -4,7 +4,7 @@ const UPRIGHTS: [char; 5] = ['|', '│', '║', '┃', '!'];
 const PIPS: [char; 9] = ['o', 'O', '0', '*', '@', '●', '•', '○', '⬤'];
 const ROWS: usize = 3;
 /// Some programs leave a row of air above and below the pips.
-const MOST_ROWS: usize = 2 * ROWS + 1;
+const MAX_ROWS: usize = 2 * ROWS + 1;
 
 /// Counts the pips of the dice that stand side by side in a picture.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Picture {
         } = std::mem::take(self);
         // The gap between two dice has no pips.
         pips.retain(|&count| count > 0);
-        let is_of_dice = (ROWS..=MOST_ROWS).contains(&rows) && !pips.is_empty();
+        let is_of_dice = (ROWS..=MAX_ROWS).contains(&rows) && !pips.is_empty();
         is_of_dice.then_some(Drawn { line, faces: pips })
     }
 }

@@ -107,12 +107,12 @@ pub fn subject_of_result<'a>(words: impl Iterator<Item = &'a str>) -> Option<&'a
 
 /// The slot that the words bring in as dice, unless they state a rule or ask for a roll.
 pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
-    const MOST_WORDS_BETWEEN: usize = 2;
+    const MAX_WORDS_BETWEEN: usize = 2;
     let slots = labelled(tokens);
     let mut words_so_far = Vec::new();
     for (at, slot) in slots[..slots.len() - 1].iter().enumerate() {
         words_so_far.extend(slot.before.iter().map(|word| word.text));
-        let mut nearby = slot.before.iter().rev().take(MOST_WORDS_BETWEEN + 1);
+        let mut nearby = slot.before.iter().rev().take(MAX_WORDS_BETWEEN + 1);
         let Some(word) = nearby.find(|word| has_stem(ROLLED, word.text)) else {
             continue;
         };

@@ -134,14 +134,14 @@ fn rollers_differ(earlier: &Modifier, later: &Modifier) -> bool {
 
 /// A face that is rerolled until clear in every extra roll too might as well not be on the die.
 fn rerolling_throughout(pair: [&Modifier; 2], pool: &Pool) -> Option<String> {
-    const MOST_FACES_LISTED: usize = 20;
+    const MAX_FACES_LISTED: usize = 20;
     let ([Modifier::RerollUntilClear(on), Modifier::Explode(..)]
     | [Modifier::Explode(..), Modifier::RerollUntilClear(on)]) = pair
     else {
         return None;
     };
     let faces = pool.die.sides().iter().filter(|&&face| !on.is_met_by(face));
-    (pool.die.sides().len() <= MOST_FACES_LISTED).then(|| {
+    (pool.die.sides().len() <= MAX_FACES_LISTED).then(|| {
         format!(
             "; to reroll the extra rolls too, use the die `d{{{}}}`",
             joined(faces, ",")

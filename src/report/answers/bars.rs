@@ -11,8 +11,8 @@ use crate::report::numbers::rough_percent;
 use crate::support::safe_text::width;
 
 /// So many values get a row each. More are gathered into so many ranges.
-const MOST_VALUES: usize = 40;
-const MOST_RANGES: usize = 11;
+const MAX_VALUES: usize = 40;
+const MAX_RANGES: usize = 11;
 /// A chart gathers this much of each end into one bar.
 const FAR_END: f64 = 0.005;
 /// In columns of a terminal.
@@ -41,12 +41,12 @@ pub fn mixture(listings: &[&Listing]) -> Listing {
 
 fn ranges(all: &Listing) -> Vec<RangeInclusive<i64>> {
     let values = || all.chances.iter().map(|&(value, _)| value);
-    if values().count() <= MOST_VALUES {
+    if values().count() <= MAX_VALUES {
         return values().map(|value| value..=value).collect();
     }
-    let mut bins = Bins::new(all, MOST_VALUES, FAR_END);
+    let mut bins = Bins::new(all, MAX_VALUES, FAR_END);
     if bins.width > bins.spacing {
-        bins = Bins::new(all, MOST_RANGES, FAR_END);
+        bins = Bins::new(all, MAX_RANGES, FAR_END);
     }
     let narrow = |number: i128| number.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
     let histogram = bins.fill(all);

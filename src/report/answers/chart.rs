@@ -16,9 +16,9 @@ use crate::support::error::Result;
 use crate::support::words::{counted, joined};
 
 /// With more values in a sweep than this, its curves could not be told apart, so only their means are shown.
-const MOST_CURVES: usize = 20;
+const MAX_CURVES: usize = 20;
 /// What the width of a plot can show.
-const MOST_BARS: usize = 160;
+const MAX_BARS: usize = 160;
 
 /// A plot of more values than this leaves out the ends that are too low to see.
 const FEW_VALUES: usize = 40;
@@ -48,7 +48,7 @@ impl Chart {
         let varies = |answer: &Answer| answer.distribution().has_several_values();
         let has_curves = answers.iter().all(has_values_to_show)
             && answers.iter().any(varies)
-            && answers.len() <= MOST_CURVES;
+            && answers.len() <= MAX_CURVES;
         let has_results = telling_columns(answers).iter().any(Headline::is_chance);
         let chart = match (first.asked.swept.len(), first.asked.is_compared) {
             (0, false) if has_curves || !has_results => {
@@ -299,7 +299,7 @@ fn bins_for(distribution: &Listing) -> Bins {
     } else {
         0.0
     };
-    Bins::new(distribution, MOST_BARS, ignored)
+    Bins::new(distribution, MAX_BARS, ignored)
 }
 
 fn y_label(bins: &Bins, view: View) -> String {

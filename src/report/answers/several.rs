@@ -10,7 +10,7 @@ use crate::report::document::{Align, Document, row};
 use crate::report::numbers::Printed;
 
 /// With more answers than this, a chart's columns would not fit.
-const MOST_CHARTED: usize = 12;
+const MAX_CHARTED: usize = 12;
 
 pub fn side_by_side(answers: &[Answer], view: Option<View>) -> Document {
     let (mut document, first) = (heading(answers), &answers[0].asked);
@@ -20,7 +20,7 @@ pub fn side_by_side(answers: &[Answer], view: Option<View>) -> Document {
         add_rows(answers, &mut document);
     }
     // A sweep is charted only on request, as its rows are the answer.
-    if (first.swept.is_empty() || view.is_some()) && answers.len() <= MOST_CHARTED {
+    if (first.swept.is_empty() || view.is_some()) && answers.len() <= MAX_CHARTED {
         add_charts(answers, view.unwrap_or_default(), &mut document);
     }
     document

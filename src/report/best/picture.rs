@@ -8,10 +8,10 @@ use crate::rules::{Value, show_fields};
 use crate::support::error::{Error, Result};
 
 /// More shades than this could not be told apart.
-const MOST_SHADES: usize = 12;
+const MAX_SHADES: usize = 12;
 /// Numbers that are spread wider than this many times their count are set side by side, like words.
 const SPARSE: i128 = 3;
-const MOST_CATEGORIES: usize = 300;
+const MAX_CATEGORIES: usize = 300;
 
 pub fn svg(strategy: &Strategy) -> Result<String> {
     draw_as_svg(&picture(strategy)?)
@@ -29,7 +29,7 @@ fn picture(strategy: &Strategy) -> Result<Chart> {
     };
     let no_picture = || {
         Error::input("this strategy cannot be drawn")
-            .with_help(format!("a picture needs a choice among at most {MOST_SHADES} best options, which depends on a number or two"))
+            .with_help(format!("a picture needs a choice among at most {MAX_SHADES} best options, which depends on a number or two"))
     };
     let doubt = if strategy.is_proven() {
         ""
@@ -49,7 +49,7 @@ fn of_thresholds(map: &ThresholdMap) -> Option<Chart> {
     let starts: BTreeSet<i64> = sorted
         .iter()
         .copied()
-        .step_by(sorted.len().div_ceil(MOST_SHADES - 1).max(1))
+        .step_by(sorted.len().div_ceil(MAX_SHADES - 1).max(1))
         .collect();
     let band = |threshold: &Option<i64>| {
         let Some(&low) = threshold.and_then(|threshold| starts.range(..=threshold).next_back())
@@ -134,7 +134,7 @@ fn heat_map<T, K: Ord>(cells: &Cells<T>, shade: impl Fn(&T) -> (K, String)) -> O
         points,
     };
     let can_be_read =
-        out_of <= MOST_SHADES && categories.len().max(y_categories.len()) <= MOST_CATEGORIES;
+        out_of <= MAX_SHADES && categories.len().max(y_categories.len()) <= MAX_CATEGORIES;
     can_be_read.then(|| Chart {
         categories,
         y_categories,

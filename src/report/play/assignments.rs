@@ -5,7 +5,7 @@ use crate::play::Play;
 use crate::play::columns::Column;
 use crate::report::document::Document;
 use crate::rules::{Ending, Event, Game};
-use crate::sitting::{Seating, Sitting};
+use crate::session::{Seating, Session};
 use crate::support::words::{dollars, joined};
 
 pub const SEED_PROMPT: &str = "Enter a seed (negative for the clock): ";
@@ -19,8 +19,8 @@ pub fn is_craps_dialogue(game: &Game, seating: &Seating) -> bool {
 }
 
 /// Stuck in the Mud, with a column for each die.
-pub fn table(event: &Event, sitting: &Sitting, document: &mut Document) {
-    let (view, score) = (sitting.view(), sitting.play().score());
+pub fn table(event: &Event, session: &Session, document: &mut Document) {
+    let (view, score) = (session.view(), session.play().score());
     let heading = |column: usize| format!("Die#{}", column + 1);
     let row = |cell: &dyn Fn(usize, &Column) -> String, last: &dyn std::fmt::Display| {
         let padded = |(column, die)| format!("{:<1$} ", cell(column, die), heading(column).len());
@@ -60,8 +60,8 @@ pub fn table(event: &Event, sitting: &Sitting, document: &mut Document) {
 }
 
 /// Stuck in the Mud, with five lines for each roll.
-pub fn log(event: &Event, sitting: &Sitting, document: &mut Document) {
-    let view = sitting.view();
+pub fn log(event: &Event, session: &Session, document: &mut Document) {
+    let view = session.view();
     match event {
         Event::Rolled(faces) => {
             document
@@ -76,29 +76,29 @@ pub fn log(event: &Event, sitting: &Sitting, document: &mut Document) {
                 joined(view.columns.stuck(), " ")
             };
             document.line(format!("Stuck in the mud: {stuck}"));
-            document.line(format!("Game score: {}", sitting.play().score()));
+            document.line(format!("Game score: {}", session.play().score()));
             document.line(format!("Number of dice stuck: {count}"));
         }
         _ => {}
     }
 }
 
-fn faces_on_the_table(sitting: &Sitting) -> Vec<i64> {
-    let dice = sitting.view().columns.dice.iter();
+fn faces_on_the_table(session: &Session) -> Vec<i64> {
+    let dice = session.view().columns.dice.iter();
     dice.filter_map(|die| die.face.number()).collect()
 }
 
-pub fn craps_roll(sitting: &Sitting, document: &mut Document) {
-    let faces = faces_on_the_table(sitting);
+pub fn craps_roll(session: &Session, document: &mut Document) {
+    let faces = faces_on_the_table(session);
     let total: i64 = faces.iter().sum();
     document.line(format!("{} for a value of {total}", joined(faces, " and ")));
 }
 
-pub fn craps(event: &Event, sitting: &Sitting, document: &mut Document) {
+pub fn craps(event: &Event, session: &Session, document: &mut Document) {
     match event {
         Event::Target(target) => _ = document.line(format!("The target is {target}")),
         Event::Bonus(amount) => {
-            let total: i64 = faces_on_the_table(sitting).iter().sum();
+            let total: i64 = faces_on_the_table(session).iter().sum();
             // A rule file may pay for something other than the total.
             let roll = if total == 7 { "A 7" } else { "This roll" };
             document.line(format!("{roll} pays {}", dollars(*amount)));
@@ -111,12 +111,12 @@ pub fn craps(event: &Event, sitting: &Sitting, document: &mut Document) {
             };
             document.line(format!(
                 "You {result} {}",
-                dollars(sitting.view().points.abs())
+                dollars(session.view().points.abs())
             ));
-            if is_craps_dialogue(&sitting.setup.game, &sitting.setup.seating) {
+            if is_craps_dialogue(&session.setup.game, &session.setup.seating) {
                 document
                     .line("-".repeat(DASHES))
-                    .line(craps_score(sitting.play()));
+                    .line(craps_score(session.play()));
             }
         }
         _ => {}
@@ -124,12 +124,12 @@ pub fn craps(event: &Event, sitting: &Sitting, document: &mut Document) {
 }
 
 /// What follows the `q`.
-pub fn craps_farewell(sitting: &Sitting, document: &mut Document) {
+pub fn craps_farewell(session: &Session, document: &mut Document) {
     document
-        .line(craps_score(sitting.play()))
+        .line(craps_score(session.play()))
         .blank()
         .line(format!("{HISTOGRAM_ROLLS} rolls of one die"));
-    let counts = sitting.histogram();
+    let counts = session.histogram();
     let largest = counts.into_iter().fold(1, u64::max);
     for (face, count) in (1..).zip(counts) {
         document.line(format!(

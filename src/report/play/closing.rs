@@ -5,22 +5,22 @@ use super::story::scoreboard;
 use crate::play::contest::{Contest, Standing};
 use crate::report::document::{Document, Ink};
 use crate::rules::{Goal, show_fields};
-use crate::sitting::{Mistakes, Sitting};
+use crate::session::{Mistakes, Session};
 use crate::support::words::{counted, listed};
 
-pub fn closing(sitting: &Sitting) -> Document {
-    let (game, seating) = (&sitting.setup.game, &sitting.setup.seating);
+pub fn closing(session: &Session) -> Document {
+    let (game, seating) = (&session.setup.game, &session.setup.seating);
     let mut document = Document::default();
     if is_craps_dialogue(game, seating) {
-        craps_farewell(sitting, &mut document);
-    } else if !sitting.is_over() {
-        left_unfinished(sitting, &mut document);
+        craps_farewell(session, &mut document);
+    } else if !session.is_over() {
+        left_unfinished(session, &mut document);
     } else if matches!(seating.contest, Contest::Series(_)) {
-        document.line(series_total(sitting.play().contest_state.standing));
+        document.line(series_total(session.play().contest_state.standing));
     } else if !seating.names.is_empty() {
-        document.blank().prose(Ink::Bold.on(verdict(sitting)));
+        document.blank().prose(Ink::Bold.on(verdict(session)));
     }
-    for (seat, mistakes) in sitting.mistakes().iter().enumerate() {
+    for (seat, mistakes) in session.mistakes().iter().enumerate() {
         if let Some(mistakes) = mistakes {
             document.prose(reckoning(
                 seating.names.get(seat).map_or("You", String::as_str),
@@ -32,10 +32,10 @@ pub fn closing(sitting: &Sitting) -> Document {
     document
 }
 
-fn left_unfinished(sitting: &Sitting, document: &mut Document) {
-    let (seating, play) = (&sitting.setup.seating, sitting.play());
+fn left_unfinished(session: &Session, document: &mut Document) {
+    let (seating, play) = (&session.setup.seating, session.play());
     if seating.contest.is_match() {
-        scoreboard(sitting, document.prose("The match was left unfinished."));
+        scoreboard(session, document.prose("The match was left unfinished."));
     } else if seating.names.is_empty() {
         document.prose(format!("You left with a score of {}.", play.total()));
     } else {
@@ -65,11 +65,11 @@ fn series_total(
     )
 }
 
-fn verdict(sitting: &Sitting) -> String {
-    let winners: Vec<&String> = sitting
+fn verdict(session: &Session) -> String {
+    let winners: Vec<&String> = session
         .winners()
         .into_iter()
-        .filter_map(|seat| sitting.setup.seating.names.get(seat))
+        .filter_map(|seat| session.setup.seating.names.get(seat))
         .collect();
     match winners[..] {
         [] => "It is a draw.".to_owned(),

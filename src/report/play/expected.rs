@@ -7,7 +7,7 @@ use crate::play::contest::{Contest, Until};
 use crate::report::document::Document;
 use crate::report::terminal::Terminal;
 use crate::rules::Game;
-use crate::sitting::{RollSource, Seating, Setup, Sitting, Update};
+use crate::session::{RollSource, Seating, Session, Setup, Update};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
 
@@ -49,16 +49,16 @@ pub fn expected_output(
         &Watch::new(),
     )?;
     setup.is_open_ended = is_craps && keys.is_some();
-    let mut sitting = Sitting::new(setup, Dice::with_generator(generator, seed)?);
+    let mut session = Session::new(setup, Dice::with_generator(generator, seed)?);
     let mut rolls_left = keys.filter(|_| is_craps).map(|keys| keys.rolls);
     loop {
-        match sitting.advance()? {
+        match session.advance()? {
             Update::Roll(_) if rolls_left != Some(0) => {
                 if is_craps {
                     document.line(format!("{CRAPS_PROMPT}r"));
                 }
                 rolls_left = rolls_left.map(|left| left - 1);
-                sitting.roll()?;
+                session.roll()?;
             }
             Update::Roll(_) if keys.is_some_and(|keys| !keys.has_quit) => {
                 return Ok(format!("{}{CRAPS_PROMPT}", plain(&document)));
@@ -72,13 +72,13 @@ pub fn expected_output(
             }
             update => document
                 .blocks
-                .extend(layout.show(&update, &sitting).blocks),
+                .extend(layout.show(&update, &session).blocks),
         }
     }
     if is_craps {
         document.line(format!("{CRAPS_PROMPT}q"));
     }
-    document.blocks.extend(layout.close(&sitting).blocks);
+    document.blocks.extend(layout.close(&session).blocks);
     Ok(plain(&document))
 }
 

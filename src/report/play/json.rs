@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::report::json::ValueJson;
 use crate::rules::{Ending, Event, Value};
-use crate::sitting::Sitting;
+use crate::session::Session;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -59,8 +59,8 @@ pub enum EventJson<'a> {
 }
 
 /// `None` for an event that says nothing.
-pub fn event_json<'a>(event: &'a Event, sitting: &Sitting) -> Option<EventJson<'a>> {
-    let play = sitting.play();
+pub fn event_json<'a>(event: &'a Event, session: &Session) -> Option<EventJson<'a>> {
+    let play = session.play();
     let (seat, score) = (play.seat(), play.score());
     Some(match event {
         Event::Began => EventJson::Start {
@@ -98,8 +98,8 @@ pub fn event_json<'a>(event: &'a Event, sitting: &Sitting) -> Option<EventJson<'
 }
 
 /// `seed` is `None` if the dice were given.
-pub fn end_json(sitting: &Sitting, seed: Option<u64>) -> EventJson<'_> {
-    let (play, seating) = (sitting.play(), &sitting.setup.seating);
+pub fn end_json(session: &Session, seed: Option<u64>) -> EventJson<'_> {
+    let (play, seating) = (session.play(), &session.setup.seating);
     EventJson::End {
         seed,
         score: play.total(),
@@ -110,6 +110,6 @@ pub fn end_json(sitting: &Sitting, seed: Option<u64>) -> EventJson<'_> {
             .contest
             .is_match()
             .then_some(&play.contest_state.board.totals),
-        winners: (!seating.names.is_empty()).then(|| sitting.winners()),
+        winners: (!seating.names.is_empty()).then(|| session.winners()),
     }
 }

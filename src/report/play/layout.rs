@@ -6,7 +6,7 @@ use super::story::{announce_turn, hint, scoreboard, story};
 use crate::assignments::{Assignment, Prescribed};
 use crate::report::document::{Block, Document};
 use crate::rules::{Event, Game};
-use crate::sitting::{Seating, Sitting, Update};
+use crate::session::{Seating, Session, Update};
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
 use crate::support::words::joined;
@@ -50,51 +50,51 @@ impl Layout {
     }
 
     /// What an update shows. One that asks for something shows nothing here, as asking is the front end's job.
-    pub fn show(self, update: &Update, sitting: &Sitting) -> Document {
+    pub fn show(self, update: &Update, session: &Session) -> Document {
         let mut document = Document::default();
         match update {
-            Update::Event(event) => self.event(event, sitting, &mut document),
-            Update::Landed => self.dice(sitting, &mut document),
+            Update::Event(event) => self.event(event, session, &mut document),
+            Update::Landed => self.dice(session, &mut document),
             Update::Hint(given) => {
-                _ = document.add(Block::Hint(hint(given, &sitting.setup.seating.names)))
+                _ = document.add(Block::Hint(hint(given, &session.setup.seating.names)))
             }
             Update::Roll(_) | Update::Choose(_) | Update::Over => {}
         }
         document
     }
 
-    pub fn close(self, sitting: &Sitting) -> Document {
-        closing(sitting)
+    pub fn close(self, session: &Session) -> Document {
+        closing(session)
     }
 
-    fn dice(self, sitting: &Sitting, document: &mut Document) {
+    fn dice(self, session: &Session, document: &mut Document) {
         if self.style == Style::Pips {
-            let view = sitting.view();
+            let view = session.view();
             document.add(Block::Dice {
                 dice: view.columns.dice.clone(),
                 have_pips: view.has_pips,
             });
         }
-        if sitting.setup.game.facts.is_for_money {
-            craps_roll(sitting, document);
+        if session.setup.game.facts.is_for_money {
+            craps_roll(session, document);
         }
     }
 
-    fn event(self, event: &Event, sitting: &Sitting, document: &mut Document) {
+    fn event(self, event: &Event, session: &Session, document: &mut Document) {
         if matches!(event, Event::Began | Event::Passed) {
-            announce_turn(sitting, document);
+            announce_turn(session, document);
         }
         match (self.style, event) {
-            (Style::Table, _) => table(event, sitting, document),
-            (Style::Log, _) => log(event, sitting, document),
-            _ if sitting.setup.game.facts.is_for_money => craps(event, sitting, document),
+            (Style::Table, _) => table(event, session, document),
+            (Style::Log, _) => log(event, session, document),
+            _ if session.setup.game.facts.is_for_money => craps(event, session, document),
             (Style::Plain, Event::Rolled(faces)) => {
                 _ = document.prose(format!("Rolled {}", joined(faces, " ")))
             }
-            _ => _ = story(event, sitting).map(|text| document.prose(text)),
+            _ => _ = story(event, session).map(|text| document.prose(text)),
         }
-        if matches!(event, Event::Ended(_)) && sitting.setup.seating.contest.is_match() {
-            scoreboard(sitting, document);
+        if matches!(event, Event::Ended(_)) && session.setup.seating.contest.is_match() {
+            scoreboard(session, document);
         }
     }
 }

@@ -3,8 +3,8 @@
 use crate::report::document::{Align, Document, row};
 use crate::report::numbers::worth;
 use crate::rules::{Game, Goal, show_fields};
-use crate::sitting::typed::are_picked_by_name;
-use crate::sitting::{Menu, Sitting, Worths};
+use crate::session::typed::are_picked_by_name;
+use crate::session::{Menu, Session, Worths};
 
 pub fn state_at_a_choice(menu: &Menu) -> Document {
     let mut document = Document::default();
@@ -50,13 +50,13 @@ pub(super) fn option_worth(worths: &Worths, option: usize, game: &Game) -> Strin
     )
 }
 
-pub fn undone(sitting: &Sitting) -> Document {
-    let whose = sitting
+pub fn undone(session: &Session) -> Document {
+    let whose = session
         .player()
         .map_or_else(|| "The".to_owned(), |name| format!("{name}'s"));
     let mut text = format!("Undone. {whose} last roll is taken back.");
-    if sitting.setup.game.about.players == 1 {
-        text += &format!(" The score this game is {} again.", sitting.play().score());
+    if session.setup.game.about.players == 1 {
+        text += &format!(" The score this game is {} again.", session.play().score());
     }
     let mut document = Document::default();
     document.prose(text);

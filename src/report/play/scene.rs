@@ -7,13 +7,13 @@ use crate::play::columns::Column;
 use crate::play::contest::Contest;
 use crate::report::document::Document;
 use crate::rules::Value;
-use crate::sitting::{Menu, Sitting};
+use crate::session::{Menu, Session};
 use crate::support::words::{capitalised, dollars, joined};
 
 /// By custom, a two-player state keeps the scores of whoever holds the dice, and of the other, in these.
 const SCORE_FIELDS: [&str; 2] = ["mine", "theirs"];
 /// A die with more different faces than this has them typed, and not tapped.
-const MOST_FACES_LISTED: usize = 20;
+const MAX_FACES_LISTED: usize = 20;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -143,16 +143,16 @@ fn are_among(some: &[String], others: &[String]) -> bool {
         .all(|face| count(some, face) <= count(others, face))
 }
 
-/// A sitting, with the state that its players are to be shown.
+/// A session, with the state that its players are to be shown.
 pub(super) struct Look<'a> {
-    pub sitting: &'a Sitting,
+    pub session: &'a Session,
     pub state: Vec<(String, Value)>,
     pub dice: &'a [SceneDie],
 }
 
 impl Look<'_> {
     fn amount(&self, points: i64) -> String {
-        if self.sitting.setup.game.facts.is_for_money {
+        if self.session.setup.game.facts.is_for_money {
             dollars(points)
         } else {
             points.to_string()
@@ -160,9 +160,9 @@ impl Look<'_> {
     }
 
     pub fn seats(&self) -> Vec<Seat> {
-        let (seating, play) = (&self.sitting.setup.seating, self.sitting.play());
-        let winners = if self.sitting.is_over() {
-            self.sitting.winners()
+        let (seating, play) = (&self.session.setup.seating, self.session.play());
+        let winners = if self.session.is_over() {
+            self.session.winners()
         } else {
             Vec::new()
         };
@@ -183,14 +183,14 @@ impl Look<'_> {
             name: name.clone(),
             total: total(seat),
             is_computer: seating.computers[seat],
-            is_up: seat == play.seat && !self.sitting.is_over(),
+            is_up: seat == play.seat && !self.session.is_over(),
             has_won: winners.contains(&seat),
         };
         seating.names.iter().enumerate().map(seat).collect()
     }
 
     pub fn facts(&self) -> Vec<Fact> {
-        let (setup, play) = (&self.sitting.setup, self.sitting.play());
+        let (setup, play) = (&self.session.setup, self.session.play());
         let fact = |label: &str, value: String| Fact {
             label: label.to_owned(),
             value,
@@ -205,7 +205,7 @@ impl Look<'_> {
             () if setup.seating.contest.is_match() => {
                 vec![fact("This turn", self.amount(play.score()))]
             }
-            () if is_mud || self.sitting.view().has_scored => {
+            () if is_mud || self.session.view().has_scored => {
                 vec![fact("Score", self.amount(play.score()))]
             }
             () => Vec::new(),
@@ -228,7 +228,7 @@ impl Look<'_> {
     /// A list that only loses items keeps their places. One that starts empty and holds the dice on show is left out.
     pub fn racks(&self) -> Vec<Rack> {
         let (start, dice) = (
-            self.sitting.setup.game.rules.start().describe(),
+            self.session.setup.game.rules.start().describe(),
             self.dice_faces(),
         );
         let rack = |(name, value): &(String, Value)| {
@@ -270,13 +270,13 @@ impl Look<'_> {
     }
 
     pub fn roll(&self) -> Wants {
-        let Ok((count, die)) = self.sitting.play().wanted() else {
+        let Ok((count, die)) = self.session.play().wanted() else {
             return Wants::Nothing;
         };
         let listed = die
             .distinct()
             .iter()
-            .filter(|_| die.distinct().len() <= MOST_FACES_LISTED);
+            .filter(|_| die.distinct().len() <= MAX_FACES_LISTED);
         Wants::Roll {
             count,
             faces: listed
@@ -298,7 +298,7 @@ impl Look<'_> {
             let worth = menu
                 .worths
                 .as_ref()
-                .map(|worths| option_worth(worths, at, &self.sitting.setup.game));
+                .map(|worths| option_worth(worths, at, &self.session.setup.game));
             Choice {
                 label,
                 pieces,

@@ -1,4 +1,4 @@
-//! Plays a sitting by a list of moves, so that keeping the list keeps the game, and shortening it is an undo.
+//! Plays a session by a list of moves, so that keeping the list keeps the game, and shortening it is an undo.
 
 use serde::Deserialize;
 
@@ -8,7 +8,7 @@ use super::story::turn_heading;
 use crate::dice::Dice;
 use crate::report::document::{Block, Document};
 use crate::rules::Event;
-use crate::sitting::{Menu, Setup, Sitting, Update};
+use crate::session::{Menu, Session, Setup, Update};
 use crate::support::error::Result;
 use crate::support::watch::Watch;
 use crate::support::words::joined;
@@ -27,7 +27,7 @@ pub enum Move {
 }
 
 pub struct Stage {
-    sitting: Sitting,
+    session: Session,
     layout: Layout,
     /// What has been played, unless a move has failed.
     played: Option<(u64, Vec<Move>)>,
@@ -42,7 +42,7 @@ impl Stage {
     pub fn new(setup: Setup) -> Result<Self> {
         let layout = Layout::new(Some(Style::Pips), &setup.game, &setup.seating, true)?;
         Ok(Self {
-            sitting: Sitting::new(setup, Dice::new(0)),
+            session: Session::new(setup, Dice::new(0)),
             layout,
             played: None,
             dice: Vec::new(),
@@ -67,7 +67,7 @@ impl Stage {
     }
 
     fn start_again(&mut self, seed: u64) -> Result<()> {
-        self.sitting.start_again(Dice::new(seed));
+        self.session.start_again(Dice::new(seed));
         self.dice.clear();
         self.history.clear();
         self.run_on()
@@ -75,10 +75,10 @@ impl Stage {
 
     fn make(&mut self, next: &Move, watch: &Watch) -> Result<()> {
         match next {
-            Move::Roll => self.sitting.roll()?,
-            Move::Enter(faces) => self.sitting.enter_roll(&faces.trim().to_lowercase())?,
-            Move::Choose(option) => self.sitting.choose(*option)?,
-            Move::ComputerChooses => self.sitting.let_the_computer_choose(watch)?,
+            Move::Roll => self.session.roll()?,
+            Move::Enter(faces) => self.session.enter_roll(&faces.trim().to_lowercase())?,
+            Move::Choose(option) => self.session.choose(*option)?,
+            Move::ComputerChooses => self.session.let_the_computer_choose(watch)?,
         }
         self.run_on()
     }
@@ -88,11 +88,11 @@ impl Stage {
         self.news.clear();
         self.menu = None;
         loop {
-            let update = self.sitting.advance()?;
+            let update = self.session.advance()?;
             self.follow(&update);
             match update {
                 Update::Choose(menu) => self.menu = Some(menu),
-                Update::Over => self.tell(self.layout.close(&self.sitting), true),
+                Update::Over => self.tell(self.layout.close(&self.session), true),
                 Update::Roll(_) => {}
                 Update::Event(_) | Update::Landed | Update::Hint(_) => continue,
             }
@@ -101,7 +101,7 @@ impl Stage {
     }
 
     fn follow(&mut self, update: &Update) {
-        let (view, mut told) = (self.sitting.view(), self.layout.show(update, &self.sitting));
+        let (view, mut told) = (self.session.view(), self.layout.show(update, &self.session));
         match update {
             Update::Event(Event::Began) => self.is_new_turn = true,
             Update::Event(Event::Passed) => {
@@ -149,13 +149,13 @@ impl Stage {
     }
 
     fn scene(&self) -> Scene {
-        let sitting = &self.sitting;
+        let session = &self.session;
         let state = self.menu.as_ref().map_or_else(
-            || sitting.play().state.describe(),
+            || session.play().state.describe(),
             |menu| menu.state.clone(),
         );
         let look = Look {
-            sitting,
+            session,
             state,
             dice: &self.dice,
         };
@@ -166,7 +166,7 @@ impl Stage {
         Scene {
             dice: self.dice.clone(),
             is_new_turn: self.is_new_turn,
-            heading: turn_heading(sitting).filter(|_| !sitting.is_over()),
+            heading: turn_heading(session).filter(|_| !session.is_over()),
             seats: look.seats(),
             facts: look.facts(),
             racks: look.racks(),
@@ -176,8 +176,8 @@ impl Stage {
             history: Document {
                 blocks: self.history.clone(),
             },
-            is_computers_turn: sitting.is_computers_turn() && !matches!(wants, Wants::Nothing),
-            lacks_some_hints: sitting.setup.lacks_some_hints(),
+            is_computers_turn: session.is_computers_turn() && !matches!(wants, Wants::Nothing),
+            lacks_some_hints: session.setup.lacks_some_hints(),
             wants,
         }
     }

@@ -4,15 +4,15 @@ use crate::play::contest::{Contest, MatchEnd};
 use crate::report::document::{Align, Document, Ink, row};
 use crate::report::numbers::{Printed, rough_percent};
 use crate::rules::{Ending, Event};
-use crate::sitting::{Hint, Sitting};
+use crate::session::{Hint, Session};
 use crate::support::words::{dollars, joined};
 
 /// Every event but a roll, whose look is the layout's.
-pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
-    let (game, score) = (&sitting.setup.game, sitting.play().score());
+pub fn story(event: &Event, session: &Session) -> Option<String> {
+    let (game, score) = (&session.setup.game, session.play().score());
     let is_mud = game.facts.dice_stick;
     Some(match event {
-        Event::Stepped if is_mud && sitting.view().points == 0 => {
+        Event::Stepped if is_mud && session.view().points == 0 => {
             format!("No points. Score: {score}")
         }
         Event::Scored(points) | Event::Bonus(points) if *points != 0 => {
@@ -20,7 +20,7 @@ pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
         }
         Event::Target(target) => format!("The target is {target}"),
         Event::Said(text) => text.clone(),
-        Event::Chose(option) => match sitting.player() {
+        Event::Chose(option) => match session.player() {
             Some(name) => format!("{name} chose {option}"),
             None => format!("Chose {option}"),
         },
@@ -31,9 +31,9 @@ pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
                 Ending::Finish if is_mud => "All stuck.",
                 Ending::Finish => "Game over.",
             };
-            match sitting.player() {
+            match session.player() {
                 Some(name) => format!("{result} {name} scores {score}."),
-                None if sitting.view().has_scored || *ending == Ending::Finish => {
+                None if session.view().has_scored || *ending == Ending::Finish => {
                     format!("{result} Your final score: {score}")
                 }
                 None => result.to_owned(),
@@ -43,10 +43,10 @@ pub fn story(event: &Event, sitting: &Sitting) -> Option<String> {
     })
 }
 
-pub fn turn_heading(sitting: &Sitting) -> Option<String> {
-    let name = sitting.player()?;
-    let round = sitting.play().contest_state.board.rounds + 1;
-    Some(match &sitting.setup.seating.contest {
+pub fn turn_heading(session: &Session) -> Option<String> {
+    let name = session.player()?;
+    let round = session.play().contest_state.board.rounds + 1;
+    Some(match &session.setup.seating.contest {
         Contest::Match(contest) => match contest.end {
             MatchEnd::Rounds(rounds) => format!("{name}'s turn, round {round} of {rounds}"),
             MatchEnd::FirstTo { target, .. } => {
@@ -57,30 +57,30 @@ pub fn turn_heading(sitting: &Sitting) -> Option<String> {
     })
 }
 
-pub fn announce_turn(sitting: &Sitting, document: &mut Document) {
-    let Some(heading) = turn_heading(sitting) else {
+pub fn announce_turn(session: &Session, document: &mut Document) {
+    let Some(heading) = turn_heading(session) else {
         return;
     };
-    if sitting.has_rolled() {
+    if session.has_rolled() {
         document.blank();
     }
     document.line(Ink::Bold.on(heading));
 }
 
-pub fn scoreboard(sitting: &Sitting, document: &mut Document) {
+pub fn scoreboard(session: &Session, document: &mut Document) {
     let amount = |total: i64| {
-        if sitting.setup.game.facts.is_for_money {
+        if session.setup.game.facts.is_for_money {
             dollars(total)
         } else {
             total.to_string()
         }
     };
-    let totals = sitting
+    let totals = session
         .setup
         .seating
         .names
         .iter()
-        .zip(&sitting.play().contest_state.board.totals);
+        .zip(&session.play().contest_state.board.totals);
     let rows = totals
         .map(|(name, &total)| row([format!("  {name}"), amount(total)]))
         .collect();

@@ -32,11 +32,11 @@ const HEADINGS_HEIGHT: i32 = 38;
 /// The rest of the width is the legend's.
 const PLOT_WIDTH: i32 = 780;
 const LETTERS_OF_A_LEGEND: usize = 18;
-const MOST_MARKERS: usize = 45;
+const MAX_MARKERS: usize = 45;
 /// With no more whole numbers than this along the x axis, each is labelled.
-const MOST_LABELS: f64 = 26.0;
+const MAX_LABELS: f64 = 26.0;
 /// With more categories than this, only some are named, in up to as many letters.
-const MOST_NAMES: usize = 20;
+const MAX_NAMES: usize = 20;
 /// The outlines of markers, around their centres: a square, triangles, a diamond, an hourglass and a bow.
 const MARKERS: [&[(i32, i32)]; 6] = [
     &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
@@ -190,15 +190,15 @@ fn draw_axes(chart: &Chart, axes: &mut Axes<'_, '_>) -> Drawn {
         .map(|name| name.chars().count())
         .max();
     let (labels, letters) = match longest {
-        None if end - start <= MOST_LABELS && end.max(-start) < 1000.0 => {
+        None if end - start <= MAX_LABELS && end.max(-start) < 1000.0 => {
             ((end - start) as usize + 2, 0)
         }
         None => (12, 0),
-        Some(_) if chart.categories.len() <= MOST_NAMES => (
+        Some(_) if chart.categories.len() <= MAX_NAMES => (
             chart.categories.len() + 2,
             LETTERS_ACROSS / chart.categories.len(),
         ),
-        Some(longest) => (LETTERS_ACROSS / (longest.min(MOST_NAMES) + 2), MOST_NAMES),
+        Some(longest) => (LETTERS_ACROSS / (longest.min(MAX_NAMES) + 2), MAX_NAMES),
     };
     let has_cells = chart
         .layers
@@ -284,7 +284,7 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
         }
         Mark::Line => {
             axes.draw_series(LineSeries::new(points.clone(), stroke(colour, 2)))?;
-            let spacing = layer.points.len().div_ceil(MOST_MARKERS).max(1);
+            let spacing = layer.points.len().div_ceil(MAX_MARKERS).max(1);
             for point in points.skip(layer.hue.number % spacing).step_by(spacing) {
                 draw_marker(layer.hue, axes.backend_coord(&point), page)?;
             }

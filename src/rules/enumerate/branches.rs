@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::outcomes::{Handful, Outcomes, marked_counts};
+use super::outcomes::{Multiset, Outcomes, marked_counts};
 use super::totals::Totals;
 use crate::rules::faults::{impure, too_many_outcomes};
 use crate::rules::{Die, Ledger, MarkedDie, Request};
 use crate::solve::number::Chance;
 use crate::support::error::Result;
+use crate::support::interner::Interner;
 use crate::support::limits;
-use crate::support::numbered::Numbered;
 use crate::support::words::joined;
 
 /// Some dice of one kind.
@@ -32,7 +32,7 @@ pub struct Branches {
     /// Whether choices keep their wording.
     pub keeps_wording: bool,
     /// What had been seen in the step at each choice met so far.
-    pub histories: Numbered<Box<[i64]>>,
+    pub histories: Interner<Box<[i64]>>,
     /// Whether rules that can do so leave dice open, and pause where ways may merge.
     pub is_merging: bool,
     pub next_fork: usize,
@@ -53,7 +53,7 @@ pub struct Fork {
 
 pub enum ForkKind {
     /// With the die whose faces name its sides.
-    Faces(Handful, Die),
+    Faces(Multiset, Die),
     /// Outcomes that the rules have worked out, with their wording if that is kept.
     Listed(Arc<Outcomes>, Vec<String>),
     Total(Arc<Outcomes>, Die),
@@ -198,12 +198,12 @@ impl Branches {
         count: usize,
         rolled: impl FnOnce() -> Result<Die>,
         named_by: &Die,
-    ) -> Result<&Handful> {
+    ) -> Result<&Multiset> {
         self.dice += count as u64;
         match &self
             .fork(ledger, |_| {
                 Ok(ForkKind::Faces(
-                    Handful::first(count, &rolled()?)?,
+                    Multiset::first(count, &rolled()?)?,
                     named_by.clone(),
                 ))
             })?

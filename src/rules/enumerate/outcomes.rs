@@ -57,7 +57,7 @@ pub fn multisets(count: usize, kinds: usize) -> Option<u64> {
 
 /// Steps through the different handfuls that some dice can show, when their order does not matter.
 #[derive(Debug)]
-pub struct Handful {
+pub struct Multiset {
     pub die: Die,
     /// Each die's place among the distinct faces, ascending.
     pub ranks: Vec<usize>,
@@ -66,7 +66,7 @@ pub struct Handful {
     pub kinds: u64,
 }
 
-impl Handful {
+impl Multiset {
     pub fn first(count: usize, die: &Die) -> Result<Self> {
         Ok(Self {
             kinds: multisets(count, die.distinct().len()).ok_or_else(too_many_outcomes)?,

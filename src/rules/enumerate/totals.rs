@@ -28,8 +28,8 @@ pub struct Size {
 
 impl Totals {
     /// Additions of 16 bytes each: about a second.
-    const MOST_WORK: u64 = 400_000_000;
-    const MOST_BYTES_KEPT: u64 = 128 << 20;
+    const MAX_WORK: u64 = 400_000_000;
+    const MAX_BYTES_KEPT: u64 = 128 << 20;
 
     pub fn size(count: usize, die: &Die) -> Size {
         let faces = die.distinct();
@@ -45,7 +45,7 @@ impl Totals {
     }
 
     pub fn of(&mut self, count: usize, die: &Die) -> Result<Arc<Outcomes>> {
-        if self.bytes > Self::MOST_BYTES_KEPT {
+        if self.bytes > Self::MAX_BYTES_KEPT {
             *self = Self::default();
         }
         let known = self.known.entry(die.clone()).or_default();
@@ -69,7 +69,7 @@ impl Totals {
         // The pool is on average half its final size while it grows.
         let work =
             (size.bytes / 16).saturating_mul(((count - have) * differences.len()) as u64) / 2;
-        if size.totals > limits::OUTCOMES_OF_A_STEP || work > Self::MOST_WORK {
+        if size.totals > limits::OUTCOMES_OF_A_STEP || work > Self::MAX_WORK {
             return Err(
                 too_many_outcomes().with_help("roll fewer dice a step, or dice with fewer sides")
             );

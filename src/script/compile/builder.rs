@@ -9,8 +9,8 @@ use crate::script::code::{
 };
 use crate::script::syntax::{At, Literal, Name, Source};
 use crate::support::error::Error;
+use crate::support::interner::Interner;
 use crate::support::limits;
-use crate::support::numbered::Numbered;
 
 pub struct Compiler<'a> {
     pub source: &'a Source,
@@ -24,9 +24,9 @@ pub struct Compiler<'a> {
     pub writes_this: Vec<bool>,
     /// From a place in the prelude to a place in `functions`.
     pub from_prelude: FxHashMap<usize, usize>,
-    pub constants: Numbered<Literal>,
-    pub key_sets: Numbered<Vec<Name>>,
-    pub globals: Numbered<Name>,
+    pub constants: Interner<Literal>,
+    pub key_sets: Interner<Vec<Name>>,
+    pub globals: Interner<Name>,
     /// The globals that are written as plain values.
     pub literal_globals: FxHashMap<Name, Constant>,
     pub instructions: usize,

@@ -8,7 +8,7 @@ use crate::script::syntax::{Kind, Literal, Name, Node};
 use crate::support::error::Error;
 
 /// How deeply `name!()` calls are written out inside each other.
-const MOST_INLINED: usize = 3;
+const MAX_INLINED: usize = 3;
 
 impl Compiler<'_> {
     pub(super) fn own_functions(&self, name: &Name, parameters: usize) -> Vec<usize> {
@@ -129,7 +129,7 @@ impl Compiler<'_> {
 
     /// `name!()` runs among the caller's variables, so its body is written out here.
     fn inline(&mut self, code: usize, nodes: &[Node], to: Register) {
-        if self.draft.inlined.len() == MOST_INLINED {
+        if self.draft.inlined.len() == MAX_INLINED {
             return self.fail(Error::rules(
                 "functions that are called with `!` call each other too deeply",
             ));

@@ -21,7 +21,7 @@ const ROUNDINGS_A_NODE: f64 = 8.0;
 /// A pmf with fewer cells than this keeps even its least likely values, so that a small game has no tail.
 const WIDE_SPREAD: u64 = 4096;
 /// Smaller chances than this would soon underflow.
-const LEAST_CHANCE: f64 = 1e-300;
+const MIN_CHANCE: f64 = 1e-300;
 /// A sweep is charged two cells a total for each node, up to this many, which keeps a list to a few million values.
 const NODES_CHARGED: usize = 16;
 
@@ -180,7 +180,7 @@ impl<'a> Flow<'a> {
         let most = if pmf.len() > WIDE_SPREAD {
             self.allowance
         } else {
-            self.allowance.min(LEAST_CHANCE)
+            self.allowance.min(MIN_CHANCE)
         };
         let (below, above) = (pmf.trim_low(most), pmf.trim_high(most));
         self.result.open_below |= below > 0.0;

@@ -93,8 +93,8 @@ pub struct Window {
 
 impl Window {
     /// Edges are short if they span no more rows than this, and no more cells than fit in cache.
-    const MOST_ROWS: usize = 1 << 14;
-    const MOST_CELLS: usize = 1 << 20;
+    const MAX_ROWS: usize = 1 << 14;
+    const MAX_CELLS: usize = 1 << 20;
     /// The cost of starting a vector addition and of a look-up in the map, in multiplications.
     const RUN_WORK: u64 = 4;
     const LOOK_UP_WORK: u64 = 40;
@@ -102,7 +102,7 @@ impl Window {
     /// `shifts` are by node, and `direction` is 1 for a sweep upward or -1 for its mirror image.
     pub fn new(shifts: &[Vec<Shift>], direction: i64) -> Self {
         let nodes = shifts.len();
-        let longest = (Self::MOST_CELLS / nodes).clamp(1, Self::MOST_ROWS) as i64;
+        let longest = (Self::MAX_CELLS / nodes).clamp(1, Self::MAX_ROWS) as i64;
         let (mut near, mut near_chances, mut far) = (Vec::new(), Vec::new(), Vec::new());
         let (mut behind, mut ahead, mut work) = (0, 0, 0);
         for (from, shifts) in shifts.iter().enumerate() {

@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use super::exact_walk::ExactWalk;
 use super::residues::{Batch, DIVISION_WORK, PRODUCT_WORK, Residues};
 use super::scale::Scale;
-use crate::solve::circulation::Circulation;
+use crate::solve::expected_visits::ExpectedVisits;
 use crate::solve::field::Field;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
@@ -39,13 +39,13 @@ impl<'b> Numerators<'b> {
         let graph = walk.graph;
         meter.spend(dividing_work(walk))?;
         let chances = reduced(&walk.chances, batch);
-        let circulation = Circulation::new(graph, walk.components, &chances, meter)?;
-        let denominator = circulation.times_determinant(&scale.residues(batch));
+        let expected_visits = ExpectedVisits::new(graph, walk.components, &chances, meter)?;
+        let denominator = expected_visits.times_determinant(&scale.residues(batch));
 
         let places = graph.edges.iter().map(|&edge| graph.place_after(edge) + 1);
         let mut visits = vec![Residues::zero(); places.fold(graph.len(), usize::max)];
         visits[0] = Residues::whole(1);
-        circulation.visits(&mut visits, meter)?;
+        expected_visits.visits(&mut visits, meter)?;
 
         let exits = walk
             .wanted
@@ -54,7 +54,7 @@ impl<'b> Numerators<'b> {
             .map(|exit| &visits[graph.len() + exit]);
         let mut by_figure: Vec<_> = exits.map(|chance| chance.times(&denominator)).collect();
         if walk.wanted.moments {
-            let [mean, variance] = moments(walk, batch, &circulation, &visits, meter)?;
+            let [mean, variance] = moments(walk, batch, &expected_visits, &visits, meter)?;
             by_figure.push(mean.times(&denominator));
             by_figure.push(variance.times(&denominator).times(&denominator));
         }
@@ -69,7 +69,7 @@ impl<'b> Numerators<'b> {
 fn moments<'b>(
     walk: &ExactWalk<'_>,
     batch: &'b Batch,
-    circulation: &Circulation<'_, Residues<'b>>,
+    expected_visits: &ExpectedVisits<'_, Residues<'b>>,
     visits: &[Residues<'b>],
     meter: &mut Meter<'_>,
 ) -> Result<[Residues<'b>; 2]> {
@@ -83,7 +83,7 @@ fn moments<'b>(
     for (from, edge) in edges() {
         totals[graph.place_after(edge)].add_product(&visits[from], &firsts[edge.label as usize]);
     }
-    circulation.visits(&mut totals, meter)?;
+    expected_visits.visits(&mut totals, meter)?;
 
     let over_edges = |by_node: &[Residues<'b>], by_label: &[Residues<'b>]| {
         let pairs = edges().map(|(from, edge)| (&by_node[from], &by_label[edge.label as usize]));

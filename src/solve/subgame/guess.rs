@@ -15,7 +15,7 @@ use crate::support::error::Result;
 use crate::support::watch::Meter;
 
 /// A smaller subgame is quick to solve outright.
-const FEWEST_NODES: usize = 200;
+const MIN_NODES: usize = 200;
 /// How far a float may be from its fraction, as a share of the largest value.
 const NEARNESS: f64 = 1e-11;
 
@@ -28,7 +28,7 @@ impl<N: Scalar> Subgame<N> {
         meter: &mut Meter<'_>,
     ) -> Result<Option<Vec<N>>> {
         let nodes = 0..self.graph.len();
-        if !N::IS_EXACT || nodes.len() < FEWEST_NODES {
+        if !N::IS_EXACT || nodes.len() < MIN_NODES {
             return Ok(None);
         }
         let float = |number: &N| number.to_number(0.0).value();

@@ -10,7 +10,7 @@ use crate::support::watch::Meter;
 /// A chain that mixes quickly reaches the last digit in fewer sweeps than this.
 pub const QUICK_SWEEPS: usize = 600;
 /// Brief sweeping is given up unless the change shrinks this many times over in this many sweeps.
-const LEAST_SHRINKING: f64 = 8.0;
+const MIN_SHRINKING: f64 = 8.0;
 const SWEEPS_BETWEEN_LOOKS: usize = 50;
 /// Both players switching at once is quick but can go in circles, so after this many rounds they take turns.
 const ROUNDS_TOGETHER: usize = 8;
@@ -62,8 +62,7 @@ impl<N: Scalar> Subgame<N> {
                 continue;
             }
             let shrinking = std::mem::replace(&mut earlier_change, change) / change;
-            if patience == Patience::Brief && (sweep >= QUICK_SWEEPS || shrinking < LEAST_SHRINKING)
-            {
+            if patience == Patience::Brief && (sweep >= QUICK_SWEEPS || shrinking < MIN_SHRINKING) {
                 break;
             }
             let looks_to_come = libm::log(change / settled) / libm::log(shrinking.max(1.0));

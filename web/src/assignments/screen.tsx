@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { Keys } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { Menu, RouteField, Segments } from "../parts/fields";
@@ -13,7 +13,7 @@ import { gameIn } from "../state/choices";
 import { amend, go, Route, route as address, type ScreenProps } from "../state/route";
 
 const USUAL_SEED = "614";
-const MOST_ROLLS = 10_000;
+const MAX_ROLLS = 10_000;
 const ASSIGNMENTS = [
   {
     game: "mud",
@@ -44,7 +44,7 @@ function keysIn(route: Route): Keys | undefined {
   const rolls = route.get("rolls");
   if (route.game !== "craps" || rolls === undefined) return undefined;
   return {
-    rolls: Math.min(MOST_ROLLS, Math.max(0, Math.floor(Number(rolls)) || 0)),
+    rolls: Math.min(MAX_ROLLS, Math.max(0, Math.floor(Number(rolls)) || 0)),
     has_quit: route.get("quit") === "1",
   };
 }
@@ -100,7 +100,7 @@ export function AssignmentsScreen({ route }: ScreenProps): VNode {
   const platform =
     route.get("rng") ?? ASSIGNMENTS.find(({ game }) => game === route.game)?.platform ?? "glibc";
   const [seed, keys] = [route.get("seed") ?? USUAL_SEED, keysIn(route)];
-  const output = useAnswer(lanes.table, {
+  const output = useAnswer(queues.table, {
     ask: "assignment",
     game: gameIn(route, undefined),
     platform,

@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { CheckRequest, CheckRow } from "../engine/protocol";
 import { type Answer, useAnswer } from "../engine/use-answer";
 import { FileButton, Fold, RouteField } from "../parts/fields";
@@ -29,7 +29,7 @@ function useCheck({ route, rules }: ScreenProps, all: Paper[], explain: boolean)
     score_pattern: route.get("score-pattern"),
     explain,
   };
-  return useAnswer(lanes.work, request, { files, version: papers.value.version, delay: TYPING_MS });
+  return useAnswer(queues.work, request, { files, version: papers.value.version, delay: TYPING_MS });
 }
 
 function OnePaper(props: ScreenProps & { paper: Paper; hasGradeBook: boolean }): VNode {

@@ -1,7 +1,7 @@
 // Starting, opening, naming and saving rule files.
 
 import type { VNode } from "preact";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import { FileButton, Menu } from "../parts/fields";
 import { download, DownloadButton, ShareButton } from "../parts/sharing";
 import { sentence } from "../parts/status";
@@ -13,12 +13,12 @@ import { amend, go, Route } from "../state/route";
 
 export const STARTER = "my-game";
 /** Enough to tell that a file is over the limit. */
-const MOST_BYTES_READ = (1 << 20) + 1;
+const MAX_BYTES_READ = (1 << 20) + 1;
 
 async function open(file: File): Promise<void> {
-  const { value: text, problem } = await lanes.forms.ask(
+  const { value: text, problem } = await queues.forms.ask(
     { ask: "decode" },
-    { files: [file.slice(0, MOST_BYTES_READ)] },
+    { files: [file.slice(0, MAX_BYTES_READ)] },
   );
   if (problem) return warn(`${file.name} was not opened. ${sentence(problem.message)}`);
   const name = freeName(file.name, text);

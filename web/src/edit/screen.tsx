@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import { oddsOf, ONE_GAME, type GameChoice, type Problem } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { ReportView } from "../odds/answer";
@@ -33,7 +33,7 @@ interface TrialProps {
 
 function Solved({ game, tab, onProblem }: TrialProps & { tab: Tab }): VNode {
   const answer = useAnswer(
-    lanes.work,
+    queues.work,
     tab === "best" ? { ask: "best", game, form: "report" } : { ...oddsOf(game), form: "report" },
   );
   useEffect(() => onProblem(answer.problem), [answer.problem]);

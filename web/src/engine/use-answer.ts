@@ -1,7 +1,7 @@
 // Keeps a component's answer in step with its request.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Lane } from "./lane";
+import type { WorkerQueue } from "./worker-queue";
 import type { Problem, Progress, Reply, Request } from "./protocol";
 
 export interface Working {
@@ -36,7 +36,7 @@ interface Options {
 }
 
 export function useAnswer<R extends Request>(
-  lane: Lane,
+  queue: WorkerQueue,
   request: R | undefined,
   { delay = 0, files, version }: Options = {},
 ): Answer<R> {
@@ -50,7 +50,7 @@ export function useAnswer<R extends Request>(
     if (!request) return;
     const own = (controller.current = new AbortController());
     const ask = async (): Promise<void> => {
-      const { value, problem } = await lane.ask(request, {
+      const { value, problem } = await queue.ask(request, {
         files,
         signal: own.signal,
         onProgress: setProgress,

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { AboutOdds, FileForm, Report } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
 
@@ -22,7 +22,7 @@ function nameFor(about: AboutOdds): string {
 
 export function Downloads({ about, children }: { about: AboutOdds; children?: ComponentChildren }): VNode {
   async function save(kind: FileForm | "png"): Promise<void> {
-    const { value, problem } = await lanes.work.ask({ ...about, form: kind === "png" ? "svg" : kind });
+    const { value, problem } = await queues.work.ask({ ...about, form: kind === "png" ? "svg" : kind });
     if (problem) warn(sentence(problem.message));
     else download(`${nameFor(about)}.${kind}`, kind === "png" ? await asPng(value) : value);
   }
@@ -64,7 +64,7 @@ export function Answer({
   form: "report" | "table";
   children?: ComponentChildren;
 }): VNode {
-  const answer = useAnswer(lanes.work, { ...about, form }, { delay: TYPING_MS });
+  const answer = useAnswer(queues.work, { ...about, form }, { delay: TYPING_MS });
   return (
     <>
       <ReportView report={answer.value} work={answer} />

@@ -10,7 +10,7 @@ import { splitSetting } from "../state/choices";
 import { draftNamed, drafts } from "../state/drafts";
 import { amend, go, Route } from "../state/route";
 
-const MOST_SWEEPS = 2;
+const MAX_SWEEPS = 2;
 const STOPS: [string, string][] = [
   ["games", "Games played"],
   ["wins", "Wins"],
@@ -133,7 +133,7 @@ export function MoreToAsk({ route, description }: { route: Route; description?: 
             route={route}
             name="sweep"
             names={options}
-            most={MOST_SWEEPS}
+            most={MAX_SWEEPS}
             labels={{ name: "Rule", value: "Values", example: "1..8", add: "Add a sweep" }}
           />
         </Fold>

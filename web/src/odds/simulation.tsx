@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { Question, View } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { RouteField } from "../parts/fields";
@@ -29,7 +29,7 @@ export function Simulation({ route, question, view, children }: SimulationProps)
   const { stage, isPaused } = last.key === key ? last : { stage: first, isPaused: false };
   const trials = route.get("trials") ?? String(STAGES[stage]);
   const about = { ask: "odds", question: { ...question, sample: { trials, seed } }, view } as const;
-  const answer = useAnswer(lanes.work, { ...about, form: "report" });
+  const answer = useAnswer(queues.work, { ...about, form: "report" });
   const isGrowing = stage < STAGES.length - 1 && !route.get("trials");
   const hasLanded = !answer.isBusy && !answer.problem && !answer.wasStopped;
 

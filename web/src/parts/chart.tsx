@@ -9,7 +9,7 @@ const MARGIN = { top: 30, right: 14, bottom: 44, left: 48 };
 const COLOURS = 7;
 /** So that lines can be told apart without their colours. */
 const DASHES = ["", "8 4", "2 4", "10 4 2 4"];
-const MOST_MARKERS = 45;
+const MAX_MARKERS = 45;
 const LETTER_WIDTH = 7;
 const LONGEST_LABEL = 16;
 
@@ -55,7 +55,7 @@ function Marks({ layer, axes: { x, y } }: { layer: Layer; axes: Axes }): VNode {
   const { mark, points } = layer;
   const colour = colourOf(layer);
   const dots = points.map((point, at) => (
-    <circle key={at} cx={x.place(point.x)} cy={y.place(point.y)} r={points.length > MOST_MARKERS ? 2 : 3.5} />
+    <circle key={at} cx={x.place(point.x)} cy={y.place(point.y)} r={points.length > MAX_MARKERS ? 2 : 3.5} />
   ));
   if (mark.kind === "bars") {
     const whole = mark.width * x.unit;
@@ -91,7 +91,7 @@ function Marks({ layer, axes: { x, y } }: { layer: Layer; axes: Axes }): VNode {
           stroke-dasharray={DASHES[layer.hue.number % DASHES.length]}
         />
       )}
-      {(mark.kind === "dots" || points.length <= MOST_MARKERS) && dots}
+      {(mark.kind === "dots" || points.length <= MAX_MARKERS) && dots}
     </g>
   );
 }

@@ -1,7 +1,7 @@
 // Picking a game, its house rules, and how a match ends.
 
 import type { VNode } from "preact";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { Description, GameChoice } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { catalogue } from "../state/catalogue";
@@ -12,7 +12,7 @@ import { amend, go, type Route } from "../state/route";
 import { Fold, Menu, RouteField, Switch, TextField } from "./fields";
 
 export function useDescription(game: GameChoice): Description | undefined {
-  const { value, answered, problem } = useAnswer(lanes.forms, { ask: "describe", game });
+  const { value, answered, problem } = useAnswer(queues.forms, { ask: "describe", game });
   return problem || answered?.game.name !== game.name ? undefined : value;
 }
 

@@ -7,7 +7,7 @@ import { Face } from "./die";
 import type { Picking } from "./picking";
 
 /** More options than this are a menu. */
-const MOST_BUTTONS = 24;
+const MAX_BUTTONS = 24;
 
 export interface Action {
   label: string;
@@ -59,7 +59,7 @@ function LongMenu({ actions }: { actions: Action[] }): VNode {
 }
 
 export function Actions({ actions }: { actions: Action[] }): VNode {
-  if (actions.length > MOST_BUTTONS) return <LongMenu actions={actions} />;
+  if (actions.length > MAX_BUTTONS) return <LongMenu actions={actions} />;
   return (
     <div class="actions">
       {actions.map(({ label, note, isBest, act }, at) => (

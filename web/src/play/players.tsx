@@ -7,7 +7,7 @@ import { MatchEndFields } from "../parts/game-form";
 import { Icon } from "../parts/icon";
 import { amend, go, type Route } from "../state/route";
 
-const MOST_PLAYERS = 20;
+const MAX_PLAYERS = 20;
 
 /** As they were typed, so a name may be empty. */
 function typedPlayers(route: Route, isForTwo: boolean): Player[] {
@@ -67,7 +67,7 @@ export function PlayersForm({ route, isForTwo }: { route: Route; isForTwo: boole
           )}
         </div>
       ))}
-      {!isForTwo && players.length < MOST_PLAYERS && (
+      {!isForTwo && players.length < MAX_PLAYERS && (
         <div class="buttons">
           <button onClick={() => add(false)}>
             <Icon name="add" /> Add a player

@@ -3,7 +3,7 @@
 import type { Arrangement, Move } from "../engine/protocol";
 import { hasStrings, StoredList } from "../state/storage";
 
-const MOST_KEPT = 20;
+const MAX_KEPT = 20;
 
 /** A person's moves, each with all that followed from it, so that an undo takes back the whole of that. */
 export type Turns = Move[][];
@@ -26,5 +26,5 @@ export function keyOf({ game, players, end }: Arrangement, linkedSeed: string | 
 }
 
 export function keepRecord(record: GameRecord): void {
-  records.save([record, ...records.value.filter((other) => other.key !== record.key)].slice(0, MOST_KEPT));
+  records.save([record, ...records.value.filter((other) => other.key !== record.key)].slice(0, MAX_KEPT));
 }

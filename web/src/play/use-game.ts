@@ -1,7 +1,7 @@
 // One game at the table: its moves, the computer's pace, and undo.
 
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { Arrangement, Move, Problem, Scene } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
 import { freshSeed } from "../state/choices";
@@ -37,7 +37,7 @@ export function useGame(arrangement: Arrangement, linkedSeed: string | undefined
   const record = records.use().find((kept) => kept.key === key) ?? fresh;
   const [slip, setSlip] = useState<Problem>();
   const moves = record.turns.flat();
-  const work = useAnswer(lanes.table, { ask: "play", ...arrangement, seed: record.seed, moves });
+  const work = useAnswer(queues.table, { ask: "play", ...arrangement, seed: record.seed, moves });
   const isSameGame = work.answered && keyOf(work.answered, linkedSeed) === key;
   const scene = isSameGame ? work.value : undefined;
   const isReady = scene !== undefined && !work.isBusy && !work.problem && !work.wasStopped;

@@ -1,12 +1,12 @@
 // The bundled games and the platforms, as the library lists them.
 
-import { lanes } from "../engine/lane";
+import { queues } from "../engine/worker-queue";
 import type { Catalogue } from "../engine/protocol";
 import { Shared } from "./shared";
 
 export const catalogue = new Shared<Catalogue>({ games: [], starter: "", platforms: [] });
 
 export async function loadCatalogue(): Promise<void> {
-  const { value } = await lanes.forms.ask({ ask: "catalogue" });
+  const { value } = await queues.forms.ask({ ask: "catalogue" });
   if (value) catalogue.set(value);
 }

@@ -19,9 +19,9 @@ use crate::solve::walk::Moments;
 use crate::support::error::{Error, Result};
 
 /// The least chance that is worked with. It is more than 2⁻⁹⁷⁰.
-pub const LEAST_CHANCE: f64 = 1e-290;
+pub const MIN_CHANCE: f64 = 1e-290;
 /// A game whose mean length is at most L steps from every node has an even chance of ending in any 2L steps. So given
-/// any event likelier than [`LEAST_CHANCE`], its length has a root mean square of under this many L.
+/// any event likelier than [`MIN_CHANCE`], its length has a root mean square of under this many L.
 const LENGTHS_GIVEN_ANYTHING: f64 = 2_000.0;
 /// Past this many games, it is worth the work of trying for a better bound.
 const MANY_GAMES: f64 = 1e9;
@@ -121,7 +121,7 @@ impl Series<'_> {
                 .map(|(_, chance)| chance)
                 .sum();
             most_lost *= most_lost;
-            if chance > 0.0 || most_lost < LEAST_CHANCE {
+            if chance > 0.0 || most_lost < MIN_CHANCE {
                 return Ok(chance - scores.rounding(chance));
             }
         }

@@ -9,8 +9,8 @@ use crate::rules::Ending;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::solve::walk::Walk;
 use crate::support::error::{Error, Result};
+use crate::support::interner::Interner;
 use crate::support::limits;
-use crate::support::numbered::Numbered;
 
 /// A game of more nodes than this may have long stretches of its own, which are not alike.
 const SMALL_GAME: usize = 16;
@@ -120,7 +120,7 @@ impl<'a> Standings<'a> {
             self.between.start() - leeway.below,
             self.between.end() + leeway.above,
         );
-        let (mut places, mut graph) = (Numbered::default(), Graph::default());
+        let (mut places, mut graph) = (Interner::default(), Graph::default());
         places.number(SeriesNode::default());
         while let Some(&from) = places.items.get(graph.len()) {
             for edge in self.game.graph.from(from.node as usize) {

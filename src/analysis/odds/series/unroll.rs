@@ -21,7 +21,7 @@ const LISTING_WORK: u64 = 1_500_000_000;
 const LISTING_WORK_AN_EDGE: u64 = 2_000;
 /// Listing a count of rolls takes at least this much for each edge and each standard deviation: a distribution is
 /// more than eight of those wide, and each value is one sweep, at eight or more an edge.
-const LEAST_WORK_A_DEVIATION: f64 = 64.0;
+const MIN_WORK_A_DEVIATION: f64 = 64.0;
 
 /// The series' walk, followed until all but a given chance of it has stopped.
 pub struct Unrolled {
@@ -86,9 +86,8 @@ impl Series<'_> {
                 .floats
                 .min(LISTING_WORK + LISTING_WORK_AN_EDGE * walk.graph.edges.len() as u64);
         }
-        let least_work = LEAST_WORK_A_DEVIATION
-            * moments.variance.value().sqrt()
-            * walk.graph.edges.len() as f64;
+        let least_work =
+            MIN_WORK_A_DEVIATION * moments.variance.value().sqrt() * walk.graph.edges.len() as f64;
         if self.question.of == Quantity::Rolls
             && *cut > 0.0
             && extent.ceiling.is_none()
@@ -113,7 +112,7 @@ impl Series<'_> {
 
     /// Where the total can wander off, the leeway is widened until straying past it is unlikely enough.
     fn unroll_to(&self, most_lost: f64) -> Result<Unrolled> {
-        let game = self.game_graph((most_lost * SHARE_OF_A_GAME).max(cut::LEAST_CHANCE))?;
+        let game = self.game_graph((most_lost * SHARE_OF_A_GAME).max(cut::MIN_CHANCE))?;
         let standings = Standings::new(self.stops, &game, self.chain.signs());
         // A walk small enough for fractions is taken whole, however unlikely its far ends.
         let mut whole = if_affordable(standings.walk(Leeway::ENDLESS, EDGES_FOR_FRACTIONS))?;
@@ -136,7 +135,7 @@ impl Series<'_> {
             match leeway.widened(&cuts, most_lost / 8.0) {
                 Some(wider) => leeway = wider,
                 None => {
-                    let cut = (cuts.below + cuts.above + cuts.dropped).max(cut::LEAST_CHANCE);
+                    let cut = (cuts.below + cuts.above + cuts.dropped).max(cut::MIN_CHANCE);
                     return Ok(Unrolled {
                         walk,
                         most_lost,

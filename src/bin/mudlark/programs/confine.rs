@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rustix::process::{Resource, Rlimit};
 
 use super::kernel::{self, Abilities};
-use super::launch::{LARGEST_FILE, Launch, MOST_PROCESSES};
+use super::launch::{LARGEST_FILE, Launch, MAX_PROCESSES};
 use super::processes;
 
 /// The first argument of that copy. Then come its guards, `--`, and the program's own words.
@@ -220,7 +220,7 @@ fn confine(
     if let Some(others) = others {
         limit(
             Resource::Nproc,
-            (others + MOST_PROCESSES * THREADS_A_PROCESS) as u64,
+            (others + MAX_PROCESSES * THREADS_A_PROCESS) as u64,
         );
     }
     kernel::confine(readable, number(user)?, may_make_programs, reads_as_root)

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::toolchains::Tool;
 
 const MEGABYTE: u64 = 1 << 20;
-pub const MOST_OUTPUT: usize = 2 * MEGABYTE as usize;
+pub const MAX_OUTPUT: usize = 2 * MEGABYTE as usize;
 pub const LARGEST_FILE: u64 = 64 * MEGABYTE;
-pub const MOST_PROCESSES: usize = 32;
+pub const MAX_PROCESSES: usize = 32;
 
 #[derive(Clone)]
 pub struct Launch {

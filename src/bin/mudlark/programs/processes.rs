@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::launch::MOST_PROCESSES;
+use super::launch::MAX_PROCESSES;
 
 /// The programs that are being run now. Any other child of ours in a session of its own has been left behind by one.
 static STARTED: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -97,7 +97,7 @@ impl ProcessTree {
         {
             return Activity::Reading;
         }
-        let threads = Self::descendants(vec![self.0.id()], MOST_PROCESSES)
+        let threads = Self::descendants(vec![self.0.id()], MAX_PROCESSES)
             .into_iter()
             .flat_map(|(_, threads)| threads);
         let unseen = if cfg!(target_os = "linux") {

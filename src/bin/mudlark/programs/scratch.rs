@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::bundle::{Bundle, Entry, escapes};
 use crate::files::has_extension;
 
-const MOST_FILES: usize = 2000;
-const MOST_BYTES: u64 = 100_000_000;
+const MAX_FILES: usize = 2000;
+const MAX_BYTES: u64 = 100_000_000;
 /// A student may zip a zip by mistake, but no more.
 const MAX_NESTED_ZIPS: usize = 3;
 
@@ -117,7 +117,7 @@ impl Scratch {
                 )));
             }
         }
-        if self.entries > MOST_FILES || self.bytes > MOST_BYTES {
+        if self.entries > MAX_FILES || self.bytes > MAX_BYTES {
             return Err(Error::other(
                 "it is over the limit of 2,000 files or 100 MB for one student; grade a whole class with --class",
             ));

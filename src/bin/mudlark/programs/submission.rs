@@ -13,11 +13,11 @@ use super::download::Download;
 use super::languages::{self, Builder, Built, Compilation, NotBuilt};
 use super::launch::Launch;
 use super::parser;
+use super::sandbox::Sandbox;
 use super::scratch::Scratch;
-use super::session::Session;
 
 /// More than this is a class's folder, and not one student's.
-const MOST_PROGRAMS: usize = 6;
+const MAX_PROGRAMS: usize = 6;
 
 /// Where a submission is.
 pub enum Work<'a> {
@@ -86,12 +86,12 @@ fn grade_copy(
     confinement: &Confinement,
     watch: &Watch,
 ) -> Result<Grade, Error> {
-    let session = Session {
+    let sandbox = Sandbox {
         scratch: &scratch,
         confinement,
         watch,
     };
-    let builder = Builder { session: &session };
+    let builder = Builder { sandbox: &sandbox };
     let builds = command.map_or_else(
         || languages::build_all(&builder),
         |command| vec![Ok(vec![languages::by_command(&builder, command)])],
@@ -104,13 +104,13 @@ fn grade_copy(
         match build {
             Ok(built) => programs.extend(built.into_iter().map(|built| Started {
                 built,
-                session: &session,
+                sandbox: &sandbox,
                 zeroed: None,
             })),
             Err(failed) => unbuilt = Some(grade_for(failed, grader)?),
         }
     }
-    if programs.len() > MOST_PROGRAMS {
+    if programs.len() > MAX_PROGRAMS {
         return Ok(grader.undecided(&format!(
             "it has {} programs; name the one to grade, or grade a class with --class",
             programs.len()
@@ -142,7 +142,7 @@ fn grade_for(failed: NotBuilt, grader: &Grader) -> Result<Grade, Error> {
 
 struct Started<'a> {
     built: Built,
-    session: &'a Session<'a>,
+    sandbox: &'a Sandbox<'a>,
     /// The copy whose unset variables hold zero, once it has been built.
     zeroed: Option<Launch>,
 }
@@ -154,7 +154,7 @@ impl Program for Started<'_> {
 
     fn run(&mut self, operator: &mut dyn Operator, zeroed: bool) -> Result<Stop, Error> {
         if let Some((compiler, copy)) = self.built.zeroed.take_if(|_| zeroed) {
-            let (_, code) = self.session.run(&compiler, &mut Compilation::default())?;
+            let (_, code) = self.sandbox.run(&compiler, &mut Compilation::default())?;
             self.zeroed = (code == Some(0)).then_some(copy);
         }
         let launch = self
@@ -162,7 +162,7 @@ impl Program for Started<'_> {
             .as_ref()
             .filter(|_| zeroed)
             .unwrap_or(&self.built.launch);
-        Ok(match self.session.run(launch, operator)? {
+        Ok(match self.sandbox.run(launch, operator)? {
             (_, Some(CANNOT_START)) if self.built.about.language.is_none() => Stop::Unable(
                 "its command could not be started, which is not the student's fault".to_owned(),
             ),

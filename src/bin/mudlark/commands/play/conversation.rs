@@ -1,11 +1,11 @@
-//! Showing a sitting, and asking the players for whatever it needs.
+//! Showing a session, and asking the players for whatever it needs.
 
 use std::collections::VecDeque;
 
 use mudlark::Value;
 use mudlark::app::report::play::{self as reports, CRAPS_PROMPT, Layout};
 use mudlark::app::report::terminal::wrap;
-use mudlark::app::session::{Menu, Sitting, Update, answers};
+use mudlark::app::session::{Menu, Session, Update, answers};
 use mudlark::app::text::{counted, items, sanitize, width};
 
 use crate::console::{Console, is_blank};
@@ -36,7 +36,7 @@ enum Players {
 }
 
 pub struct Conversation<'a> {
-    sitting: Sitting,
+    session: Session,
     layout: Layout,
     pace: Pace,
     /// Choices that were typed ahead on one line.
@@ -57,14 +57,14 @@ fn is_undo(answer: &str) -> bool {
 
 impl<'a> Conversation<'a> {
     pub fn new(
-        sitting: Sitting,
+        session: Session,
         layout: Layout,
         pace: Pace,
         console: Console,
         screen: &'a mut Screen,
     ) -> Self {
         Self {
-            sitting,
+            session,
             layout,
             pace,
             typed_ahead: VecDeque::new(),
@@ -76,28 +76,28 @@ impl<'a> Conversation<'a> {
 
     pub fn run(mut self) -> Result {
         while self.take_an_update()? == Players::Stay {}
-        self.sitting.check_all_faces_were_used()?;
-        if self.pace == Pace::PressesRItself && self.sitting.is_over() {
+        self.session.check_all_faces_were_used()?;
+        if self.pace == Pace::PressesRItself && self.session.is_over() {
             self.screen.line(format_args!("{CRAPS_PROMPT}q"))?;
         }
-        self.screen.show(&self.layout.close(&self.sitting))
+        self.screen.show(&self.layout.close(&self.session))
     }
 
     fn take_an_update(&mut self) -> Result<Players> {
-        match self.sitting.advance()? {
+        match self.session.advance()? {
             Update::Roll(count) => self.roll(count),
             Update::Choose(menu) => self.choose(&menu),
             Update::Over => self.last_chance_to_undo(),
             update => self
                 .screen
-                .show(&self.layout.show(&update, &self.sitting))
+                .show(&self.layout.show(&update, &self.session))
                 .map(|()| Players::Stay),
         }
     }
 
     /// `Ann, ` before a prompt, if the players have names.
     fn address(&self, prompt: &str) -> String {
-        match self.sitting.player() {
+        match self.session.player() {
             Some(name) => format!("{name}, {prompt}"),
             None => prompt[..1].to_uppercase() + &prompt[1..],
         }
@@ -106,9 +106,9 @@ impl<'a> Conversation<'a> {
     fn roll(&mut self, count: usize) -> Result<Players> {
         let (has_just_chosen, is_person) = (
             std::mem::take(&mut self.has_just_chosen),
-            !self.sitting.is_computers_turn(),
+            !self.session.is_computers_turn(),
         );
-        if is_person && self.sitting.has_real_dice() {
+        if is_person && self.session.has_real_dice() {
             return self.type_a_roll(count);
         }
         let players = match self.pace {
@@ -121,7 +121,7 @@ impl<'a> Conversation<'a> {
             _ => Players::Stay,
         };
         if players == Players::Stay {
-            self.sitting.roll()?;
+            self.session.roll()?;
         }
         Ok(players)
     }
@@ -191,7 +191,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn type_a_roll(&mut self, count: usize) -> Result<Players> {
-        if !self.sitting.has_rolled() {
+        if !self.session.has_rolled() {
             self.tell(
                 "Type the faces of each roll. \"undo\" takes back the last roll, and \"q\" quits.",
             )?;
@@ -201,7 +201,7 @@ impl<'a> Conversation<'a> {
             if is_undo(&line) {
                 return self.undo();
             }
-            match self.sitting.enter_roll(&line) {
+            match self.session.enter_roll(&line) {
                 Ok(()) => return Ok(Players::Stay),
                 Err(slip) => self.tell(&format!("Try again: {}.", slip.message()))?,
             }
@@ -210,9 +210,9 @@ impl<'a> Conversation<'a> {
     }
 
     fn undo(&mut self) -> Result<Players> {
-        if self.sitting.undo() {
+        if self.session.undo() {
             self.typed_ahead.clear();
-            self.screen.show(&reports::undone(&self.sitting))?;
+            self.screen.show(&reports::undone(&self.session))?;
         } else {
             self.tell("There is no roll to undo.")?;
         }
@@ -221,7 +221,7 @@ impl<'a> Conversation<'a> {
 
     /// A slip in the very last roll can be mended too.
     fn last_chance_to_undo(&mut self) -> Result<Players> {
-        if self.sitting.can_undo()
+        if self.session.can_undo()
             && self
                 .line_after("Press Enter to finish, or type undo: ")?
                 .is_some_and(|line| is_undo(&line))
@@ -233,24 +233,24 @@ impl<'a> Conversation<'a> {
 
     fn choose(&mut self, menu: &Menu) -> Result<Players> {
         self.screen.show(&reports::state_at_a_choice(menu))?;
-        if self.sitting.is_computers_turn() {
+        if self.session.is_computers_turn() {
             self.screen.flush()?;
-            with_bar(|watch| self.sitting.let_the_computer_choose(watch))?;
+            with_bar(|watch| self.session.let_the_computer_choose(watch))?;
             return Ok(Players::Stay);
         }
         self.screen
-            .show(&reports::menu(menu, &self.sitting.setup.game))?;
+            .show(&reports::menu(menu, &self.session.setup.game))?;
         while let Some(answer) = self
             .answer(&menu.options)?
             .filter(|answer| !answer.eq_ignore_ascii_case("q"))
         {
             if let Some(picked) = answers::choice(&answer, &menu.options) {
                 self.has_just_chosen = true;
-                self.sitting.choose(picked)?;
+                self.session.choose(picked)?;
                 return Ok(Players::Stay);
             } else if is_quit(&answer) {
                 break;
-            } else if is_undo(&answer) && self.sitting.has_real_dice() {
+            } else if is_undo(&answer) && self.session.has_real_dice() {
                 return self.undo();
             }
             let wanted = match answers::are_picked_by_name(&menu.options) {
@@ -275,7 +275,7 @@ impl<'a> Conversation<'a> {
         let (answer, was_echoed) = if self.console.is_terminal
             && is_numbered
             && options.len() <= 9
-            && !self.sitting.has_real_dice()
+            && !self.session.has_real_dice()
         {
             (
                 self.key_after(&prompt, |key| !is_blank(key))?

@@ -1,11 +1,11 @@
-//! `mudlark play`: from the flags to a sitting.
+//! `mudlark play`: from the flags to a session.
 
 mod conversation;
 
 use mudlark::app::report::play::{
     Layout, SEED_PROMPT, Style, end_json, event_json, is_craps_dialogue,
 };
-use mudlark::app::session::{Contest, RollSource, Seating, Setup, Sitting, Update};
+use mudlark::app::session::{Contest, RollSource, Seating, Session, Setup, Update};
 use mudlark::app::text::{parse_seed, sanitize};
 use mudlark::{Dice, Game, Generator};
 
@@ -44,11 +44,11 @@ pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
     let seed = Seed::new(given_seed);
     tell_the_seed(seed, &setup, pace, arguments, screen)?;
 
-    let sitting = Sitting::new(setup, Dice::with_generator(generator, seed.number)?);
+    let session = Session::new(setup, Dice::with_generator(generator, seed.number)?);
     if arguments.json {
-        return as_json(sitting, is_drawn.then_some(seed.number), screen);
+        return as_json(session, is_drawn.then_some(seed.number), screen);
     }
-    Conversation::new(sitting, layout, pace, console, screen).run()
+    Conversation::new(session, layout, pace, console, screen).run()
 }
 
 fn seating(arguments: &args::Play, game: &Game) -> Result<Seating> {
@@ -139,18 +139,18 @@ fn tell_the_seed(
     Ok(())
 }
 
-fn as_json(mut sitting: Sitting, seed: Option<u64>, screen: &mut Screen) -> Result {
+fn as_json(mut session: Session, seed: Option<u64>, screen: &mut Screen) -> Result {
     loop {
-        match sitting.advance()? {
+        match session.advance()? {
             Update::Event(event) => {
-                event_json(&event, &sitting).map_or(Ok(()), |event| screen.json(&event))?
+                event_json(&event, &session).map_or(Ok(()), |event| screen.json(&event))?
             }
-            Update::Roll(_) => sitting.roll()?,
-            Update::Choose(_) => with_bar(|watch| sitting.let_the_computer_choose(watch))?,
+            Update::Roll(_) => session.roll()?,
+            Update::Choose(_) => with_bar(|watch| session.let_the_computer_choose(watch))?,
             Update::Landed | Update::Hint(_) => {}
             Update::Over => break,
         }
     }
-    sitting.check_all_faces_were_used()?;
-    screen.json(&end_json(&sitting, seed))
+    session.check_all_faces_were_used()?;
+    screen.json(&end_json(&session, seed))
 }

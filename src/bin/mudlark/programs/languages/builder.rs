@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use mudlark::app::grading::{Build, Input, Language, Operator, Stop};
 
 use crate::programs::launch::Launch;
+use crate::programs::sandbox::Sandbox;
 use crate::programs::scratch::Scratch;
-use crate::programs::session::Session;
 
 const COMPILER_LINES: usize = 12;
 
@@ -99,12 +99,12 @@ impl Operator for Compilation {
 }
 
 pub struct Builder<'a> {
-    pub session: &'a Session<'a>,
+    pub sandbox: &'a Sandbox<'a>,
 }
 
 impl Builder<'_> {
     pub fn scratch(&self) -> &Scratch {
-        self.session.scratch
+        self.sandbox.scratch
     }
 
     pub fn read(&self, source: &Path) -> std::io::Result<String> {
@@ -122,7 +122,7 @@ impl Builder<'_> {
     pub fn compile(&self, launch: &Launch) -> Result<Compilation, NotBuilt> {
         let mut compilation = Compilation::default();
         match self
-            .session
+            .sandbox
             .run(launch, &mut compilation)
             .map_err(NotBuilt::Failed)?
         {

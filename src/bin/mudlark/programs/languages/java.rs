@@ -30,7 +30,7 @@ const JAVAC_FLAGS: [&str; 7] = [
     "-d",
     CLASSES,
 ];
-const MOST_ATTEMPTS: usize = 4;
+const MAX_ATTEMPTS: usize = 4;
 
 pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, NotBuilt> {
     let tool = |name| {
@@ -90,7 +90,7 @@ fn compile<'a>(
         .map(|&source| (source, source.to_owned()))
         .collect();
     let mut complaint = None;
-    for attempt in 0..MOST_ATTEMPTS {
+    for attempt in 0..MAX_ATTEMPTS {
         let compilation =
             builder.compile(&compiler.clone().with(files.iter().map(|file| &file.1)))?;
         if compilation.is_done {

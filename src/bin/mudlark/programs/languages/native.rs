@@ -36,8 +36,8 @@ const WINDOWS_HEADERS: [&str; 8] = [
     "process.h",
     "io.h",
 ];
-const MOST_WARNINGS: usize = 6;
-const MOST_MISSING_HEADERS: usize = 8;
+const MAX_WARNINGS: usize = 6;
+const MAX_MISSING_HEADERS: usize = 8;
 
 struct Native<'a> {
     builder: &'a Builder<'a>,
@@ -192,7 +192,7 @@ impl<'a> Native<'a> {
                     .compile(&command.clone().with(["-c", "-o"]).with([&object]))
             };
             let mut compilation = attempt()?;
-            for _ in 0..MOST_MISSING_HEADERS {
+            for _ in 0..MAX_MISSING_HEADERS {
                 if !self.supply_header(&compilation.said)? {
                     break;
                 }
@@ -203,7 +203,7 @@ impl<'a> Native<'a> {
                     .said
                     .lines()
                     .filter(|line| line.contains("warning:"))
-                    .take(MOST_WARNINGS);
+                    .take(MAX_WARNINGS);
                 let warnings = warnings
                     .map(|line| line.trim_start_matches("./").to_owned())
                     .collect();
@@ -321,7 +321,7 @@ impl<'a> Native<'a> {
         built.about.warnings = parts
             .iter()
             .flat_map(|unit| unit.warnings.clone())
-            .take(MOST_WARNINGS)
+            .take(MAX_WARNINGS)
             .collect();
         if self.extras.contains(&GARBAGE) {
             let (mut again, copy) = (

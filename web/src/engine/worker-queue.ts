@@ -28,7 +28,7 @@ async function compile(): Promise<WebAssembly.Module> {
 const compiled = compile();
 const workerAddress = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
-export class Lane {
+export class WorkerQueue {
   private worker?: Worker;
   private running?: Job;
   private waiting: Job[] = [];
@@ -107,5 +107,5 @@ export class Lane {
   }
 }
 
-/** Long work has a lane of its own, so that the table and the forms stay quick. */
-export const lanes = { table: new Lane(), forms: new Lane(), work: new Lane() };
+/** Long work has a queue of its own, so that the table and the forms stay quick. */
+export const queues = { table: new WorkerQueue(), forms: new WorkerQueue(), work: new WorkerQueue() };

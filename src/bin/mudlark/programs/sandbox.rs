@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 use rustix::process::Signal;
 
 use super::confine::Confinement;
-use super::launch::{LARGEST_FILE, Launch, Limits, MOST_OUTPUT, MOST_PROCESSES};
+use super::launch::{LARGEST_FILE, Launch, Limits, MAX_OUTPUT, MAX_PROCESSES};
 use super::marks::Marks;
 use super::processes::{Activity, ProcessTree};
 use super::scratch::Scratch;
@@ -32,7 +32,7 @@ const AUDITS: Duration = Duration::from_millis(20);
 const KEPT_SETTINGS: [&str; 4] = ["PATH", "JAVA_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"];
 const END_OF_INPUT: &[u8] = b"\x04";
 
-pub struct Session<'a> {
+pub struct Sandbox<'a> {
     pub scratch: &'a Scratch,
     pub confinement: &'a Confinement,
     pub watch: &'a Watch,
@@ -54,7 +54,7 @@ enum Pause {
     Over(Stop, Option<i32>),
 }
 
-impl Session<'_> {
+impl Sandbox<'_> {
     /// Also gives the exit code, if there is one.
     pub fn run(
         &self,
@@ -168,7 +168,7 @@ impl Running {
                 continue;
             }
             if let Ok(Some(status)) = self.tree.0.try_wait() {
-                while self.output < MOST_OUTPUT
+                while self.output < MAX_OUTPUT
                     && self.listen(operator, Duration::ZERO) == Some(true)
                 {}
                 return Ok(Pause::Over(stop_for(status), status.code()));
@@ -190,23 +190,23 @@ impl Running {
     }
 
     fn past_a_limit(&mut self, silence: Duration) -> Option<Stop> {
-        if self.output > MOST_OUTPUT {
+        if self.output > MAX_OUTPUT {
             return Some(Stop::Stopped(format!(
                 "it had printed over {} MB",
-                MOST_OUTPUT >> 20
+                MAX_OUTPUT >> 20
             )));
         }
         if self.last_audit.elapsed() < AUDITS {
             return None;
         }
         self.last_audit = Instant::now();
-        let usage = self.tree.usage(MOST_PROCESSES);
+        let usage = self.tree.usage(MAX_PROCESSES);
         // On a busy machine, a program may only be waiting for its turn.
         let is_starved = usage.work < self.limits.silence * 2 / 3
             && silence < self.limits.time
             && self.tree.activity() == Activity::Working;
-        Some(Stop::Stopped(if usage.processes > MOST_PROCESSES {
-            format!("it had started over {MOST_PROCESSES} processes")
+        Some(Stop::Stopped(if usage.processes > MAX_PROCESSES {
+            format!("it had started over {MAX_PROCESSES} processes")
         } else if usage.memory > self.limits.memory {
             format!(
                 "it was using over {} MB of memory",

@@ -18,7 +18,7 @@ const WORK_OF_A_HINT: u64 = 600_000_000;
 /// 80 MB.
 const CELLS_REMEMBERED: u64 = 10_000_000;
 /// A choice that costs less than this is as good as the best, but for rounding.
-const LEAST_MISTAKE: f64 = 1e-9;
+const MIN_MISTAKE: f64 = 1e-9;
 
 pub enum Hint {
     ChanceOfTarget(Figure),
@@ -46,7 +46,7 @@ impl Mistakes {
     pub(super) fn add(&mut self, worths: &Worths, picked: usize) {
         let (best, picked) = (&worths.each[worths.best], &worths.each[picked]);
         let cost = (best.value() - picked.value()).abs();
-        if cost > LEAST_MISTAKE.max(best.error() + picked.error()) {
+        if cost > MIN_MISTAKE.max(best.error() + picked.error()) {
             self.count += 1;
             self.cost += cost;
         }

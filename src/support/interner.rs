@@ -6,12 +6,12 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 #[derive(Clone)]
-pub struct Numbered<T> {
+pub struct Interner<T> {
     pub items: Vec<T>,
     index: HashTable<u32>,
 }
 
-impl<T> Default for Numbered<T> {
+impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
@@ -20,7 +20,7 @@ impl<T> Default for Numbered<T> {
     }
 }
 
-impl<T: Eq + std::hash::Hash> Numbered<T> {
+impl<T: Eq + std::hash::Hash> Interner<T> {
     #[inline]
     pub fn find<Q: Eq + std::hash::Hash + ?Sized>(&self, item: &Q) -> Option<u32>
     where

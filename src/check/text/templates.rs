@@ -1,4 +1,4 @@
-//! A program prints from a few format strings. Take the numbers out, and its sentences fall into a few shapes.
+//! A program prints from a few format strings. Take the numbers out, and its sentences fall into a few templates.
 
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
@@ -9,19 +9,19 @@ use super::labels::{self, Hint, Topic};
 use super::tokens::{Cell, Token};
 use super::wording::{self, Answer, Claim};
 
-/// Memory stays flat, since shapes past this many are not told apart.
-const MOST_SHAPES: usize = 2000;
+/// Memory stays flat, since templates past this many are not told apart.
+const MAX_TEMPLATES: usize = 2000;
 /// A sentence with more slots is prose, or a dump of something else.
-const MOST_SLOTS: usize = 16;
+const MAX_SLOTS: usize = 16;
 /// The longest group, such as `die # = #`, whose repeats are folded into lists.
 const LONGEST_GROUP: usize = 8;
 
-/// An index into [`Shapes`].
-pub type ShapeId = usize;
-const UNKNOWN: ShapeId = 0;
-pub const DICE_PATTERN: ShapeId = 1;
-pub const SCORE_PATTERN: ShapeId = 2;
-pub const DRAWN_DICE: ShapeId = 3;
+/// An index into [`Templates`].
+pub type TemplateId = usize;
+const UNKNOWN: TemplateId = 0;
+pub const DICE_PATTERN: TemplateId = 1;
+pub const SCORE_PATTERN: TemplateId = 2;
+pub const DRAWN_DICE: TemplateId = 3;
 
 /// A line of the file.
 #[derive(Clone, Debug)]
@@ -32,8 +32,8 @@ pub struct Place {
 
 pub struct Sentence {
     pub place: Place,
-    pub shape: ShapeId,
-    /// The numbers in each of the shape's slots.
+    pub template: TemplateId,
+    /// The numbers in each of the template's slots.
     pub slots: Vec<Vec<Cell>>,
     pub answer: Option<Answer>,
     /// Whether the program has been started again since the last sentence.
@@ -50,7 +50,7 @@ pub enum Part<Word = String> {
 }
 
 #[derive(Default)]
-pub struct Shape {
+pub struct Template {
     pub parts: Vec<Part>,
     /// Whether bare numbers have come after it, so that it is their label, prompt or heading.
     pub labels_others: bool,
@@ -70,7 +70,7 @@ fn words_of(parts: &[Part]) -> impl Iterator<Item = &str> {
     })
 }
 
-impl Shape {
+impl Template {
     pub fn words(&self) -> impl Iterator<Item = &str> {
         words_of(&self.parts)
     }
@@ -110,7 +110,7 @@ impl Shape {
         opening.any(|part| matches!(part, Part::Word(word) if ["if", "si", "se", "wenn"].contains(&word.as_str())))
     }
 
-    /// The parts from just before one slot to another. Shapes that share them may well be one message.
+    /// The parts from just before one slot to another. Templates that share them may well be one message.
     pub fn context(&self, first: usize, last: usize) -> &[Part] {
         let slots = || (0..self.parts.len()).filter(|&at| self.parts[at] == Part::Slot);
         match (slots().nth(first), slots().nth(last)) {
@@ -119,11 +119,11 @@ impl Shape {
         }
     }
 
-    /// The one word in which two shapes differ, as a player's name would: this shape's and then the other's.
+    /// The one word in which two templates differ, as a player's name would: this template's and then the other's.
     pub fn twin_words<'a>(&'a self, other: &'a Self) -> Option<[&'a str; 2]> {
-        let telling = |shape: &'a Self| {
+        let telling = |template: &'a Self| {
             let is_slight = |part: &&Part| matches!(part, Part::Word(word) if ["the", "s", "el", "la", "le", "l", "der", "o"].contains(&word.as_str()));
-            shape.parts.iter().filter(move |part| !is_slight(part))
+            template.parts.iter().filter(move |part| !is_slight(part))
         };
         let mut differences = telling(self).zip(telling(other)).filter(|(a, b)| a != b);
         match (differences.next(), differences.next()) {
@@ -137,32 +137,32 @@ impl Shape {
     }
 }
 
-pub struct Shapes {
-    pub all: Vec<Shape>,
-    by_hash: FxHashMap<u64, ShapeId>,
-    last_with_words: Option<ShapeId>,
+pub struct Templates {
+    pub all: Vec<Template>,
+    by_hash: FxHashMap<u64, TemplateId>,
+    last_with_words: Option<TemplateId>,
     follows_words: bool,
 }
 
-impl Default for Shapes {
+impl Default for Templates {
     fn default() -> Self {
-        let pattern = |hints| Shape {
+        let pattern = |hints| Template {
             parts: vec![Part::Slot],
             hints: vec![hints],
-            ..Shape::default()
+            ..Template::default()
         };
         let score = Hint {
             topic: Topic::Captured,
             is_prescribed: true,
         };
-        let drawn = Shape {
+        let drawn = Template {
             parts: vec![Part::Word("picture".to_owned()), Part::Slot],
             slot_of_dice: Some(0),
             ..pattern(Vec::new())
         };
         Self {
             all: vec![
-                Shape::default(),
+                Template::default(),
                 pattern(Vec::new()),
                 pattern(vec![score]),
                 drawn,
@@ -174,20 +174,24 @@ impl Default for Shapes {
     }
 }
 
-impl Shapes {
-    /// The shape of a sentence, and the numbers in its slots.
-    pub fn sort(&mut self, tokens: &[Token<'_>], is_question: bool) -> (ShapeId, Vec<Vec<Cell>>) {
+impl Templates {
+    /// The template of a sentence, and the numbers in its slots.
+    pub fn sort(
+        &mut self,
+        tokens: &[Token<'_>],
+        is_question: bool,
+    ) -> (TemplateId, Vec<Vec<Cell>>) {
         let (mut parts, mut slots) = split(tokens);
         let is_folded = fold_repeats(&mut parts, &mut slots);
         let is_bare = !parts.iter().any(|part| matches!(part, Part::Word(_)));
         let label = self.last_with_words.filter(|_| is_bare);
-        // A typed answer is not the same shape as the bare dice that may follow it.
+        // A typed answer is not the same template as the bare dice that may follow it.
         let may_be_typed = is_bare && self.follows_words && tokens.len() == 1;
         let hash = hash_of((&parts, label, may_be_typed));
         self.follows_words = !is_bare;
         let id = match self.by_hash.get(&hash) {
             Some(&id) => id,
-            None if self.all.len() == MOST_SHAPES || slots.len() > MOST_SLOTS => {
+            None if self.all.len() == MAX_TEMPLATES || slots.len() > MAX_SLOTS => {
                 return (UNKNOWN, Vec::new());
             }
             None => {
@@ -202,7 +206,7 @@ impl Shapes {
                 };
                 let claim = wording::claim(tokens).filter(|_| !is_question);
                 let parts = parts.iter().map(Part::owned).collect();
-                self.all.push(Shape {
+                self.all.push(Template {
                     parts,
                     labels_others: false,
                     is_folded,
@@ -238,7 +242,7 @@ pub fn hash_of(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-/// Neighbouring numbers share a slot, so that a list has one shape whatever its length.
+/// Neighbouring numbers share a slot, so that a list has one template whatever its length.
 fn split<'a>(tokens: &[Token<'a>]) -> (Vec<Part<&'a str>>, Vec<Vec<Cell>>) {
     let (mut parts, mut slots) = (Vec::with_capacity(tokens.len()), Vec::<Vec<Cell>>::new());
     for token in tokens {

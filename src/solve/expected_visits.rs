@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
 /// A chain whose cycles are solved, ready for any probability to be put into it.
-pub struct Circulation<'a, N> {
+pub struct ExpectedVisits<'a, N> {
     graph: &'a Graph,
     components: &'a Components,
     /// By label.
@@ -18,7 +18,7 @@ pub struct Circulation<'a, N> {
     cycles: FxHashMap<usize, Elimination<N>>,
 }
 
-impl<'a, N: Field> Circulation<'a, N> {
+impl<'a, N: Field> ExpectedVisits<'a, N> {
     pub fn new(
         graph: &'a Graph,
         components: &'a Components,

@@ -8,6 +8,6 @@ pub mod typed;
 mod view;
 
 pub use hints::{Hint, Mistakes, Worths};
-pub use machine::{Menu, Sitting, Update};
+pub use machine::{Menu, Session, Update};
 pub use seats::{Seating, parse_players, players_named};
 pub use setup::{RollSource, Setup};

@@ -17,17 +17,17 @@ use crate::support::safe_text::excerpt;
 use crate::support::watch::Watch;
 use crate::support::words::{counted, joined};
 
-const MOST_UNDOS: usize = 1_000;
+const MAX_UNDOS: usize = 1_000;
 
-/// What a [`Sitting`] has to show, or to ask.
+/// What a [`Session`] has to show, or to ask.
 pub enum Update {
     Event(Event),
     /// The last roll can be drawn, now that it is known which dice stick.
     Landed,
     Hint(Hint),
-    /// It needs this many dice, from [`Sitting::roll`] or [`Sitting::enter_roll`].
+    /// It needs this many dice, from [`Session::roll`] or [`Session::enter_roll`].
     Roll(usize),
-    /// It needs a choice, from [`Sitting::choose`] or [`Sitting::let_the_computer_choose`].
+    /// It needs a choice, from [`Session::choose`] or [`Session::let_the_computer_choose`].
     Choose(Menu),
     Over,
 }
@@ -66,7 +66,7 @@ impl Snapshot {
     }
 }
 
-pub struct Sitting {
+pub struct Session {
     pub setup: Setup,
     now: Snapshot,
     /// The latest first.
@@ -81,7 +81,7 @@ pub struct Sitting {
     is_between_steps: bool,
 }
 
-impl Sitting {
+impl Session {
     pub fn new(setup: Setup, dice: Dice) -> Self {
         Self {
             now: Snapshot::at_the_start(&setup, dice),
@@ -217,7 +217,7 @@ impl Sitting {
         let before = self.now.clone();
         self.now.play.give(&faces)?;
         self.now.view.has_pips = die.has_pips();
-        self.before_typed_rolls.truncate(MOST_UNDOS);
+        self.before_typed_rolls.truncate(MAX_UNDOS);
         self.before_typed_rolls.push_front(before);
         Ok(())
     }

@@ -1,12 +1,12 @@
-//! One reading of a file: a theory of the rules, a layout, and the evidence for them so far.
+//! One reading of a file: a model of the rules, a layout, and the evidence for them so far.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::evidence::{Evidence, Findings, Meanings};
 use super::layout::Layout;
-use super::replay::{Replay, Standing, Step, Theory};
-use super::text::shapes::{Sentence, Shapes};
+use super::replay::{GameModel, Replay, Standing, Step};
+use super::text::templates::{Sentence, Templates};
 use crate::support::error::Result;
 
 /// How many courses of play are followed in trying a layout, and in judging by it.
@@ -16,8 +16,8 @@ const REHEARSALS: usize = 3;
 /// Doubt goes to the student: a reading that finds fault counts for this share of what it explains.
 const WITH_FAULTS: f64 = 0.9;
 
-pub struct Trial {
-    pub theory: Arc<Theory>,
+pub struct Hypothesis {
+    pub model: Arc<GameModel>,
     pub layout: Layout,
     pub evidence: Evidence,
     pub standing: Rc<Standing>,
@@ -29,13 +29,13 @@ pub struct Trial {
     width: usize,
 }
 
-impl Trial {
-    pub fn new(theory: &Arc<Theory>, layout: &Layout) -> Self {
+impl Hypothesis {
+    pub fn new(model: &Arc<GameModel>, layout: &Layout) -> Self {
         Self {
-            theory: theory.clone(),
+            model: model.clone(),
             layout: layout.clone(),
             evidence: Evidence::default(),
-            standing: Rc::new(theory.start()),
+            standing: Rc::new(model.start()),
             has_guessed: false,
             work: 0,
             meanings: Meanings::default(),
@@ -43,27 +43,27 @@ impl Trial {
         }
     }
 
-    /// A trial that is ready to judge a file. Each reading of the opening guesses by the meanings that the one before it
+    /// A hypothesis that is ready to judge a file. Each reading of the opening guesses by the meanings that the one before it
     /// found, which usually helps and can mislead, so the best of them is the one that is kept.
     pub fn rehearsed(
-        theory: &Arc<Theory>,
+        model: &Arc<GameModel>,
         layout: &Layout,
         opening: &[Sentence],
-        shapes: &Shapes,
+        templates: &Templates,
     ) -> Result<Self> {
         let guided_by = |meanings: &Meanings| Self {
             meanings: meanings.clone(),
             width: WIDE,
-            ..Self::new(theory, layout)
+            ..Self::new(model, layout)
         };
         let (mut meanings, mut best) = (
             Meanings::default(),
             (f64::NEG_INFINITY, Meanings::default()),
         );
         for _ in 0..REHEARSALS {
-            let mut trial = guided_by(&meanings);
-            trial.follow(opening, opening.len(), shapes)?;
-            let findings = trial.findings(shapes);
+            let mut hypothesis = guided_by(&meanings);
+            hypothesis.follow(opening, opening.len(), templates)?;
+            let findings = hypothesis.findings(templates);
             let bits = findings.bits
                 * if findings.faults.is_empty() {
                     1.0
@@ -74,15 +74,16 @@ impl Trial {
                 best = (bits, meanings);
             }
             meanings = findings.meanings();
-            if !trial.has_guessed {
+            if !hypothesis.has_guessed {
                 break;
             }
         }
         Ok(guided_by(&best.1))
     }
 
-    pub fn findings(&self, shapes: &Shapes) -> Findings {
-        self.evidence.findings(shapes, &self.theory, &self.standing)
+    pub fn findings(&self, templates: &Templates) -> Findings {
+        self.evidence
+            .findings(templates, &self.model, &self.standing)
     }
 
     /// Reads the first `count` sentences, and returns their steps. The rest only help with guesses.
@@ -90,12 +91,12 @@ impl Trial {
         &mut self,
         sentences: &[Sentence],
         count: usize,
-        shapes: &Shapes,
+        templates: &Templates,
     ) -> Result<Vec<Step>> {
-        let (theory, layout) = (&*self.theory, &self.layout);
-        let guide = self.meanings.guide(theory, layout);
+        let (model, layout) = (&*self.model, &self.layout);
+        let guide = self.meanings.guide(model, layout);
         let (mut steps, tried) = Replay {
-            theory,
+            model,
             layout,
             guide: &guide,
             width: self.width,
@@ -106,23 +107,23 @@ impl Trial {
         steps.retain(|step| step.sentence < count);
         let mut ahead = steps.iter().peekable();
         for (index, sentence) in sentences[..count].iter().enumerate() {
-            let source = layout.sources.get(&sentence.shape);
+            let source = layout.sources.get(&sentence.template);
             if let Some(source) = source.filter(|_| !self.standing.is_lost) {
                 self.evidence.see_dice(
                     sentence,
-                    &shapes.all[sentence.shape],
+                    &templates.all[sentence.template],
                     source,
                     layout.form,
-                    theory,
+                    model,
                 );
             }
             while let Some(step) = ahead.next_if(|step| step.sentence == index) {
                 self.evidence
-                    .see_step(step, &self.standing, &sentence.place, theory);
+                    .see_step(step, &self.standing, &sentence.place, model);
                 self.standing = step.standing.clone();
             }
             self.evidence
-                .see(sentence, shapes, source, &self.standing, theory);
+                .see(sentence, templates, source, &self.standing, model);
         }
         Ok(steps)
     }
