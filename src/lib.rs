@@ -56,6 +56,7 @@ mod games;
 mod grade;
 mod notation;
 mod play;
+mod prob;
 mod report;
 mod rules;
 mod script;
@@ -72,9 +73,9 @@ pub use check::{Checker, Report, Verdict};
 pub use dice::{Dice, Generator};
 pub use play::contest::{Match, Until};
 pub use play::{Next, Play};
+pub use prob::stats::Estimate;
 pub use rules::{
     About, Die, Ending, Event, Game, Goal, MarkedDie, Rules, Stop, Table, Throw, Value,
 };
-pub use solve::stats::Estimate;
 pub use support::error::{Error, ErrorKind, Place};
 pub use support::watch::{Progress, Watch};

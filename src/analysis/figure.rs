@@ -3,7 +3,7 @@
 use dashu_int::ops::{SquareRoot, UnsignedAbs};
 use dashu_ratio::RBig;
 
-use crate::solve::number::Number;
+use crate::prob::Number;
 
 /// A figure that moves by more than this share of itself when the game is cut sooner has not settled.
 const SETTLED: f64 = 1e-4;
@@ -110,7 +110,7 @@ impl Figure {
     }
 
     /// Whether its error is as small as is aimed for.
-    pub(crate) fn is_sharp(&self) -> bool {
+    pub(crate) fn meets_the_tolerance(&self) -> bool {
         self.error <= TOLERANCE * self.value.abs()
     }
 

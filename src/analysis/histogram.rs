@@ -1,7 +1,7 @@
 //! Equal ranges of values, for a chart with room for only so many bars.
 
 use super::odds::Listing;
-use crate::solve::number::common_unit;
+use crate::prob::common_unit;
 
 pub struct Bins {
     first: i128,

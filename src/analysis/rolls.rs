@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::dice::Dice;
-use crate::notation::{Expression, Floats, Rolled, Weight};
-use crate::solve::stats::{Observed, fit};
+use crate::notation::{Expression, Floats, Rolled};
+use crate::prob::Weight;
+use crate::prob::stats::{Observed, fit};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::typed;
@@ -127,9 +128,9 @@ impl Rolls {
     }
 
     fn any_totals(&self, mut dice: Dice, watch: &Watch) -> Result<Vec<(i64, Observed)>> {
-        let spread = self
-            .expression
-            .in_floats(&mut Floats::new(limits::EXPRESSION_WORK, RARE))?;
+        let spread =
+            self.expression
+                .in_floats(&mut Floats::new(limits::EXPRESSION_WORK, RARE, watch))?;
         let expected = |(total, chance): &(i64, _)| {
             (
                 *total,

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::explored::Explored;
 use super::step_tree::{Node, StepEdge, Target, Tree};
 use super::transitions::{CUT, Chain, Effect, LEFT_OUT, NodeKind, Transition, exit_for};
+use crate::prob::{Chance, Weight};
 use crate::rules::Quantity;
 use crate::rules::enumerate::{Pool, Totals};
 use crate::rules::erased::StateSpace;
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::Chance;
 use crate::support::error::{Error, Result};
 use crate::support::interner::Interner;
 

@@ -8,12 +8,9 @@ use dashu_ratio::RBig;
 
 use super::explored::Explored;
 use super::transitions::{Chain, Effect, LEFT_OUT, NodeKind, Transition};
+use crate::prob::{Bounded, Chance, Field, Fraction};
 use crate::rules::faults::show_state;
-use crate::solve::field::Field;
-use crate::solve::fraction::Fraction;
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::Chance;
-use crate::solve::scalar::Bounded;
 use crate::solve::values::Solver;
 use crate::support::error::{Error, Result};
 use crate::support::interner::Interner;
@@ -39,7 +36,7 @@ impl Explored {
     }
 
     /// By node. The cut is taken to count, so that a bound on reaching it still holds.
-    fn chances_of_counting(&self, meter: &mut Meter<'_>) -> Result<Vec<RBig>> {
+    fn chances_of_counting(&self, meter: &mut Meter) -> Result<Vec<RBig>> {
         let Chain {
             graph,
             kinds,

@@ -6,10 +6,9 @@ use dashu_ratio::RBig;
 
 use super::transitions::{Chain, Effect};
 use super::walks::Amount;
+use crate::prob::{Field, Fraction, Semiring};
 use crate::rules::Ending;
 use crate::solve::expected_visits::ExpectedVisits;
-use crate::solve::field::Field;
-use crate::solve::fraction::Fraction;
 use crate::solve::graph::{EXIT, Edge, Graph};
 use crate::support::error::{Result, if_affordable};
 use crate::support::interner::Interner;
@@ -84,12 +83,7 @@ impl Chain {
         })
     }
 
-    fn exit_chances(
-        &self,
-        graph: &Graph,
-        exits: usize,
-        meter: &mut Meter<'_>,
-    ) -> Result<Vec<RBig>> {
+    fn exit_chances(&self, graph: &Graph, exits: usize, meter: &mut Meter) -> Result<Vec<RBig>> {
         let labels = graph.edges.iter().map(|edge| edge.label as usize + 1).max();
         let mut chances = vec![Fraction::zero(); labels.unwrap_or(0)];
         for &edge in &graph.edges {

@@ -6,12 +6,12 @@
 use rustc_hash::FxHashMap;
 
 use super::transitions::{Effect, NodeKind};
+use crate::prob::{Chance, Weight};
 use crate::rules::enumerate::{Branches, Fork, ForkKind, Pool};
 use crate::rules::erased::{Reached, StateSpace, Stepper};
 use crate::rules::faults::{during_step, impure, too_many_outcomes};
 use crate::rules::source::Source;
 use crate::rules::{Ending, Game, Ledger, Quantity, Request, Table, Value};
-use crate::solve::number::Chance;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 

@@ -1,8 +1,8 @@
 //! The chain itself: nodes, and what each edge between them does.
 
+use crate::prob::Chance;
 use crate::rules::{Ending, Quantity};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::Chance;
 
 /// The exit that stands for all the states that were left unexplored.
 pub const CUT: usize = Ending::ALL.len();

@@ -5,9 +5,9 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
 use super::transitions::{Chain, Effect};
+use crate::prob::{Number, Weight, common_multiple};
 use crate::rules::Ending;
 use crate::solve::graph::{Edge, Graph};
-use crate::solve::number::{Number, common_multiple};
 use crate::solve::walk::{Reward, Walk};
 
 /// What an edge adds to some quantity.

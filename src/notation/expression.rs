@@ -4,17 +4,18 @@ use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
-use super::chances::{Exact, Floats, Moments, Rounded, Spread};
+use super::chances::{Exact, Floats, Moments};
 use super::read::read;
 use super::rolling::{Rolled, Roller};
 use super::tree::Node;
 use super::words::in_words;
 use crate::dice::Dice;
+use crate::prob::{Chance, Rounded, SparsePmf, common_multiple};
 use crate::rules::enumerate::{Outcome, Outcomes};
 use crate::rules::{Die, Stop, Table};
-use crate::solve::number::{Chance, common_multiple};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
+use crate::support::watch::Watch;
 
 /// In a chain, dice explode until this chance is left. It is far below where endless states are cut.
 const MIN_IN_A_CHAIN: f64 = 1e-26;
@@ -61,17 +62,17 @@ impl Expression {
         }
     }
 
-    pub fn in_floats(&self, solver: &mut Floats) -> Result<Spread<Rounded>> {
+    pub fn in_floats(&self, solver: &mut Floats) -> Result<SparsePmf<Rounded>> {
         solver.spread(&self.root)
     }
 
     /// `None` if it has no end, or would take more than this `work`.
-    pub fn in_fractions(&self, work: u64) -> Option<Spread<Chance>> {
-        Exact::new(work, 0.0).whole(&self.root)
+    pub fn in_fractions(&self, work: u64) -> Option<SparsePmf<Chance>> {
+        Exact::new(work, 0.0, &Watch::new()).whole(&self.root)
     }
 
     pub fn moments(&self, work: u64) -> Option<Moments> {
-        Exact::new(work, 0.0).moments(&self.root)
+        Exact::new(work, 0.0, &Watch::new()).moments(&self.root)
     }
 
     /// With `tells`, it keeps what each die did.
@@ -111,7 +112,8 @@ impl Expression {
     }
 
     fn list(&self) -> Result<Arc<Outcomes>> {
-        let spread = Exact::new(limits::EXPRESSION_WORK, MIN_IN_A_CHAIN).spread(&self.root)?;
+        let spread = Exact::new(limits::EXPRESSION_WORK, MIN_IN_A_CHAIN, &Watch::new())
+            .spread(&self.root)?;
         let all = spread.entries.iter().fold(UBig::ONE, |all, (_, chance)| {
             common_multiple(&all, &chance.all)
         });

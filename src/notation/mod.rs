@@ -8,7 +8,7 @@ mod rolling;
 mod tree;
 mod words;
 
-pub use chances::{Floats, Rounded, Spread, Weight};
+pub use chances::Floats;
 pub use expression::Expression;
 pub use read::looks_like_an_expression;
 pub use rolling::{Fate, Piece, Rolled, RolledDie};

@@ -1,8 +1,8 @@
 //! Numbers, made fit to show.
 
 use crate::analysis::figure::Figure;
+use crate::prob::stats::Estimate;
 use crate::rules::{Game, Goal};
-use crate::solve::stats::Estimate;
 use crate::support::tip::{Tip, Tips};
 use crate::support::words::commas;
 

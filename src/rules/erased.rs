@@ -236,7 +236,7 @@ impl<R: Rules> StateSpace for TypedSpace<R> {
         let found = found
             .0
             .downcast::<Vec<R::State>>()
-            .map_or_else(|_| Vec::new(), |found| *found);
+            .expect("new states come from a stepper of the same rules");
         found
             .into_iter()
             .map(|state| self.states.number(state))

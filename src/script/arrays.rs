@@ -1,7 +1,7 @@
 //! The functions on arrays. Each gives `None` for types that it does not know.
 
 use super::builtins::{Changing, Reading};
-use super::halt::{Fallible, Halt, Spending, different_types, mistake};
+use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
 use super::library::to_value;
 use super::order::{order, same};
 use super::value::{List, Val};
@@ -14,31 +14,29 @@ pub fn read(
     how: Reading,
     items: &[Val],
     others: &[&Val],
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<Option<Val>> {
     use Reading::*;
     Ok(Some(match (how, others) {
         (Len, []) => Val::Int(items.len() as i64),
         (IsEmpty, []) => Val::bool(items.is_empty()),
-        (Sum, []) => Val::Int(sum(items, spending)?),
-        (Count, [wanted]) => Val::Int(count(items, wanted, spending)? as i64),
-        (Contains, [wanted]) => Val::bool(count_one(items, wanted, spending)? > 0),
-        (Highest | Lowest, []) => end(items, how == Highest, spending)?,
+        (Sum, []) => Val::Int(sum(items, fuel)?),
+        (Count, [wanted]) => Val::Int(count(items, wanted, fuel)? as i64),
+        (Contains, [wanted]) => Val::bool(count_one(items, wanted, fuel)? > 0),
+        (Highest | Lowest, []) => end(items, how == Highest, fuel)?,
         (Highest | Lowest, [Val::Int(keep)]) => {
-            ends(items, kept_count(*keep)?, how == Highest, spending)?
+            ends(items, kept_count(*keep)?, how == Highest, fuel)?
         }
-        (Without, [Val::List(gone)]) => without(items, gone, spending)?,
-        (Subsets, []) => subsets(items, spending)?,
+        (Without, [Val::List(gone)]) => without(items, gone, fuel)?,
+        (Subsets, []) => subsets(items, fuel)?,
         (PlaceOf, [wanted, Val::Int(start)]) => {
-            count_one(items, wanted, spending)?;
+            count_one(items, wanted, fuel)?;
             let place =
                 (start_at(*start, items.len())..items.len()).find(|&at| same(&items[at], wanted));
             Val::Int(place.map_or(-1, |place| place as i64))
         }
-        (Extract, [Val::Int(start)]) => extract(items, *start, i64::MAX, spending)?,
-        (Extract, [Val::Int(start), Val::Int(length)]) => {
-            extract(items, *start, *length, spending)?
-        }
+        (Extract, [Val::Int(start)]) => extract(items, *start, i64::MAX, fuel)?,
+        (Extract, [Val::Int(start), Val::Int(length)]) => extract(items, *start, *length, fuel)?,
         _ => return Ok(None),
     }))
 }
@@ -47,39 +45,39 @@ pub fn change(
     how: Changing,
     items: &mut List,
     others: &mut [Val],
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<Option<Val>> {
     use Changing::*;
     let length = items.len();
     if !matches!(how, Push | Pop | Append) {
-        spending.scan(length / 4)?;
+        fuel.scan(length / 4)?;
     }
     match (how, others) {
         (Pop, []) => return Ok(Some(items.pop().unwrap_or_default())),
         (Shift, []) => return Ok(Some(remove(items, 0))),
         (Remove, [Val::Int(index)]) => return Ok(Some(remove(items, *index))),
         (Push, [item]) => {
-            spending.grow(1, length + 1)?;
+            fuel.grow(1, length + 1)?;
             items.push(std::mem::take(item));
         }
         (Append, [Val::List(more)]) => {
-            spending.grow(more.len(), length + more.len())?;
+            fuel.grow(more.len(), length + more.len())?;
             items.extend(more.iter().cloned());
         }
         (Insert, [Val::Int(index), item]) => {
-            spending.grow(1, length + 1)?;
+            fuel.grow(1, length + 1)?;
             items.insert(start_at(*index, length), std::mem::take(item));
         }
         (Pad, [Val::Int(wanted), item]) => {
             let wanted = usize::try_from(*wanted).unwrap_or(0).max(length);
-            spending.grow(wanted - length, wanted)?;
+            fuel.grow(wanted - length, wanted)?;
             items.resize(wanted, item.clone());
         }
         (Reverse, []) => items.reverse(),
         (Clear, []) => items.clear(),
-        (Sort, []) => sort(items, spending)?,
+        (Sort, []) => sort(items, fuel)?,
         (Dedup, []) => {
-            spending.weigh(items)?;
+            fuel.weigh(items)?;
             items.dedup_by(|a, b| same(a, b));
         }
         _ => return Ok(None),
@@ -107,29 +105,26 @@ fn remove(items: &mut List, index: i64) -> Val {
     place_at(index, items.len()).map_or(Val::Unit, |place| items.remove(place))
 }
 
-fn copy(items: &[Val], spending: &mut Spending) -> Fallible<Val> {
-    spending.new_list(items.len())?;
+fn copy(items: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
+    fuel.new_list(items.len())?;
     Ok(Val::list(items.iter().cloned()))
 }
 
-fn extract(items: &[Val], start: i64, length: i64, spending: &mut Spending) -> Fallible<Val> {
+fn extract(items: &[Val], start: i64, length: i64, fuel: &mut Fuel) -> Fallible<Val> {
     let rest = &items[start_at(start, items.len())..];
-    copy(
-        &rest[..length.clamp(0, rest.len() as i64) as usize],
-        spending,
-    )
+    copy(&rest[..length.clamp(0, rest.len() as i64) as usize], fuel)
 }
 
-fn sort(items: &mut [Val], spending: &mut Spending) -> Fallible<()> {
-    let weight = spending.weigh(items)?;
-    spending.scan(weight * weight.max(1).ilog2() as usize)?;
+fn sort(items: &mut [Val], fuel: &mut Fuel) -> Fallible<()> {
+    let weight = fuel.weigh(items)?;
+    fuel.scan(weight * weight.max(1).ilog2() as usize)?;
     items.sort_by(order);
     Ok(())
 }
 
-fn sorted(items: &[Val], spending: &mut Spending) -> Fallible<List> {
+fn sorted(items: &[Val], fuel: &mut Fuel) -> Fallible<List> {
     let mut items = List(items.iter().cloned().collect());
-    sort(&mut items, spending)?;
+    sort(&mut items, fuel)?;
     Ok(items)
 }
 
@@ -141,8 +136,8 @@ pub fn sum_overflows() -> Halt {
 }
 
 #[inline]
-pub fn sum(items: &[Val], spending: &mut Spending) -> Fallible<i64> {
-    spending.scan(items.len())?;
+pub fn sum(items: &[Val], fuel: &mut Fuel) -> Fallible<i64> {
+    fuel.scan(items.len())?;
     items.iter().try_fold(0i64, |sum, item| match item {
         Val::Int(number) => sum.checked_add(*number).ok_or_else(sum_overflows),
         other => Err(mistake(format!("`sum` cannot add {}", other.a_type()))),
@@ -151,20 +146,20 @@ pub fn sum(items: &[Val], spending: &mut Spending) -> Fallible<i64> {
 
 /// Refuses to look for what none of the items is like, as in `roll(2) in [7, 11]`. A die may mix numbers and words.
 #[inline(always)]
-pub fn count_one(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallible<usize> {
+pub fn count_one(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
     if let (Val::Int(number), Some(Val::Int(_))) = (wanted, items.first()) {
-        spending.scan(items.len())?;
+        fuel.scan(items.len())?;
         let mut count = 0;
         for item in items {
             count += usize::from(matches!(item, Val::Int(own) if own == number));
         }
         return Ok(count);
     }
-    count_another(items, wanted, spending)
+    count_another(items, wanted, fuel)
 }
 
-fn count_another(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallible<usize> {
-    spending.weigh(items)?;
+fn count_another(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
+    fuel.weigh(items)?;
     let is_alike =
         |item: &Val| item.sort() == wanted.sort() || item.is_a_face() && wanted.is_a_face();
     match items.first() {
@@ -177,20 +172,20 @@ fn count_another(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallib
 }
 
 #[inline]
-fn count(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallible<usize> {
+fn count(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
     /// So few are not worth sorting.
     const FEW: usize = 6;
     match wanted {
         Val::List(any) if any.len() <= FEW && any.iter().all(Val::is_a_face) => {
-            spending.scan(items.len() * any.len())?;
+            fuel.scan(items.len() * any.len())?;
             Ok(items
                 .iter()
                 .filter(|item| any.iter().any(|other| same(other, item)))
                 .count())
         }
         Val::List(any) => {
-            spending.weigh(items)?;
-            let any = sorted(any, spending)?;
+            fuel.weigh(items)?;
+            let any = sorted(any, fuel)?;
             Ok(items
                 .iter()
                 .filter(|item| any.binary_search_by(|other| order(other, item)).is_ok())
@@ -202,7 +197,7 @@ fn count(items: &[Val], wanted: &Val, spending: &mut Spending) -> Fallible<usize
                 .with_help("give a value or an array of values, or use `filter(...).len()`")
                 .into())
         }
-        _ => count_one(items, wanted, spending),
+        _ => count_one(items, wanted, fuel),
     }
 }
 
@@ -211,14 +206,14 @@ pub fn kept_count(keep: i64) -> Fallible<usize> {
     Ok(keep.min(ARRAY_ITEMS as u64) as usize)
 }
 
-fn ends(items: &[Val], keep: usize, highest: bool, spending: &mut Spending) -> Fallible<Val> {
+fn ends(items: &[Val], keep: usize, highest: bool, fuel: &mut Fuel) -> Fallible<Val> {
     let keep = keep.min(items.len());
     let from = if highest { items.len() - keep } else { 0 };
-    copy(&sorted(items, spending)?[from..from + keep], spending)
+    copy(&sorted(items, fuel)?[from..from + keep], fuel)
 }
 
-pub fn end(items: &[Val], highest: bool, spending: &mut Spending) -> Fallible<Val> {
-    spending.weigh(items)?;
+pub fn end(items: &[Val], highest: bool, fuel: &mut Fuel) -> Fallible<Val> {
+    fuel.weigh(items)?;
     let found = if highest {
         items.iter().max_by(|a, b| order(a, b))
     } else {
@@ -229,10 +224,10 @@ pub fn end(items: &[Val], highest: bool, spending: &mut Spending) -> Fallible<Va
         .ok_or_else(|| mistake("an empty array has no highest or lowest item"))
 }
 
-fn without(items: &[Val], gone: &[Val], spending: &mut Spending) -> Fallible<Val> {
-    let weight = spending.weigh(items)?;
-    spending.scan(weight.saturating_mul(gone.len()))?;
-    spending.new_list(items.len())?;
+fn without(items: &[Val], gone: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
+    let weight = fuel.weigh(items)?;
+    fuel.scan(weight.saturating_mul(gone.len()))?;
+    fuel.new_list(items.len())?;
     let mut left = List(items.iter().cloned().collect());
     for value in gone {
         let Some(place) = left.iter().position(|item| same(item, value)) else {
@@ -246,9 +241,9 @@ fn without(items: &[Val], gone: &[Val], spending: &mut Spending) -> Fallible<Val
     Ok(Val::List(left.into()))
 }
 
-fn subsets(items: &[Val], spending: &mut Spending) -> Fallible<Val> {
+fn subsets(items: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
     let (mut all, mut size) = (vec![Val::list([])], 0);
-    for alike in sorted(items, spending)?.chunk_by(same) {
+    for alike in sorted(items, fuel)?.chunk_by(same) {
         let before = all.len();
         for taken in 1..=alike.len() {
             for at in 0..before {
@@ -261,7 +256,7 @@ fn subsets(items: &[Val], spending: &mut Spending) -> Fallible<Val> {
                     ))
                     .into());
                 }
-                spending.new_list(length)?;
+                fuel.new_list(length)?;
                 all.push(Val::list(
                     all[at].contents().iter().chain(&alike[..taken]).cloned(),
                 ));

@@ -74,14 +74,14 @@ pub fn different_types(left: &Val, right: &Val) -> Error {
 
 /// An operation is one instruction, or about as much work on a large value.
 #[derive(Clone, Copy, Default)]
-pub struct Spending {
+pub struct Fuel {
     /// Since the last roll or choice.
     pub operations: u64,
     /// Since the step began. What is freed is not given back.
     bytes: u64,
 }
 
-impl Spending {
+impl Fuel {
     /// Looking at this many items takes as long as an instruction.
     const ITEMS_AN_OPERATION: usize = 4;
     const BYTES_A_CONTAINER: usize = 64;

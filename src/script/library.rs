@@ -12,7 +12,7 @@ use rhai::{
     Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope,
 };
 
-use super::halt::{Fallible, Spending, mistake, too_large};
+use super::halt::{Fallible, Fuel, mistake, too_large};
 use super::syntax::Range;
 use super::value::Val;
 use crate::rules::Value;
@@ -53,10 +53,10 @@ thread_local! {
 }
 
 /// `None` if the library has no such function for these types.
-pub fn call(name: &str, arguments: &[Val], spending: &mut Spending) -> Fallible<Option<Val>> {
-    let mut arguments = handed_over(arguments, spending)?;
+pub fn call(name: &str, arguments: &[Val], fuel: &mut Fuel) -> Fallible<Option<Val>> {
+    let mut arguments = handed_over(arguments, fuel)?;
     run(name, &mut arguments)?
-        .map(|result| taken_back(result, spending))
+        .map(|result| taken_back(result, fuel))
         .transpose()
 }
 
@@ -65,19 +65,19 @@ pub fn change(
     name: &str,
     target: &mut Val,
     others: &[Val],
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<Option<Val>> {
-    let mut arguments = handed_over(&[std::slice::from_ref(target), others].concat(), spending)?;
+    let mut arguments = handed_over(&[std::slice::from_ref(target), others].concat(), fuel)?;
     let Some(result) = run(name, &mut arguments)? else {
         return Ok(None);
     };
-    *target = taken_back(arguments.swap_remove(0), spending)?;
-    taken_back(result, spending).map(Some)
+    *target = taken_back(arguments.swap_remove(0), fuel)?;
+    taken_back(result, fuel).map(Some)
 }
 
-fn handed_over(arguments: &[Val], spending: &mut Spending) -> Fallible<Vec<Dynamic>> {
-    let weight = spending.weigh(arguments)?;
-    spending.operate(OPERATIONS_A_CALL + weight)?;
+fn handed_over(arguments: &[Val], fuel: &mut Fuel) -> Fallible<Vec<Dynamic>> {
+    let weight = fuel.weigh(arguments)?;
+    fuel.operate(OPERATIONS_A_CALL + weight)?;
     Ok(arguments.iter().map(to_rhai).collect())
 }
 
@@ -128,7 +128,7 @@ fn to_rhai(value: &Val) -> Dynamic {
     }
 }
 
-fn taken_back(value: Dynamic, spending: &mut Spending) -> Fallible<Val> {
+fn taken_back(value: Dynamic, fuel: &mut Fuel) -> Fallible<Val> {
     let range = |start, end, is_inclusive| {
         Val::Range(Rc::new(Range {
             start,
@@ -138,22 +138,19 @@ fn taken_back(value: Dynamic, spending: &mut Spending) -> Fallible<Val> {
         }))
     };
     if let Ok(items) = value.as_array_ref() {
-        spending.new_list(items.len())?;
-        let items = items.iter().map(|item| taken_back(item.clone(), spending));
+        fuel.new_list(items.len())?;
+        let items = items.iter().map(|item| taken_back(item.clone(), fuel));
         return Ok(Val::list(items.collect::<Fallible<Vec<_>>>()?));
     }
     if let Ok(map) = value.as_map_ref() {
-        spending.new_list(4 * map.len())?;
-        let entries = map.iter().map(|(key, item)| {
-            Ok((
-                Rc::new(key.to_string()),
-                taken_back(item.clone(), spending)?,
-            ))
-        });
+        fuel.new_list(4 * map.len())?;
+        let entries = map
+            .iter()
+            .map(|(key, item)| Ok((Rc::new(key.to_string()), taken_back(item.clone(), fuel)?)));
         return Ok(Val::map(entries.collect::<Fallible<Vec<_>>>()?));
     }
     if let Ok(text) = value.as_immutable_string_ref() {
-        spending.new_text(text.len())?;
+        fuel.new_text(text.len())?;
         return Ok(Val::text(text.as_str()));
     }
     (value.as_int().map(Val::Int))

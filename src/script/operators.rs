@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::builtins::{Changing, unknown_function};
-use super::halt::{Fallible, Halt, Spending, different_types, mistake};
+use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
 use super::order::order;
 use super::syntax::Range;
 use super::value::{List, Sort, Val};
@@ -58,19 +58,19 @@ impl Comparison {
     }
 
     #[inline]
-    pub fn holds(self, left: &Val, right: &Val, spending: &mut Spending) -> Fallible<bool> {
+    pub fn holds(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<bool> {
         match (left, right) {
             (Val::Int(left), Val::Int(right)) => Ok(self.accepts(left.cmp(right))),
             (Val::Text(left), Val::Text(right)) => {
-                spending.scan(left.len() / size_of::<Val>())?;
+                fuel.scan(left.len() / size_of::<Val>())?;
                 Ok(self.accepts(left.cmp(right)))
             }
-            _ => self.holds_for_others(left, right, spending),
+            _ => self.holds_for_others(left, right, fuel),
         }
     }
 
     /// Rhai answers false to `[3, 4] >= 7`, which would give wrong odds in silence.
-    fn holds_for_others(self, left: &Val, right: &Val, spending: &mut Spending) -> Fallible<bool> {
+    fn holds_for_others(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<bool> {
         let is_equality = matches!(self, Equal | Unequal);
         // `found == ()` is how Rhai asks whether there is anything.
         let asks_for_nothing = is_equality && [left.sort(), right.sort()].contains(&Sort::Nothing);
@@ -83,11 +83,11 @@ impl Comparison {
             return Err(different_types(left, right).with_help(help).into());
         }
         if asks_for_nothing || is_equality && left.sort() != Sort::Number {
-            spending.weigh(left.contents())?;
+            fuel.weigh(left.contents())?;
             return Ok(self.accepts(order(left, right)));
         }
         Ok(matches!(
-            Compare(self).by_the_library(left, right, spending)?,
+            Compare(self).by_the_library(left, right, fuel)?,
             Val::True
         ))
     }
@@ -134,9 +134,9 @@ impl Operator {
         }
     }
 
-    pub fn apply(self, left: &Val, right: &Val, spending: &mut Spending) -> Fallible<Val> {
+    pub fn apply(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<Val> {
         match (self, left, right) {
-            (Compare(comparison), ..) => comparison.holds(left, right, spending).map(Val::bool),
+            (Compare(comparison), ..) => comparison.holds(left, right, fuel).map(Val::bool),
             (UpTo | Through, &Val::Int(start), &Val::Int(end)) => Ok(Val::Range(Rc::new(Range {
                 start,
                 end,
@@ -151,18 +151,18 @@ impl Operator {
                 ))),
                 (None, Add | Subtract | Multiply | Divide | Remainder) => Err(self.overflows(a, b)),
                 (None, Power) if b >= 0 => Err(self.overflows(a, b)),
-                (None, _) => self.by_the_library(left, right, spending),
+                (None, _) => self.by_the_library(left, right, fuel),
             },
             (Add, Val::List(left), Val::List(right)) => {
-                spending.new_list(left.len() + right.len())?;
+                fuel.new_list(left.len() + right.len())?;
                 Ok(Val::list(left.iter().chain(right.iter()).cloned()))
             }
-            _ => self.by_the_library(left, right, spending),
+            _ => self.by_the_library(left, right, fuel),
         }
     }
 
     /// `target += value`.
-    pub fn update(self, target: &mut Val, value: Val, spending: &mut Spending) -> Fallible<()> {
+    pub fn update(self, target: &mut Val, value: Val, fuel: &mut Fuel) -> Fallible<()> {
         match (self, &mut *target) {
             (Add, Val::List(items)) => {
                 let how = if matches!(value, Val::List(_)) {
@@ -170,9 +170,9 @@ impl Operator {
                 } else {
                     Changing::Push
                 };
-                arrays::change(how, unshared(items, spending)?, &mut [value], spending)?;
+                arrays::change(how, unshared(items, fuel)?, &mut [value], fuel)?;
             }
-            _ => *target = self.apply(target, &value, spending)?,
+            _ => *target = self.apply(target, &value, fuel)?,
         }
         Ok(())
     }
@@ -183,18 +183,18 @@ impl Operator {
         )
     }
 
-    fn by_the_library(self, left: &Val, right: &Val, spending: &mut Spending) -> Fallible<Val> {
+    fn by_the_library(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<Val> {
         let both = [left.clone(), right.clone()];
-        library::call(self.sign(), &both, spending)?
+        library::call(self.sign(), &both, fuel)?
             .ok_or_else(|| Halt::mistake(unknown_function(self.sign(), &both, &[])))
     }
 }
 
 /// An array to change, which is copied first if anything else holds it.
 #[inline]
-pub fn unshared<'a>(items: &'a mut Rc<List>, spending: &mut Spending) -> Fallible<&'a mut List> {
+pub fn unshared<'a>(items: &'a mut Rc<List>, fuel: &mut Fuel) -> Fallible<&'a mut List> {
     if Rc::strong_count(items) > 1 {
-        spending.new_list(items.len())?;
+        fuel.new_list(items.len())?;
     }
     Ok(Rc::make_mut(items))
 }

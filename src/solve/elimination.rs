@@ -8,8 +8,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::field::Field;
 use super::growth::Growth;
+use crate::prob::Field;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -83,7 +83,7 @@ const OPERATIONS_AN_EDGE: u64 = 2;
 
 impl<N: Field> Elimination<N> {
     /// `None` if the rows fill in too densely. Every node must be able to reach an exit.
-    pub fn new(rows: Vec<Row<N>>, meter: &mut Meter<'_>) -> Result<Option<Self>> {
+    pub fn new(rows: Vec<Row<N>>, meter: &mut Meter) -> Result<Option<Self>> {
         let nodes = rows.len();
         let mut left = Remaining::new(rows);
         let first_size = (nodes + left.onward.iter().map(FxHashMap::len).sum::<usize>()) as u64;
@@ -132,7 +132,7 @@ impl<N: Field> Elimination<N> {
     }
 
     /// Turns what each node gains on a visit into what is gained in all, starting from it.
-    pub fn totals(&self, gains: &mut [N], meter: &mut Meter<'_>) -> Result<()> {
+    pub fn totals(&self, gains: &mut [N], meter: &mut Meter) -> Result<()> {
         for pivot in &self.pivots {
             let gain = pivot.moves_on.divide(&gains[pivot.node]);
             scatter(&gain, &pivot.inward, gains);
@@ -228,7 +228,7 @@ impl<N: Field> Remaining<N> {
     }
 
     /// Replaces each path through the node by an edge. Neighbours are taken in order, so that rounding repeats.
-    fn remove(&mut self, node: usize, meter: &mut Meter<'_>) -> Result<Pivot<N>> {
+    fn remove(&mut self, node: usize, meter: &mut Meter) -> Result<Pivot<N>> {
         let updates = self.updates_to_remove(node);
         let onward = std::mem::take(&mut self.onward[node]).into_iter();
         let mut onward: Vec<Link<N>> = onward.map(|(node, chance)| Link { node, chance }).collect();

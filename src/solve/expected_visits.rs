@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::elimination::{Elimination, Link, Row};
-use super::field::Field;
 use super::graph::{Components, Edge, Graph};
+use crate::prob::Field;
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
@@ -23,7 +23,7 @@ impl<'a, N: Field> ExpectedVisits<'a, N> {
         graph: &'a Graph,
         components: &'a Components,
         chances: &'a [N],
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<Self> {
         let mut cycles = FxHashMap::default();
         for (number, members) in components.iter().enumerate() {
@@ -46,7 +46,7 @@ impl<'a, N: Field> ExpectedVisits<'a, N> {
 
     /// Turns what enters at each node into the mean number of visits to it. The exits come after the nodes, and get
     /// what leaves by them.
-    pub fn visits(&self, entering: &mut [N], meter: &mut Meter<'_>) -> Result<()> {
+    pub fn visits(&self, entering: &mut [N], meter: &mut Meter) -> Result<()> {
         for (number, members) in self.components.iter().enumerate().rev() {
             if let Some(factors) = self.cycles.get(&number) {
                 let entering_at = |&node: &u32| entering[node as usize].clone();
@@ -65,7 +65,7 @@ impl<'a, N: Field> ExpectedVisits<'a, N> {
     }
 
     /// Sends a node's visits along those of its edges that leave its component.
-    fn pass_on(&self, node: usize, visits: &mut [N], meter: &mut Meter<'_>) -> Result<()> {
+    fn pass_on(&self, node: usize, visits: &mut [N], meter: &mut Meter) -> Result<()> {
         let leaving = visits[node].clone();
         for &edge in self.graph.from(node) {
             if !self.components.holds_both(node, edge) {

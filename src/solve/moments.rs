@@ -2,13 +2,11 @@
 
 use twofloat::TwoFloat;
 
-use super::fraction::Fraction;
 use super::graph::Edge;
 use super::modular::ExactWalk;
-use super::number::Number;
-use super::scalar::{Bounded, Scalar};
 use super::values::{Solver, Values};
 use super::walk::{EDGES_FOR_FRACTIONS, Moments, Reward, Walk, Wanted};
+use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::support::error::{Error, Result, if_affordable};
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
@@ -20,7 +18,7 @@ const TRIAL_SHARE: u64 = 4;
 
 impl Walk {
     pub fn exit_chances(&self, budget: &Budget, watch: &Watch) -> Result<Vec<Number>> {
-        Ok(self.figures(self.exits, false, budget, watch)?.exits)
+        Ok(self.figures(self.exits, false, budget, watch)?.0)
     }
 
     pub fn moments(&self, budget: &Budget, watch: &Watch) -> Result<Moments> {
@@ -29,7 +27,13 @@ impl Walk {
 
     /// The moments, and the chances of only the first `exits`, as if there were no others.
     pub fn moments_with(&self, exits: usize, budget: &Budget, watch: &Watch) -> Result<Moments> {
-        self.figures(exits, true, budget, watch)
+        let (exits, moments) = self.figures(exits, true, budget, watch)?;
+        let [mean, variance] = moments.try_into().expect("both moments were asked for");
+        Ok(Moments {
+            exits,
+            mean,
+            variance,
+        })
     }
 
     /// A bound on the mean total from whichever node it is largest.
@@ -57,7 +61,7 @@ impl Walk {
         moments: bool,
         budget: &Budget,
         watch: &Watch,
-    ) -> Result<Moments> {
+    ) -> Result<(Vec<Number>, Vec<Number>)> {
         let reached: Vec<usize> = (0..exits).filter(|&exit| self.reaches(exit)).collect();
         let is_certain = reached.len() == 1;
         let wanted = Wanted {
@@ -65,22 +69,22 @@ impl Walk {
             moments,
         };
         let mut found = self
-            .as_sharp_as_affordable(wanted, budget, watch)?
+            .as_precise_as_affordable(wanted, budget, watch)?
             .into_iter();
-        let mut next = || found.next().unwrap_or(Number::ZERO);
+        let mut next = || {
+            found
+                .next()
+                .expect("each exit that was asked for has a chance")
+        };
         let mut exits = vec![Number::ZERO; exits];
         for &exit in &reached {
             exits[exit] = if is_certain { Number::ONE } else { next() };
         }
-        Ok(Moments {
-            exits,
-            mean: next(),
-            variance: next(),
-        })
+        Ok((exits, found.collect()))
     }
 
     /// Exactly while that is affordable, then in floats, then in wider floats if the bound is too loose.
-    fn as_sharp_as_affordable(
+    fn as_precise_as_affordable(
         &self,
         wanted: Wanted<'_>,
         budget: &Budget,
@@ -91,7 +95,7 @@ impl Walk {
             let meter = &mut Meter::new("Solving", budget.floats, watch);
             let mut floats = Vec::new();
             self.solve::<f64>(wanted, &mut floats, meter)?;
-            if !floats.iter().all(Number::is_sharp) {
+            if !floats.iter().all(Number::meets_the_tolerance) {
                 let mut wide = Vec::new();
                 if_affordable(self.solve::<TwoFloat>(wanted, &mut wide, meter))?;
                 floats.splice(..wide.len(), wide);
@@ -147,7 +151,7 @@ impl Walk {
         &self,
         wanted: Wanted<'_>,
         found: &mut Vec<Number>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<()> {
         let at_start = |values: &Values<N>| values.of[0].to_number(values.errors[0]);
         let Some(chances) = self.column(|reward| &reward.chance) else {

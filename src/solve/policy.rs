@@ -8,9 +8,9 @@
 use std::collections::VecDeque;
 
 use super::graph::{EdgeAt, Graph, Policy, Predecessors};
-use super::scalar::{Bounded, Scalar};
 use super::subgame::standoff;
 use super::values::{Gain, Solver, Values};
+use crate::prob::{Bounded, Scalar};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
@@ -30,7 +30,7 @@ impl<N: Scalar> Solver<'_, N> {
         &mut self,
         gain: Gain<'_, N>,
         values: &Values<N>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<Policy> {
         let BestOptions {
             is_best,
@@ -66,7 +66,7 @@ impl<N: Scalar> Solver<'_, N> {
         &self,
         gain: Gain<'_, N>,
         values: &Values<N>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<BestOptions> {
         let graph = self.graph;
         let mut found = BestOptions {
@@ -113,7 +113,7 @@ fn outlast_stalling(
     is_best: &[bool],
     behind: &[bool],
     policy: &mut Policy,
-    meter: &mut Meter<'_>,
+    meter: &mut Meter,
 ) -> Result<Vec<bool>> {
     let is_chance = |node: usize| policy[node].is_none();
     let without_the_leader =

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::elimination::Elimination;
 use super::graph::{Components, EXIT, Edge, Graph, Policy};
-use super::scalar::{Bounded, Scalar};
 use super::subgame::{Owner, Solved, Subgame, standoff};
+use crate::prob::{Bounded, Scalar};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
@@ -77,7 +77,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
         self.passes.get(edge.label as usize) == Some(&true)
     }
 
-    pub fn solve(&mut self, gain: Gain<'_, N>, meter: &mut Meter<'_>) -> Result<Values<N>> {
+    pub fn solve(&mut self, gain: Gain<'_, N>, meter: &mut Meter) -> Result<Values<N>> {
         let nodes = self.graph.len();
         let mut values = Values {
             of: vec![N::zero(); nodes],
@@ -196,7 +196,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
         component: &[u32],
         gain: Gain<'_, N>,
         values: &mut Values<N>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<()> {
         let members = self.place_members(component);
         let mut subgame = Subgame::empty();

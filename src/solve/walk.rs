@@ -1,7 +1,7 @@
 //! A walk: a chain without choices that adds up one quantity as it goes.
 
 use super::graph::{Components, Edge, Graph};
-use super::number::Number;
+use crate::prob::Number;
 
 /// What an edge does. X is the amount that it adds if it is taken, and otherwise zero.
 #[derive(Clone)]

@@ -120,28 +120,28 @@ pub fn report_progress(
 }
 
 /// Counts the work of one task against its budget.
-pub struct Meter<'a> {
+pub struct Meter {
     task: &'static str,
     spent: u64,
     budget: u64,
     next_report: u64,
     /// Whether all parts of the task are alike, so that it is sure to go on as it has begun.
     is_uniform: bool,
-    watch: &'a Watch,
+    watch: Watch,
 }
 
-impl<'a> Meter<'a> {
+impl Meter {
     /// About a hundredth of a second.
     const REPORT_EVERY: u64 = 20_000_000;
 
-    pub fn new(task: &'static str, budget: u64, watch: &'a Watch) -> Self {
+    pub fn new(task: &'static str, budget: u64, watch: &Watch) -> Self {
         Self {
             task,
             spent: 0,
             budget,
             next_report: Self::REPORT_EVERY.min(budget),
             is_uniform: false,
-            watch,
+            watch: watch.clone(),
         }
     }
 
@@ -163,12 +163,16 @@ impl<'a> Meter<'a> {
         self.spent
     }
 
+    pub fn can_afford(&self, work: u64) -> bool {
+        self.spent.saturating_add(work) <= self.budget
+    }
+
     /// Refuses at once if this much more work is sure to come, and cannot be afforded.
     pub fn expect(&mut self, work: u64) -> Result<()> {
-        match self.spent.saturating_add(work) > self.budget {
-            true => self.spend(work),
-            false => Ok(()),
+        if self.can_afford(work) {
+            return Ok(());
         }
+        self.spend(work)
     }
 
     /// The same, for work that is to come if a trend goes on. Only in a uniform task is that sure.

@@ -3,12 +3,10 @@
 use twofloat::TwoFloat;
 
 use crate::chain::{CUT, Chain, Explored, NodeKind};
+use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::rules::faults::show_state;
 use crate::rules::{Ending, Game, Goal};
-use crate::solve::fraction::Fraction;
 use crate::solve::graph::{Components, Edge, Policy};
-use crate::solve::number::Number;
-use crate::solve::scalar::{Bounded, Scalar};
 use crate::solve::values::Solver;
 use crate::solve::walk::EDGES_FOR_FRACTIONS;
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
@@ -103,7 +101,7 @@ impl Solution {
                 meter,
             ))?;
         }
-        if better.is_none() && !floats.worth.is_sharp() {
+        if better.is_none() && !floats.worth.meets_the_tolerance() {
             better = if_affordable(solve::<TwoFloat>(
                 game,
                 payoff,
@@ -129,7 +127,7 @@ fn solve<N: Scalar>(
     payoff: Payoff,
     explored: &Explored,
     hint: Option<&Policy>,
-    meter: &mut Meter<'_>,
+    meter: &mut Meter,
 ) -> Result<Solution> {
     let blame = |error: Error, node: usize| {
         let state = show_state(&explored.describe_node(node));
@@ -152,7 +150,7 @@ pub fn solve_chain<N: Scalar>(
     components: &Components,
     hint: Option<&Policy>,
     blame: &dyn Fn(Error, usize) -> Error,
-    meter: &mut Meter<'_>,
+    meter: &mut Meter,
 ) -> Result<Solution> {
     let (mut chances, mut gains) = (Vec::new(), Vec::new());
     for transition in &chain.transitions {

@@ -8,10 +8,10 @@ use super::truncation::{Bracket, explore_for_best_play};
 use crate::analysis::figure::Figure;
 use crate::chain::{CUT, Chain, Decision, Explored};
 use crate::play::Play;
+use crate::prob::Number;
 use crate::rules::source::FindPosition;
 use crate::rules::{Game, Goal, Quantity, Request, Value};
 use crate::solve::graph::Edge;
-use crate::solve::number::Number;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Budget;
 use crate::support::watch::Watch;
@@ -175,8 +175,9 @@ impl Strategy {
 
     /// Whether a state was explored, and lies far enough from any cut for its choices to be sure.
     pub(crate) fn is_sure_at(&self, state: Option<u32>) -> bool {
-        state
-            .is_some_and(|state| state == 0 || !self.is_cut() || self.state_worth(state).is_sharp())
+        state.is_some_and(|state| {
+            state == 0 || !self.is_cut() || self.state_worth(state).meets_the_tolerance()
+        })
     }
 
     /// Whether play comes to a choice where some other option does as well for the goal, and leads somewhere else.

@@ -10,6 +10,7 @@ use super::lines::{
 };
 use super::strategy::{Advice, Strategy};
 use crate::chain::NodeKind;
+use crate::prob::Weight;
 use crate::rules::Value;
 use crate::support::error::Result;
 

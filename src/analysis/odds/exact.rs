@@ -13,9 +13,9 @@ use crate::analysis::model::Model;
 use crate::analysis::question::{DEFAULT_TAIL, Question};
 use crate::chain::CUT;
 use crate::play::contest::{Contest, Match, Until};
+use crate::prob::Number;
 use crate::rules::{Ending, Game, Goal};
 use crate::solve::distribution::{Extent, distribution_to};
-use crate::solve::number::Number;
 use crate::solve::walk::Moments;
 use crate::support::error::{Result, if_affordable};
 use crate::support::limits::{self, Budget};
@@ -79,12 +79,12 @@ impl Odds {
     }
 
     /// Whether a chance that was asked for is blurred by more than its rounding.
-    fn has_a_blurred_chance(&self) -> bool {
+    fn has_a_loose_chance(&self) -> bool {
         let outcomes = self.outcomes().iter().map(|(_, chance)| chance);
         outcomes
             .chain(self.chance())
             .chain(self.win())
-            .any(|chance| !chance.is_sharp())
+            .any(|chance| !chance.meets_the_tolerance())
     }
 
     pub(crate) fn listing(&self) -> &Listing {
@@ -130,7 +130,7 @@ impl Question {
         let model = Model::new(self, &budget)?;
         let mut odds = self.odds_from(&model, &budget)?;
         // A rare event may lie beyond the cut, so that is moved back for as long as it is cheap and could matter.
-        while model.shallower.is_some() && odds.has_a_blurred_chance() && budget.cut > DEEPEST_CUT {
+        while model.shallower.is_some() && odds.has_a_loose_chance() && budget.cut > DEEPEST_CUT {
             budget = Budget {
                 cut: budget.cut.powi(2).max(DEEPEST_CUT),
                 ..Budget::SECOND_TRY

@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use super::listing::Listing;
 use crate::analysis::figure::{Figure, Findings};
 use crate::analysis::question::{DEFAULT_TAIL, Question};
-use crate::notation::{Expression, Floats, Rounded, Spread, Weight};
-use crate::solve::number::{Number, ROUNDING};
+use crate::notation::{Expression, Floats};
+use crate::prob::{Number, ROUNDING, Rounded, SparsePmf, Weight};
 use crate::support::error::{Result, if_affordable};
+use crate::support::watch::Watch;
 
 /// Each die explodes until this share of the tail is left, which covers the most dice that an expression can have.
 const MARGIN: f64 = 1e-10;
@@ -26,6 +27,7 @@ pub struct ExpressionOdds {
 
 struct Task<'a> {
     expression: &'a Expression,
+    watch: &'a Watch,
     work: u64,
     least: f64,
     work_in_fractions: u64,
@@ -35,11 +37,12 @@ impl ExpressionOdds {
     pub fn new(question: &Question, work: u64) -> Result<Self> {
         let expression = &Expression::parse(question.game.name())?;
         let least = question.tail.min(DEFAULT_TAIL) * MARGIN;
-        let mut solver = Floats::new(work, least);
+        let mut solver = Floats::new(work, least, &question.watch);
         let spread = expression.in_floats(&mut solver);
-        let is_small = spread.is_ok() && work - solver.work_left <= SMALL;
+        let is_small = spread.is_ok() && solver.meter.spent() <= SMALL;
         let task = Task {
             expression,
+            watch: &question.watch,
             work,
             least,
             work_in_fractions: if is_small { PATIENT } else { BRIEF },
@@ -91,18 +94,23 @@ impl ExpressionOdds {
 
 impl Task<'_> {
     /// A range that lies among the rarest explosions has them followed further.
-    fn chance_of(&self, range: &RangeInclusive<i64>, spread: &Spread<Rounded>) -> Result<Figure> {
+    fn chance_of(
+        &self,
+        range: &RangeInclusive<i64>,
+        spread: &SparsePmf<Rounded>,
+    ) -> Result<Figure> {
         if let Some(exact) = self.expression.in_fractions(self.work_in_fractions) {
             let (inside, _) = exact.split(|value| range.contains(&value));
             return Ok(Figure::chance(&Number::Exact(inside.mass().fraction())));
         }
         let (mut chance, mut least) = (rounded_chance(range, spread), self.least);
-        while spread.lost > 0.0 && !chance.is_sharp() && least > DEEPEST {
+        while spread.lost > 0.0 && !chance.meets_the_tolerance() && least > DEEPEST {
             least = (least * least).max(DEEPEST);
-            let Some(deeper) = if_affordable(
-                self.expression
-                    .in_floats(&mut Floats::new(self.work / 4, least)),
-            )?
+            let Some(deeper) = if_affordable(self.expression.in_floats(&mut Floats::new(
+                self.work / 4,
+                least,
+                self.watch,
+            )))?
             else {
                 break;
             };
@@ -112,7 +120,7 @@ impl Task<'_> {
     }
 }
 
-fn rounded_chance(range: &RangeInclusive<i64>, spread: &Spread<Rounded>) -> Number {
+fn rounded_chance(range: &RangeInclusive<i64>, spread: &SparsePmf<Rounded>) -> Number {
     let inside = spread.split(|value| range.contains(&value)).0.mass();
     Number::Near {
         value: inside.float(),
@@ -121,7 +129,7 @@ fn rounded_chance(range: &RangeInclusive<i64>, spread: &Spread<Rounded>) -> Numb
 }
 
 /// The mean and the variance. What was left out is supposed to lie within a few times the listed values.
-fn rounded_moments(spread: &Spread<Rounded>, is_endless: bool) -> (Figure, Figure) {
+fn rounded_moments(spread: &SparsePmf<Rounded>, is_endless: bool) -> (Figure, Figure) {
     let mean_of = |of: &dyn Fn(f64) -> f64| -> f64 {
         spread
             .entries

@@ -8,9 +8,8 @@ use crate::analysis::question::Question;
 use crate::chain::Chain;
 use crate::play::contest::{Match, MatchEnd, Scoreboard};
 
+use crate::prob::{Number, Pmf, ROUNDING};
 use crate::solve::distribution::distribution;
-use crate::solve::number::{Number, ROUNDING};
-use crate::solve::pmf::Pmf;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
@@ -56,7 +55,7 @@ struct Runner {
 
 struct MatchWork<'a> {
     odds: &'a mut MatchOdds,
-    meter: Meter<'a>,
+    meter: Meter,
     most_cells: u64,
 }
 

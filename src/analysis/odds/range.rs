@@ -6,8 +6,8 @@ use dashu_ratio::RBig;
 
 use crate::analysis::question::Question;
 use crate::chain::Chain;
+use crate::prob::Number;
 use crate::solve::distribution::{Distribution, Extent};
-use crate::solve::number::Number;
 use crate::support::error::{Error, Result, if_affordable};
 use crate::support::limits::Budget;
 

@@ -1,6 +1,6 @@
 //! Who has the best total, when the players' totals are independent.
 
-use crate::solve::pmf::Pmf;
+use crate::prob::Pmf;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -27,7 +27,7 @@ struct SeatTotal {
 
 impl Shares {
     /// Adds the chances that each seat has the highest total, or that it is shared.
-    pub fn add_best_totals(&mut self, seats: &[Finisher<'_>], meter: &mut Meter<'_>) -> Result<()> {
+    pub fn add_best_totals(&mut self, seats: &[Finisher<'_>], meter: &mut Meter) -> Result<()> {
         let mut all = Vec::new();
         for (seat, finisher) in seats.iter().enumerate() {
             all.extend(finisher.totals.iter().map(|(total, chance)| SeatTotal {

@@ -11,8 +11,8 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 use crate::chain::{Chain, Effect, NodeKind};
+use crate::prob::{Chance, common_multiple, common_unit};
 use crate::solve::graph::EXIT;
-use crate::solve::number::{Chance, common_multiple, common_unit};
 
 /// A slot holds the code of the next block, and a step: 4 × the amount, plus 1, 2 or 3 for an ending.
 ///

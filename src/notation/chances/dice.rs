@@ -1,30 +1,30 @@
 //! What becomes of one die, under the modifiers that treat each die alone.
 
-use super::spread::{LOOKING_UP, Solver, Spread};
-use super::weight::Weight;
+use super::evaluator::{Evaluator, LOOKING_UP, of_a_die};
 use crate::notation::tree::{AnyOf, Condition, Modifier, Pool};
+use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 
 /// A die that may explode, by what it adds: where that is its last roll, and where another follows.
 pub struct Exploding<W> {
-    pub stops: Spread<W>,
-    pub goes_on: Spread<W>,
+    pub stops: SparsePmf<W>,
+    pub goes_on: SparsePmf<W>,
 }
 
-impl<W: Weight> Solver<W> {
+impl<W: Weight> Evaluator<W> {
     /// The die's value after a modifier that leaves it one die.
     pub(super) fn modified(
         &mut self,
-        die: &Spread<W>,
+        die: &SparsePmf<W>,
         modifier: &Modifier,
         pool: &Pool,
-    ) -> Result<Spread<W>> {
+    ) -> Result<SparsePmf<W>> {
         self.spend(
             (die.entries.len() + pool.die.sides().len()) as u64,
             die.cost() + LOOKING_UP,
         )?;
-        let fresh = Spread::<W>::of_a_die(&pool.die);
-        let rerolled = |on: &AnyOf, into: Spread<W>| {
+        let fresh = of_a_die::<W>(&pool.die);
+        let rerolled = |on: &AnyOf, into: SparsePmf<W>| {
             let (again, stays) = die.split(|value| on.is_met_by(value));
             stays.or(into.scaled(&again.mass()))
         };
@@ -52,15 +52,15 @@ impl<W: Weight> Solver<W> {
     /// What the die, and any that it explodes into, add to the result. None of the modifiers may keep or drop.
     pub(super) fn worth(
         &mut self,
-        die: &Spread<W>,
+        die: &SparsePmf<W>,
         modifiers: &[Modifier],
         pool: &Pool,
-    ) -> Result<Spread<W>> {
+    ) -> Result<SparsePmf<W>> {
         match modifiers {
             [] => Ok(die.map(|value| pool.worth(value))),
             [Modifier::Explode(how, on), rest @ ..] if how.gains_dice => {
                 let first = self.by_worth(by_value(die, *on, 0), rest, pool)?;
-                let fresh = by_value(&Spread::of_a_die(&pool.die), *on, how.penalty);
+                let fresh = by_value(&of_a_die(&pool.die), *on, how.penalty);
                 let extra = self.by_worth(fresh, rest, pool)?;
                 self.exploded(&first, &extra)
             }
@@ -87,7 +87,7 @@ impl<W: Weight> Solver<W> {
         })
     }
 
-    fn exploded(&mut self, first: &Exploding<W>, extra: &Exploding<W>) -> Result<Spread<W>> {
+    fn exploded(&mut self, first: &Exploding<W>, extra: &Exploding<W>) -> Result<SparsePmf<W>> {
         let (mut ended, mut going) = (first.stops.clone(), first.goes_on.clone());
         while going.mass().float() > self.least {
             self.spend(ended.entries.len() as u64, going.cost() + LOOKING_UP / 3)?;
@@ -99,7 +99,7 @@ impl<W: Weight> Solver<W> {
     }
 }
 
-pub fn by_value<W: Weight>(die: &Spread<W>, on: Condition, penalty: i64) -> Exploding<W> {
+pub fn by_value<W: Weight>(die: &SparsePmf<W>, on: Condition, penalty: i64) -> Exploding<W> {
     let (goes_on, stops) = die.split(|value| on.is_met_by(value));
     Exploding {
         stops: stops.map(|value| value - penalty),

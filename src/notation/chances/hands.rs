@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::dice::{Exploding, by_value};
-use super::spread::{LOOKING_UP, Solver, Spread, too_large};
-use super::weight::Weight;
+use super::evaluator::{Evaluator, LOOKING_UP, of_a_die, too_large};
 use crate::notation::tree::{Condition, Group, Keep, Modifier, Operator, Pool};
+use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 use crate::support::limits;
 
@@ -31,7 +31,7 @@ impl<W: Weight> Hands<W> {
         }
     }
 
-    fn of_one(die: &Spread<W>) -> Self {
+    fn of_one(die: &SparsePmf<W>) -> Self {
         let chances = die
             .entries
             .iter()
@@ -78,7 +78,7 @@ fn kept_early(next: Option<Keep>) -> Option<Keep> {
     next.filter(|keep| !keep.drops)
 }
 
-impl<W: Weight> Solver<W> {
+impl<W: Weight> Evaluator<W> {
     fn together(
         &mut self,
         first: &Hands<W>,
@@ -130,7 +130,7 @@ impl<W: Weight> Solver<W> {
         if !on.is_met_by(value) {
             return Ok(going);
         }
-        let Exploding { goes_on, stops } = by_value(&Spread::of_a_die(&pool.die), on, penalty);
+        let Exploding { goes_on, stops } = by_value(&of_a_die(&pool.die), on, penalty);
         let (goes_on, stops, mut ended) = (
             Hands::of_one(&goes_on),
             Hands::of_one(&stops),
@@ -169,7 +169,9 @@ impl<W: Weight> Solver<W> {
                     (_, Modifier::Explode(how, on)) if how.gains_dice => {
                         self.exploding_from(value, (*on, how.penalty), pool, keep)?
                     }
-                    _ => Hands::of_one(&self.modified(&Spread::certain(value), modifier, pool)?),
+                    _ => {
+                        Hands::of_one(&self.modified(&SparsePmf::certain(value), modifier, pool)?)
+                    }
                 };
                 changed = self.together(&changed, &one, keep)?;
                 met.insert(value, one);
@@ -200,25 +202,20 @@ impl<W: Weight> Solver<W> {
         dice: usize,
         [before, keeping, after]: [&[Modifier]; 3],
         pool: &Pool,
-    ) -> Result<Spread<W>> {
+    ) -> Result<SparsePmf<W>> {
         let keep = kept_early(keeping[0].keep());
-        let one = self.after_all(
-            Hands::of_one(&Spread::of_a_die(&pool.die)),
-            before,
-            pool,
-            keep,
-        )?;
+        let one = self.after_all(Hands::of_one(&of_a_die(&pool.die)), before, pool, keep)?;
         let mut hands = Hands::certain(&[]);
         for _ in 0..dice {
             hands = self.together(&hands, &one, keep)?;
         }
         let hands = self.after_all(hands, keeping, pool, None)?;
         self.totals_of(&hands, |solver, value| {
-            solver.worth(&Spread::certain(value), after, pool)
+            solver.worth(&SparsePmf::certain(value), after, pool)
         })
     }
 
-    pub(super) fn group(&mut self, totals: &[Spread<W>], group: &Group) -> Result<Spread<W>> {
+    pub(super) fn group(&mut self, totals: &[SparsePmf<W>], group: &Group) -> Result<SparsePmf<W>> {
         let keeps = &group.keeps;
         let mut hands = Hands::certain(&[]);
         for total in totals {
@@ -229,24 +226,24 @@ impl<W: Weight> Solver<W> {
             )?;
         }
         let kept = keeps.iter().fold(hands, |hands, &keep| hands.keeping(keep));
-        self.totals_of(&kept, |_, total| Ok(Spread::certain(group.worth(total))))
+        self.totals_of(&kept, |_, total| Ok(SparsePmf::certain(group.worth(total))))
     }
 
     fn totals_of(
         &mut self,
         hands: &Hands<W>,
-        worth: impl Fn(&mut Self, i64) -> Result<Spread<W>>,
-    ) -> Result<Spread<W>> {
+        worth: impl Fn(&mut Self, i64) -> Result<SparsePmf<W>>,
+    ) -> Result<SparsePmf<W>> {
         let (mut totals, mut worths) = (
-            Spread {
+            SparsePmf {
                 lost: hands.lost,
-                ..Spread::NOTHING
+                ..SparsePmf::NOTHING
             },
             FxHashMap::default(),
         );
         for (hand, chance) in &hands.chances {
             // Most dice are worth one sure number, and those need no arithmetic of chances.
-            let (mut sure, mut unsure) = (0, Spread::certain(0));
+            let (mut sure, mut unsure) = (0, SparsePmf::certain(0));
             for &value in hand {
                 let one = worths
                     .remove(&value)
@@ -257,13 +254,15 @@ impl<W: Weight> Solver<W> {
                 }
                 worths.insert(value, one);
             }
-            let total = self.plus(&unsure, &Spread::certain(sure))?.scaled(chance);
+            let total = self
+                .plus(&unsure, &SparsePmf::certain(sure))?
+                .scaled(chance);
             totals.entries.extend(total.entries);
             totals.lost += total.lost;
             if totals.entries.len() > 2 * limits::EXPRESSION_VALUES {
                 return Err(too_large());
             }
         }
-        Ok(totals.or(Spread::NOTHING))
+        Ok(totals.or(SparsePmf::NOTHING))
     }
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::spread::{Case, Solver, Spread};
-use super::weight::Weight;
+use super::evaluator::{Case, Evaluator};
+use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 
 /// With more dice than this, a term may underflow while its binomial is still huge. Such terms add up to far less than
@@ -17,7 +17,7 @@ const UNDERFLOW: f64 = 1e-50;
 pub struct Face<W> {
     pub chance: W,
     /// What a kept die that shows it adds to the result.
-    pub worth: Spread<W>,
+    pub worth: SparsePmf<W>,
 }
 
 struct Dealing<W> {
@@ -27,8 +27,8 @@ struct Dealing<W> {
     /// By the number of dice that have a face, for as long as there is more to keep: the ways to pick some of the rest.
     binomials: Vec<Vec<W>>,
     /// By that number too.
-    so_far: Vec<Spread<W>>,
-    finished: Spread<W>,
+    so_far: Vec<SparsePmf<W>>,
+    finished: SparsePmf<W>,
 }
 
 fn powers<W: Weight>(base: &W, most: usize) -> Vec<W> {
@@ -53,16 +53,16 @@ fn binomials<W: Weight>(dice: usize, rows: usize) -> Vec<Vec<W>> {
     wanted
 }
 
-impl<W: Weight> Solver<W> {
+impl<W: Weight> Evaluator<W> {
     /// `faces` and the places that are `kept` are both in ascending order.
     pub(super) fn kept(
         &mut self,
         dice: usize,
         mut kept: Range<usize>,
         mut faces: Vec<Face<W>>,
-    ) -> Result<Spread<W>> {
+    ) -> Result<SparsePmf<W>> {
         if kept.is_empty() {
-            return Ok(Spread::certain(0));
+            return Ok(SparsePmf::certain(0));
         }
         if dice - kept.start < kept.end {
             faces.reverse();
@@ -71,14 +71,14 @@ impl<W: Weight> Solver<W> {
         let (count, places) = (faces.len() as u64, kept.end as u64);
         self.spend((dice * dice) as u64, W::one().cost())?;
         self.foresee(count * places * places / 2, count * kept.len() as u64 / 8)?;
-        let mut so_far = vec![Spread::NOTHING; kept.end];
-        so_far[0] = Spread::certain(0);
+        let mut so_far = vec![SparsePmf::NOTHING; kept.end];
+        so_far[0] = SparsePmf::certain(0);
         let mut dealing = Dealing {
             dice,
             binomials: binomials(dice, kept.end),
             kept,
             so_far,
-            finished: Spread::NOTHING,
+            finished: SparsePmf::NOTHING,
         };
         let mut later = vec![W::zero(); faces.len()];
         for place in (1..faces.len()).rev() {
@@ -88,22 +88,17 @@ impl<W: Weight> Solver<W> {
         for (face, later) in faces.iter().zip(&later) {
             self.deal(&mut dealing, face, later)?;
         }
-        let underflow = if dice > DICE_WITHOUT_UNDERFLOW && W::UNDERFLOWS {
+        let underflow = if dice > DICE_WITHOUT_UNDERFLOW && !W::IS_EXACT {
             UNDERFLOW
         } else {
             0.0
         };
         let lost =
             dice as f64 * faces.iter().map(|face| face.worth.lost).fold(0.0, f64::max) + underflow;
-        Ok(Spread {
+        Ok(SparsePmf {
             lost,
             ..dealing.finished
         })
-    }
-
-    /// Refuses at once what will take so many steps, and spends nothing.
-    fn foresee(&self, steps: u64, each: u64) -> Result<()> {
-        Self::new(self.work_left, self.least).spend(steps, each)
     }
 
     /// `later` is the chance of the faces that are still to come.
@@ -117,7 +112,7 @@ impl<W: Weight> Solver<W> {
         } = dealing;
         let (of_this, of_later) = (powers(&face.chance, *dice), powers(later, *dice));
         self.spend((*dice * (kept.end + 2)) as u64, 2 * of_this[*dice].cost())?;
-        let mut worths = vec![Spread::certain(0)];
+        let mut worths = vec![SparsePmf::certain(0)];
         for count in 0..kept.len() {
             worths.push(self.plus(&worths[count], &face.worth)?);
         }

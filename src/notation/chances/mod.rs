@@ -3,13 +3,11 @@
 //! Nothing is subtracted, so small chances keep their digits.
 
 mod dice;
+mod evaluator;
 mod hands;
 mod keeping;
 mod moments;
 mod nodes;
-mod spread;
-mod weight;
 
+pub use evaluator::{Exact, Floats};
 pub use moments::Moments;
-pub use spread::{Exact, Floats, Spread};
-pub use weight::{Rounded, Weight};

@@ -3,9 +3,9 @@
 use dashu_ratio::RBig;
 
 use super::dice::{Exploding, by_value};
-use super::spread::{Exact, Spread};
+use super::evaluator::{Exact, of_a_die};
 use crate::notation::tree::{Modifier, Node, Operator, Pool};
-use crate::solve::number::Chance;
+use crate::prob::{Chance, SparsePmf};
 
 /// The means of a value and of its square.
 pub struct Moments {
@@ -15,7 +15,7 @@ pub struct Moments {
 
 impl Moments {
     /// For a part of a distribution, they are its share of the whole's.
-    fn of(spread: &Spread<Chance>) -> Self {
+    fn of(spread: &SparsePmf<Chance>) -> Self {
         let (mut mean, mut square) = (RBig::ZERO, RBig::ZERO);
         for (value, chance) in &spread.entries {
             let share = chance.fraction() * RBig::from(*value);
@@ -111,12 +111,12 @@ impl Exact {
     }
 
     /// The distribution, if it has an end and is affordable.
-    pub fn whole(&mut self, node: &Node) -> Option<Spread<Chance>> {
+    pub fn whole(&mut self, node: &Node) -> Option<SparsePmf<Chance>> {
         (!node.explodes()).then(|| self.spread(node).ok()).flatten()
     }
 
     fn of_one_die(&mut self, pool: &Pool) -> Option<Moments> {
-        let fresh = Spread::of_a_die(&pool.die);
+        let fresh = of_a_die(&pool.die);
         let mut die = fresh.clone();
         for (place, modifier) in pool.modifiers.iter().enumerate() {
             let (first, extra) = match (modifier, &pool.modifiers[place + 1..]) {

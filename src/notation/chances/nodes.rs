@@ -3,10 +3,10 @@
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
+use super::evaluator::{Evaluator, LOOKING_UP, of_a_die, too_large};
 use super::keeping::Face;
-use super::spread::{LOOKING_UP, Solver, Spread, too_large};
-use super::weight::Weight;
 use crate::notation::tree::{Modifier, Node, Operator, Pool, floor};
+use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 use crate::support::limits;
 
@@ -16,10 +16,10 @@ struct Fractions<W> {
     lost: f64,
 }
 
-impl<W: Weight> Solver<W> {
-    pub fn spread(&mut self, node: &Node) -> Result<Spread<W>> {
+impl<W: Weight> Evaluator<W> {
+    pub fn spread(&mut self, node: &Node) -> Result<SparsePmf<W>> {
         match node {
-            Node::Number(number) => Ok(Spread::certain(*number)),
+            Node::Number(number) => Ok(SparsePmf::certain(*number)),
             Node::Pool(pool) => self.of_a_pool(pool),
             Node::Bracketed(inner) => self.spread(inner),
             Node::Negative(inner) => Ok(self.spread(inner)?.map(i64::saturating_neg)),
@@ -28,7 +28,7 @@ impl<W: Weight> Solver<W> {
                 let Fractions { chances, lost } = self.fractions(inner)?;
                 let rounded = |(fraction, chance): (RBig, W)| Ok((floor(&fraction)?, chance));
                 let entries = chances.into_iter().map(rounded).collect::<Result<_>>()?;
-                Ok(Spread { entries, lost }.or(Spread::NOTHING))
+                Ok(SparsePmf { entries, lost }.or(SparsePmf::NOTHING))
             }
             Node::Group(group) => {
                 let totals = group
@@ -37,7 +37,7 @@ impl<W: Weight> Solver<W> {
                     .map(|total| self.spread(total))
                     .collect::<Result<Vec<_>>>()?;
                 if group.keeps.is_empty() {
-                    return totals.iter().try_fold(Spread::certain(0), |sum, total| {
+                    return totals.iter().try_fold(SparsePmf::certain(0), |sum, total| {
                         self.plus(&sum, &total.map(|total| group.worth(total)))
                     });
                 }
@@ -64,7 +64,7 @@ impl<W: Weight> Solver<W> {
                 self.of_every_pair(left, *operator, right)
             }
             _ => {
-                let Spread { entries, lost } = self.spread(node)?;
+                let SparsePmf { entries, lost } = self.spread(node)?;
                 let chances = entries
                     .into_iter()
                     .map(|(value, chance)| (value.into(), chance));
@@ -104,11 +104,11 @@ impl<W: Weight> Solver<W> {
         })
     }
 
-    fn of_a_pool(&mut self, pool: &Pool) -> Result<Spread<W>> {
+    fn of_a_pool(&mut self, pool: &Pool) -> Result<SparsePmf<W>> {
         let counts = self.spread(&pool.count)?;
-        let mut all = Spread {
+        let mut all = SparsePmf {
             lost: counts.lost,
-            ..Spread::NOTHING
+            ..SparsePmf::NOTHING
         };
         for (count, chance) in &counts.entries {
             let dice = usize::try_from(*count)
@@ -121,8 +121,8 @@ impl<W: Weight> Solver<W> {
         Ok(all)
     }
 
-    fn of_so_many(&mut self, dice: usize, pool: &Pool) -> Result<Spread<W>> {
-        let (modifiers, mut die) = (&pool.modifiers[..], Spread::of_a_die(&pool.die));
+    fn of_so_many(&mut self, dice: usize, pool: &Pool) -> Result<SparsePmf<W>> {
+        let (modifiers, mut die) = (&pool.modifiers[..], of_a_die(&pool.die));
         let keeps = |modifier: &Modifier| modifier.keep().is_some();
         let Some((first, last)) = modifiers
             .iter()
@@ -154,7 +154,7 @@ impl<W: Weight> Solver<W> {
         let face = |(value, chance)| {
             Ok(Face {
                 chance,
-                worth: self.worth(&Spread::certain(value), after, pool)?,
+                worth: self.worth(&SparsePmf::certain(value), after, pool)?,
             })
         };
         let faces = die.entries.into_iter().map(face).collect::<Result<_>>()?;

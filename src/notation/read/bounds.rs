@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 use crate::notation::chances::Floats;
 use crate::notation::tree::{Group, Modifier, Node, Operator, Pool, floor, overflow};
 use crate::support::error::{Error, Result};
+use crate::support::watch::Watch;
 
 /// A run of explosions that is rarer than this is left to be caught as it is rolled.
 const NEGLIGIBLE: f64 = 1e-30;
@@ -170,7 +171,7 @@ pub fn check_divisor(divisor: &Node) -> Result<()> {
     /// Enough to list a small divisor, such as `2*d2-3`, which spans zero and never is zero.
     const WORK: u64 = 1_000_000;
     let is_never_zero = || {
-        let spread = Floats::new(WORK, NEGLIGIBLE).spread(divisor);
+        let spread = Floats::new(WORK, NEGLIGIBLE, &Watch::new()).spread(divisor);
         spread.is_ok_and(|spread| {
             spread.lost == 0.0 && spread.entries.iter().all(|(value, _)| *value != 0)
         })

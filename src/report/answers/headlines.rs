@@ -3,9 +3,9 @@
 use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::{Figure, Finding};
 use crate::play::contest::Contest;
+use crate::prob::stats::Estimate;
 use crate::report::numbers::Printed;
 use crate::rules::Quantity;
-use crate::solve::stats::Estimate;
 
 /// It has an exact figure, an estimate, or both.
 pub struct Headline<'a> {

@@ -6,8 +6,8 @@ use crate::analysis::answer::{Answer, Sample};
 use crate::analysis::figure::Findings;
 use crate::analysis::odds::Odds;
 use crate::play::contest::Contest;
+use crate::prob::stats::Estimate;
 use crate::report::json::{FigureJson, GameJson, Object, Plain};
-use crate::solve::stats::Estimate;
 
 #[derive(Serialize)]
 #[serde(untagged)]

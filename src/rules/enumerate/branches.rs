@@ -6,9 +6,9 @@ use dashu_int::UBig;
 
 use super::outcomes::{Multiset, Outcomes, marked_counts};
 use super::totals::Totals;
+use crate::prob::Chance;
 use crate::rules::faults::{impure, too_many_outcomes};
 use crate::rules::{Die, Ledger, MarkedDie, Request};
-use crate::solve::number::Chance;
 use crate::support::error::Result;
 use crate::support::interner::Interner;
 use crate::support::limits;

@@ -7,9 +7,9 @@ use dashu_int::{IBig, UBig};
 use rustc_hash::FxHashMap;
 
 use super::outcomes::{Outcome, Outcomes, multisets};
+use crate::prob::common_unit;
 use crate::rules::Die;
 use crate::rules::faults::too_many_outcomes;
-use crate::solve::number::common_unit;
 use crate::support::error::Result;
 use crate::support::limits;
 

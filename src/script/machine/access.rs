@@ -9,7 +9,7 @@ use super::memory::Slot;
 use crate::script::arrays::{self, place_at};
 use crate::script::builtins::{Changing, unknown_function};
 use crate::script::code::{Constant, Operand, Program, Root, Target, Turn};
-use crate::script::halt::{Fallible, Halt, Spending, mistake, too_large};
+use crate::script::halt::{Fallible, Fuel, Halt, mistake, too_large};
 use crate::script::library;
 use crate::script::operators::{Operator, unshared};
 use crate::script::value::{Map, Text, Val};
@@ -25,7 +25,7 @@ impl Machine {
             self.memory.this()?,
             &self.memory.constants[key as usize],
             true,
-            &mut self.spending,
+            &mut self.fuel,
         )
     }
 
@@ -34,7 +34,7 @@ impl Machine {
             self.memory.get(of),
             &self.memory.constants[key as usize],
             true,
-            &mut self.spending,
+            &mut self.fuel,
         )?;
         self.memory.release(&[of]);
         Ok(value)
@@ -45,7 +45,7 @@ impl Machine {
             self.memory.get(of),
             self.memory.get(index),
             false,
-            &mut self.spending,
+            &mut self.fuel,
         )?;
         self.memory.release(&[of]);
         Ok(value)
@@ -65,7 +65,7 @@ impl Machine {
                 self.keep_as_the_spare(old);
                 Ok(())
             }
-            ([], _) => assign(self.memory.at(slot), operator, value, &mut self.spending),
+            ([], _) => assign(self.memory.at(slot), operator, value, &mut self.fuel),
             ([path @ .., last], _) => self.store_deeply(slot, path, last, operator, value),
         }
     }
@@ -80,15 +80,13 @@ impl Machine {
         value: Val,
     ) -> Fallible<()> {
         let index = self.memory.get(last.index).clone();
-        self.with_target(slot, path, |whole, spending| match whole {
-            Val::Text(_) | Val::Int(_) => {
-                store_in_a_scalar(whole, &index, operator, value, spending)
-            }
+        self.with_target(slot, path, |whole, fuel| match whole {
+            Val::Text(_) | Val::Int(_) => store_in_a_scalar(whole, &index, operator, value, fuel),
             _ => assign(
-                part_to_change(whole, &index, operator.is_none(), spending)?,
+                part_to_change(whole, &index, operator.is_none(), fuel)?,
                 operator,
                 value,
-                spending,
+                fuel,
             ),
         })
     }
@@ -106,10 +104,10 @@ impl Machine {
             .iter()
             .for_each(|&argument| others.push(self.memory.take(argument)));
         let slot = self.writable(target.root)?;
-        self.with_target(slot, &target.path, |subject, spending| {
+        self.with_target(slot, &target.path, |subject, fuel| {
             if let Val::List(items) = subject
                 && let Some(result) =
-                    arrays::change(how, unshared(items, spending)?, &mut others, spending)?
+                    arrays::change(how, unshared(items, fuel)?, &mut others, fuel)?
             {
                 return Ok(result);
             }
@@ -120,7 +118,7 @@ impl Machine {
                     &program.signatures(),
                 )
             };
-            library::change(name, subject, &others, spending)?
+            library::change(name, subject, &others, fuel)?
                 .ok_or_else(|| Halt::mistake(unknown(subject)))
         })
     }
@@ -130,10 +128,10 @@ impl Machine {
         &mut self,
         slot: Slot,
         path: &[Turn],
-        work: impl FnOnce(&mut Val, &mut Spending) -> Fallible<T>,
+        work: impl FnOnce(&mut Val, &mut Fuel) -> Fallible<T>,
     ) -> Fallible<T> {
         if path.is_empty() {
-            return work(self.memory.at(slot), &mut self.spending);
+            return work(self.memory.at(slot), &mut self.fuel);
         }
         let path: SmallVec<[Val; 2]> = path
             .iter()
@@ -141,9 +139,9 @@ impl Machine {
             .collect();
         let mut subject = self.memory.at(slot);
         for index in &path {
-            subject = part_to_change(subject, index, false, &mut self.spending)?;
+            subject = part_to_change(subject, index, false, &mut self.fuel)?;
         }
-        work(subject, &mut self.spending)
+        work(subject, &mut self.fuel)
     }
 
     #[inline(always)]
@@ -175,7 +173,7 @@ fn assign(
     target: &mut Val,
     operator: Option<Operator>,
     value: Val,
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<()> {
     let Some(operator) = operator else {
         target.replace(value);
@@ -187,17 +185,12 @@ fn assign(
         *own = result;
         return Ok(());
     }
-    operator.update(target, value, spending)
+    operator.update(target, value, fuel)
 }
 
 /// With `is_after_a_dot`, a key can also name a getter, as in `dice.len`.
 #[inline(always)]
-fn part_of(
-    whole: &Val,
-    index: &Val,
-    is_after_a_dot: bool,
-    spending: &mut Spending,
-) -> Fallible<Val> {
+fn part_of(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> Fallible<Val> {
     let found = match (whole, index) {
         (Val::Map(map), Val::Text(key)) => map.get(key),
         (Val::List(items), Val::Int(index)) => {
@@ -208,30 +201,25 @@ fn part_of(
     match found {
         Some(Val::Int(number)) => Ok(Val::Int(*number)),
         Some(part) => Ok(part.clone()),
-        None => unusual_part(whole, index, is_after_a_dot, spending),
+        None => unusual_part(whole, index, is_after_a_dot, fuel),
     }
 }
 
 #[inline(never)]
-fn unusual_part(
-    whole: &Val,
-    index: &Val,
-    is_after_a_dot: bool,
-    spending: &mut Spending,
-) -> Fallible<Val> {
+fn unusual_part(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> Fallible<Val> {
     let both = [whole.clone(), index.clone()];
     let found = match (whole, index) {
         (Val::Map(_), _) => None,
         (Val::List(items), Val::Text(key)) if is_after_a_dot && **key == "len" => {
             Some(Val::Int(items.len() as i64))
         }
-        (_, Val::Text(key)) => library::call(&format!("get${key}"), &both[..1], spending)?,
+        (_, Val::Text(key)) => library::call(&format!("get${key}"), &both[..1], fuel)?,
         (Val::Text(_), Val::Int(_)) => {
-            library::call("get", &both, spending)?.filter(|letter| !matches!(letter, Val::Unit))
+            library::call("get", &both, fuel)?.filter(|letter| !matches!(letter, Val::Unit))
         }
-        (Val::Text(_), Val::Range(_)) => library::call("sub_string", &both, spending)?,
-        (Val::Int(_), Val::Int(_)) => library::call("get_bit", &both, spending)?,
-        (Val::Int(_), Val::Range(_)) => library::call("get_bits", &both, spending)?,
+        (Val::Text(_), Val::Range(_)) => library::call("sub_string", &both, fuel)?,
+        (Val::Int(_), Val::Int(_)) => library::call("get_bit", &both, fuel)?,
+        (Val::Int(_), Val::Range(_)) => library::call("get_bits", &both, fuel)?,
         _ => None,
     };
     found.ok_or_else(|| no_such_part(whole, index))
@@ -243,17 +231,17 @@ fn store_in_a_scalar(
     index: &Val,
     operator: Option<Operator>,
     value: Val,
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<()> {
-    let mut part = unusual_part(whole, index, false, spending)?;
-    assign(&mut part, operator, value, spending)?;
+    let mut part = unusual_part(whole, index, false, fuel)?;
+    assign(&mut part, operator, value, fuel)?;
     let setter = match (&*whole, index) {
         (Val::Text(_), _) => "set",
         (_, Val::Range(_)) => "set_bits",
         _ => "set_bit",
     };
     let message = format!("cannot put {} into {} here", part.a_type(), whole.a_type());
-    library::change(setter, whole, &[index.clone(), part], spending)?
+    library::change(setter, whole, &[index.clone(), part], fuel)?
         .map(drop)
         .ok_or_else(|| mistake(message))
 }
@@ -263,7 +251,7 @@ fn part_to_change<'a>(
     whole: &'a mut Val,
     index: &Val,
     may_add: bool,
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<&'a mut Val> {
     let place = match (&*whole, index) {
         (Val::Map(map), Val::Text(key)) => {
@@ -273,14 +261,13 @@ fn part_to_change<'a>(
         _ => None,
     };
     match (whole, place, index) {
-        (Val::List(items), Some(Ok(place)), _) => Ok(&mut unshared(items, spending)?[place]),
+        (Val::List(items), Some(Ok(place)), _) => Ok(&mut unshared(items, fuel)?[place]),
         (Val::Map(map), Some(place), Val::Text(key)) => {
             if Rc::strong_count(map) > 1 {
-                spending.new_list(map.values.len())?;
+                fuel.new_list(map.values.len())?;
             }
             let map = Rc::make_mut(map);
-            let place =
-                place.or_else(|place| add_key(map, place, key, spending).map(|()| place))?;
+            let place = place.or_else(|place| add_key(map, place, key, fuel).map(|()| place))?;
             Ok(&mut map.values[place])
         }
         (whole, ..) => Err(no_such_part(whole, index)),
@@ -288,12 +275,12 @@ fn part_to_change<'a>(
 }
 
 #[cold]
-fn add_key(map: &mut Map, place: usize, key: &Text, spending: &mut Spending) -> Fallible<()> {
+fn add_key(map: &mut Map, place: usize, key: &Text, fuel: &mut Fuel) -> Fallible<()> {
     let length = map.keys.len() + 1;
     if length > limits::MAP_ITEMS {
         return Err(too_large());
     }
-    spending.grow(
+    fuel.grow(
         if Rc::strong_count(&map.keys) > 1 {
             length
         } else {
@@ -301,7 +288,7 @@ fn add_key(map: &mut Map, place: usize, key: &Text, spending: &mut Spending) -> 
         },
         length,
     )?;
-    spending.scan(length / 4)?;
+    fuel.scan(length / 4)?;
     Rc::make_mut(&mut map.keys).insert(place, key.clone());
     map.values.insert(place, Val::Unit);
     Ok(())

@@ -19,7 +19,7 @@ impl Machine {
 
     #[inline(always)]
     fn gather_into(&mut self, list: &mut List, operands: &[Operand]) -> Fallible<()> {
-        self.spending.new_list(operands.len())?;
+        self.fuel.new_list(operands.len())?;
         for &operand in operands {
             list.push(self.memory.take(operand));
         }
@@ -62,18 +62,17 @@ impl Machine {
             let _ = match self.memory.take(part) {
                 Val::Text(words) => text.write_str(&words),
                 Val::Int(number) => write!(text, "{number}"),
-                other => match library::call(
-                    "to_string",
-                    std::slice::from_ref(&other),
-                    &mut self.spending,
-                )? {
-                    Some(Val::Text(words)) if !matches!(other, Val::Function(_)) => {
-                        text.write_str(&words)
+                other => {
+                    match library::call("to_string", std::slice::from_ref(&other), &mut self.fuel)?
+                    {
+                        Some(Val::Text(words)) if !matches!(other, Val::Function(_)) => {
+                            text.write_str(&words)
+                        }
+                        _ => text.write_str(&library::shown(&other)),
                     }
-                    _ => text.write_str(&library::shown(&other)),
-                },
+                }
             };
-            self.spending.new_text(text.len())?;
+            self.fuel.new_text(text.len())?;
         }
         Ok(Val::text(text))
     }

@@ -102,7 +102,7 @@ impl Machine {
                 .into());
         }
         let registers = program.functions[code].registers;
-        self.spending.scan(registers)?;
+        self.fuel.scan(registers)?;
         let memory = &mut self.memory;
         memory.resize(base + registers);
         memory.callers.push(std::mem::replace(
@@ -256,7 +256,7 @@ impl Machine {
             .truncate(self.memory.frame.base + program.functions[self.memory.frame.code].registers);
         self.memory.set(handler.caught, caught);
         self.memory.frame.address = handler.start;
-        self.spending.new_list(16)
+        self.fuel.new_list(16)
     }
 
     fn as_a_map(&self, error: &Error, program: &Program) -> Val {
@@ -295,7 +295,7 @@ impl Machine {
             Cause::Mistake(error) | Cause::Fault(error) => error,
             Cause::Thrown(value) => {
                 let said = self
-                    .spending
+                    .fuel
                     .weigh(value.contents())
                     .map(|_| library::shown(&value))
                     .unwrap_or_default();

@@ -11,7 +11,7 @@ use crate::rules::{Mark, Table};
 use crate::script::code::{Address, Program};
 use crate::script::dice::Bag;
 use crate::script::forgetting::Forgetting;
-use crate::script::halt::Spending;
+use crate::script::halt::Fuel;
 use crate::script::liveness::Demands;
 use crate::script::narrowing::Narrowings;
 use crate::script::syntax::Literal;
@@ -67,7 +67,7 @@ impl<'a> Context<'a> {
 #[derive(Default)]
 pub struct Machine {
     pub(super) memory: Memory,
-    pub(super) spending: Spending,
+    pub(super) fuel: Fuel,
     pub(super) key_sets: Vec<Keys>,
     pub(super) state_keys: Keys,
     /// By constant, its place among those keys, if it is one.
@@ -96,7 +96,7 @@ pub struct Machine {
 #[derive(Default)]
 pub struct Snapshot {
     pub memory: Memory,
-    pub spending: Spending,
+    pub fuel: Fuel,
     pub mark: Mark,
 }
 

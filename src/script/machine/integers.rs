@@ -64,16 +64,16 @@ impl Machine {
         how: Reading,
         arguments: &[Operand],
     ) -> Fallible<Option<i64>> {
-        let (memory, spending) = (&self.memory, &mut self.spending);
+        let (memory, fuel) = (&self.memory, &mut self.fuel);
         let [items @ Operand::Variable(_), others @ ..] = arguments else {
             return Ok(None);
         };
         let other = others.first().map(|&other| memory.get(other));
         Ok(match (how, memory.get(*items), other) {
             (Reading::Count, Val::List(items), Some(wanted @ Val::Int(_))) => {
-                Some(arrays::count_one(items, wanted, spending)? as i64)
+                Some(arrays::count_one(items, wanted, fuel)? as i64)
             }
-            (Reading::Sum, Val::List(items), None) => Some(arrays::sum(items, spending)?),
+            (Reading::Sum, Val::List(items), None) => Some(arrays::sum(items, fuel)?),
             _ => None,
         })
     }

@@ -152,7 +152,7 @@ impl Machine {
         self.before(asking, table)?;
         let OpenRoll { die, parts } = &mut self.memory.rolls[roll];
         let old = parts.remove(part);
-        self.spending.scan(die.faces.len())?;
+        self.fuel.scan(die.faces.len())?;
         if narrowing == Narrowing::EveryFace {
             let ranks: Vec<usize> = old.faces.ranks().collect();
             let handful = table.handful(old.count, || die.restricted_to(&old.faces), &die.die)?;

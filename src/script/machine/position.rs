@@ -9,7 +9,7 @@ use crate::rules::Ending;
 use crate::script::code::Register;
 use crate::script::demand::{Counted, Demand};
 use crate::script::faces::Faces;
-use crate::script::halt::{Fallible, Spending, too_large};
+use crate::script::halt::{Fallible, Fuel, too_large};
 use crate::script::open_roll::{OpenRoll, Part, Unknown};
 use crate::script::order::same;
 use crate::script::packing::{Packed, Reader, Writer};
@@ -21,7 +21,7 @@ use crate::support::limits;
 /// Numbers cells and open rolls in the order that they are met.
 struct Tidier<'a> {
     machine: &'a Machine,
-    spending: Spending,
+    fuel: Fuel,
     cells: Vec<usize>,
     /// Each with the faces that anything can still see.
     rolls: Vec<(usize, Faces)>,
@@ -41,7 +41,7 @@ fn place_in<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> usize {
 
 impl Tidier<'_> {
     fn value(&mut self, value: &Val) -> Fallible<Val> {
-        self.spending.weigh(value.contents())?;
+        self.fuel.weigh(value.contents())?;
         Ok(self.weighed(value))
     }
 
@@ -250,7 +250,7 @@ impl Machine {
     ) -> Fallible<(Packed, Option<(usize, Unknown)>)> {
         let mut tidier = Tidier {
             machine: self,
-            spending: Spending::default(),
+            fuel: Fuel::default(),
             cells: Vec::new(),
             rolls: Vec::new(),
             first_unsettled: None,

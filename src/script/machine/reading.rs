@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::core::{Context, Machine, value_of};
 use crate::script::builtins::{Reading, unknown_function};
 use crate::script::code::{Operand, Program};
-use crate::script::halt::{Fallible, Halt, Spending, mistake};
+use crate::script::halt::{Fallible, Fuel, Halt, mistake};
 use crate::script::syntax::Range;
 use crate::script::value::{Function, Val};
 use crate::script::{arrays, library};
@@ -20,22 +20,16 @@ impl Machine {
         arguments: &[Operand],
         context: &Context<'_>,
     ) -> Fallible<Val> {
-        let (memory, spending, program) = (&self.memory, &mut self.spending, context.program());
+        let (memory, fuel, program) = (&self.memory, &mut self.fuel, context.program());
         let found = match *arguments {
-            [first] => read(how, memory.get(first), &[], program, spending),
-            [first, second] => read(
-                how,
-                memory.get(first),
-                &[memory.get(second)],
-                program,
-                spending,
-            ),
+            [first] => read(how, memory.get(first), &[], program, fuel),
+            [first, second] => read(how, memory.get(first), &[memory.get(second)], program, fuel),
             [first, second, third] => read(
                 how,
                 memory.get(first),
                 &[memory.get(second), memory.get(third)],
                 program,
-                spending,
+                fuel,
             ),
             _ => Ok(None),
         };
@@ -55,7 +49,7 @@ impl Machine {
         program: &Program,
     ) -> Fallible<Val> {
         let values = self.memory.copies_of(arguments);
-        library::call(name, &values, &mut self.spending)?
+        library::call(name, &values, &mut self.fuel)?
             .ok_or_else(|| Halt::mistake(unknown_function(name, &values, &program.signatures())))
     }
 }
@@ -67,7 +61,7 @@ fn read(
     first: &Val,
     others: &[&Val],
     program: &Program,
-    spending: &mut Spending,
+    fuel: &mut Fuel,
 ) -> Fallible<Option<Val>> {
     use Reading::*;
     Ok(Some(match (how, first, others) {
@@ -78,10 +72,10 @@ fn read(
         }
         (HasFunction, ..) => Val::False,
         (TypeOf, ..) => {
-            spending.new_text(0)?;
+            fuel.new_text(0)?;
             Val::text(first.type_name())
         }
-        (_, Val::List(items), _) => return arrays::read(how, items, others, spending),
+        (_, Val::List(items), _) => return arrays::read(how, items, others, fuel),
         (Not, ..) => return Ok(first.flag().map(|flag| Val::bool(!flag))),
         (Negate, Val::Int(number), _) => return Ok(number.checked_neg().map(Val::Int)),
         (Abs, Val::Int(number), _) => return Ok(number.checked_abs().map(Val::Int)),
@@ -102,7 +96,7 @@ fn read(
             Machine::code_of(first, program, 0, 2)
                 .map_or(0, |code| program.functions[code].parameters.len() as i64),
         ),
-        (Reading::Range, ..) => return range(first, others, spending),
+        (Reading::Range, ..) => return range(first, others, fuel),
         _ => return Ok(None),
     }))
 }
@@ -117,7 +111,7 @@ fn option(name: &str, program: &Program) -> Fallible<Val> {
     Ok(value_of(&options.get(name)?.into()))
 }
 
-fn range(first: &Val, others: &[&Val], spending: &mut Spending) -> Fallible<Option<Val>> {
+fn range(first: &Val, others: &[&Val], fuel: &mut Fuel) -> Fallible<Option<Val>> {
     let (start, end, step) = match (first, others) {
         (&Val::Int(start), &[&Val::Int(end)]) => (start, end, None),
         (&Val::Int(start), &[&Val::Int(end), &Val::Int(step)]) => (start, end, Some(step)),
@@ -125,7 +119,7 @@ fn range(first: &Val, others: &[&Val], spending: &mut Spending) -> Fallible<Opti
             (range.start, range.end, Some(step))
         }
         (&Val::Float(start), &[&Val::Float(end), &Val::Float(step)]) => {
-            return floats(start.get(), end.get(), step.get(), spending).map(Some);
+            return floats(start.get(), end.get(), step.get(), fuel).map(Some);
         }
         _ => return Ok(None),
     };
@@ -140,11 +134,11 @@ fn range(first: &Val, others: &[&Val], spending: &mut Spending) -> Fallible<Opti
     }))))
 }
 
-fn floats(start: f64, end: f64, step: f64, spending: &mut Spending) -> Fallible<Val> {
+fn floats(start: f64, end: f64, step: f64, fuel: &mut Fuel) -> Fallible<Val> {
     let mut all = Vec::new();
     let values = std::iter::successors(Some(start), |value| Some(value + step));
     for value in values.take_while(|&value| if step > 0.0 { value < end } else { value > end }) {
-        spending.grow(1, all.len() + 1)?;
+        fuel.grow(1, all.len() + 1)?;
         all.push(Val::float(value));
     }
     Ok(Val::list(all))

@@ -82,7 +82,7 @@ impl Machine {
             let instructions = &program.functions[code].instructions[..];
             let last = self.run_forwards::<IS_MERGING>(instructions, first, context)?;
             // Instructions are paid for a stretch at a time, with those that were jumped over.
-            self.spending.operate((last.address - first) as usize + 1)?;
+            self.fuel.operate((last.address - first) as usize + 1)?;
             match &instructions[last.address as usize] {
                 _ if last.is_done => {}
                 Return(_) if self.memory.callers.len() == depth => return Ok(()),
@@ -230,7 +230,7 @@ impl Machine {
     fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Fallible<Val> {
         let memory = &mut self.memory;
 
-        let result = operator.apply(memory.get(left), memory.get(right), &mut self.spending)?;
+        let result = operator.apply(memory.get(left), memory.get(right), &mut self.fuel)?;
         memory.release(&[left, right]);
         Ok(result)
     }
@@ -258,7 +258,7 @@ impl Machine {
                 (to, self.memory.at(slot).clone())
             }
             NewCell { to, from } => {
-                self.spending.grow(1, 1)?;
+                self.fuel.grow(1, 1)?;
                 let value = self.memory.take(*from);
                 self.memory.cells.push(value);
                 (to, Val::Cell(self.memory.cells.len() - 1))
@@ -295,7 +295,7 @@ impl Machine {
         match *test {
             Test::Always => Ok(true),
             Test::Compare(comparison, left, right) => {
-                comparison.holds(memory.get(left), memory.get(right), &mut self.spending)
+                comparison.holds(memory.get(left), memory.get(right), &mut self.fuel)
             }
             Test::Value(value) => memory
                 .get(value)

@@ -7,7 +7,7 @@ use super::memory::{Frame, STATE};
 use crate::notation::Expression;
 use crate::rules::{Ending, Stop, Table, Value};
 use crate::script::code::{Instruction, Operand, Program};
-use crate::script::halt::{Cause, Fallible, Halt, Spending};
+use crate::script::halt::{Cause, Fallible, Fuel, Halt};
 use crate::script::library::to_value;
 use crate::script::packing::{Packed, Reader, Writer};
 use crate::script::shape::{Misfit, Shape};
@@ -44,7 +44,7 @@ impl Machine {
             },
             0,
         );
-        let weighed = result.and_then(|value| self.spending.weigh(value.contents()).map(|_| value));
+        let weighed = result.and_then(|value| self.fuel.weigh(value.contents()).map(|_| value));
         weighed.map_err(|halt| {
             self.explain(
                 halt,
@@ -66,7 +66,7 @@ impl Machine {
             memory.summing = None;
         }
         (memory.breadth, memory.has_asked) = (1, false);
-        self.spending = Spending::default();
+        self.fuel = Fuel::default();
     }
 
     #[inline(always)]
@@ -141,7 +141,7 @@ impl Machine {
         if let Some(depth) = table.depth_to_go_back_to() {
             let snapshot = &self.snapshots[depth];
             self.memory.copy_from(&snapshot.memory);
-            self.spending = snapshot.spending;
+            self.fuel = snapshot.fuel;
             table.go_back_to(&snapshot.mark);
         } else {
             table.is_from_a_position = state.is_a_position();
@@ -183,7 +183,7 @@ impl Machine {
                 }),
             Err(halt) => Err(halt),
         };
-        table.work += self.spending.operations;
+        table.work += self.fuel.operations;
         table.state_bytes = if state.0.spilled() {
             state.0.capacity()
         } else {

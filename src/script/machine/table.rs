@@ -113,9 +113,9 @@ impl Machine {
             (Score, Some(&Val::Int(points)), _) => table.score(points),
             (Tally, Some(Val::Text(name)), Some(&Val::Int(amount))) => table.tally(name, amount),
             (Say, Some(text), _) if table.events.is_some() => {
-                self.spending.weigh(text.contents())?;
+                self.fuel.weigh(text.contents())?;
                 let text = shown(text);
-                self.spending.new_list(text.len().min(ARRAY_ITEMS))?;
+                self.fuel.new_list(text.len().min(ARRAY_ITEMS))?;
                 table.say(text);
             }
             (Say, ..) => {}
@@ -143,7 +143,7 @@ impl Machine {
         if table.is_merging() && should_pause {
             return Err(Cause::Paused.into());
         }
-        table.work += std::mem::take(&mut self.spending.operations);
+        table.work += std::mem::take(&mut self.fuel.operations);
         if let Some(depth) = table.depth_of_a_new_fork() {
             self.take_a_snapshot(depth, table);
         }
@@ -158,7 +158,7 @@ impl Machine {
         }
         let snapshot = &mut self.snapshots[depth];
         snapshot.memory.copy_from(&self.memory);
-        snapshot.spending = self.spending;
+        snapshot.fuel = self.fuel;
         table.mark(&mut snapshot.mark);
     }
 
@@ -194,7 +194,7 @@ impl Machine {
             }
             AtTable::Roll => {
                 table.roll_into(count, &die.die, &mut self.faces)?;
-                self.spending.new_list(count)?;
+                self.fuel.new_list(count)?;
                 self.as_an_array(die)
             }
             _ => die.face(table.roll_total(count, &die.die)?),

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::window::{LARGEST_TOTAL, Shift};
+use crate::prob::Pmf;
 use crate::solve::elimination::{Elimination, Link, Row};
-use crate::solve::pmf::Pmf;
 use crate::solve::walk::Walk;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
@@ -31,12 +31,7 @@ struct InnerEdge<'a> {
 
 impl Cycle {
     /// `amounts` are by label.
-    pub fn new(
-        walk: &Walk,
-        members: &[u32],
-        amounts: &[Pmf],
-        meter: &mut Meter<'_>,
-    ) -> Result<Self> {
+    pub fn new(walk: &Walk, members: &[u32], amounts: &[Pmf], meter: &mut Meter) -> Result<Self> {
         // Paid first, so that a component too large to solve is refused before it is laid out.
         let size: u64 = members
             .iter()

@@ -7,8 +7,7 @@ use std::cmp::Reverse;
 use super::cycle::Cycle;
 use super::totals::Distribution;
 use super::window::{LARGEST_TOTAL, Rows, Start, Window, mirrored, sum_of, too_wide};
-use crate::solve::number::ROUNDING;
-use crate::solve::pmf::Pmf;
+use crate::prob::{Pmf, ROUNDING};
 use crate::solve::walk::Walk;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
@@ -37,7 +36,7 @@ pub struct Flow<'a> {
     cells: u64,
     most_cells: u64,
     result: Distribution,
-    meter: Meter<'a>,
+    meter: Meter,
 }
 
 /// The mean number of visits to one node of a component.
@@ -54,7 +53,7 @@ impl<'a> Flow<'a> {
         amounts: Vec<Pmf>,
         most_lost: f64,
         most_cells: u64,
-        meter: Meter<'a>,
+        meter: Meter,
     ) -> Self {
         let mut arriving = vec![Pmf::default(); walk.graph.len()];
         arriving[0] = Pmf::point(0);

@@ -8,9 +8,8 @@ mod flow;
 mod totals;
 mod window;
 
-use super::number::common_unit;
-use super::pmf::Pmf;
 use super::walk::{Reward, Walk};
+use crate::prob::{Pmf, common_unit};
 use crate::support::error::Result;
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};

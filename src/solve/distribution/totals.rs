@@ -1,6 +1,6 @@
 //! The chance of each total, and how far it can be trusted.
 
-use crate::solve::pmf::Pmf;
+use crate::prob::Pmf;
 use crate::solve::walk::Rounding;
 
 #[derive(Default)]

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::solve::pmf::Pmf;
+use crate::prob::Pmf;
 use crate::support::error::Error;
 
 /// Keeps sums of totals clear of overflow.

@@ -26,7 +26,7 @@ impl Graph {
         &self,
         mut kept: Vec<bool>,
         needs_all: impl Fn(usize) -> bool,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<EndComponents> {
         let predecessors = self.predecessors().of_node;
         loop {

@@ -2,8 +2,8 @@
 
 use dashu_ratio::RBig;
 
+use crate::prob::Number;
 use crate::solve::graph::{Components, Graph};
-use crate::solve::number::Number;
 use crate::solve::walk::{Reward, Walk, Wanted};
 
 pub struct ExactWalk<'a> {

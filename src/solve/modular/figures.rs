@@ -8,7 +8,7 @@ use super::numerators::Numerators;
 use super::remainders::Remainders;
 use super::residues::{BITS_A_BATCH, Batch};
 use super::scale::Scale;
-use crate::solve::number::Number;
+use crate::prob::Number;
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
@@ -28,7 +28,7 @@ impl ExactWalk<'_> {
     }
 
     /// Those that are wanted, in order.
-    pub fn figures(&self, meter: &mut Meter<'_>) -> Result<Vec<Number>> {
+    pub fn figures(&self, meter: &mut Meter) -> Result<Vec<Number>> {
         let scale = Scale::new(self, meter)?;
         let room_for = |power: u64| Remainders::for_bits(scale.bits * power);
         let mut denominator = room_for(1);

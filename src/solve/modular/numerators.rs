@@ -5,8 +5,8 @@ use dashu_ratio::RBig;
 use super::exact_walk::ExactWalk;
 use super::residues::{Batch, DIVISION_WORK, PRODUCT_WORK, Residues};
 use super::scale::Scale;
+use crate::prob::{Field, Semiring};
 use crate::solve::expected_visits::ExpectedVisits;
-use crate::solve::field::Field;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -34,7 +34,7 @@ impl<'b> Numerators<'b> {
         walk: &ExactWalk<'_>,
         batch: &'b Batch,
         scale: &Scale,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<Self> {
         let graph = walk.graph;
         meter.spend(dividing_work(walk))?;
@@ -71,7 +71,7 @@ fn moments<'b>(
     batch: &'b Batch,
     expected_visits: &ExpectedVisits<'_, Residues<'b>>,
     visits: &[Residues<'b>],
-    meter: &mut Meter<'_>,
+    meter: &mut Meter,
 ) -> Result<[Residues<'b>; 2]> {
     let graph = walk.graph;
     meter.spend(MOMENTS_WORK * graph.edges.len() as u64)?;

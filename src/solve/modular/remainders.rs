@@ -34,7 +34,7 @@ impl Remainders {
             .saturating_sub(self.modulus.bit_len() as u64)
     }
 
-    pub fn add(&mut self, residues: &Residues<'_>, meter: &mut Meter<'_>) -> Result<()> {
+    pub fn add(&mut self, residues: &Residues<'_>, meter: &mut Meter) -> Result<()> {
         for (prime, residue) in residues.known() {
             if self.bits_lacking() == 0 {
                 break;

@@ -7,7 +7,7 @@ use dashu_int::{Sign, UBig};
 use dashu_ratio::RBig;
 
 use super::primes::{PRIME_BITS, primes};
-use crate::solve::field::Field;
+use crate::prob::{Field, Semiring};
 
 /// How many primes are in a batch.
 const LANES: usize = 32;
@@ -122,9 +122,27 @@ impl Residues<'_> {
     }
 }
 
-impl Field for Residues<'_> {
+impl Semiring for Residues<'_> {
     const IS_EXACT: bool = true;
 
+    fn zero() -> Self {
+        Self::whole(0)
+    }
+
+    fn plus(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a + b)
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self.combine(other, |a, b| a * b)
+    }
+
+    fn cost(&self) -> u64 {
+        PRODUCT_WORK
+    }
+}
+
+impl Field for Residues<'_> {
     fn whole(number: i64) -> Self {
         debug_assert!(
             number.abs() < 1 << (PRIME_BITS - 2),
@@ -136,16 +154,8 @@ impl Field for Residues<'_> {
         }
     }
 
-    fn plus(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a + b)
-    }
-
     fn minus(&self, other: &Self) -> Self {
         self.combine(other, |a, b| a - b)
-    }
-
-    fn times(&self, other: &Self) -> Self {
-        self.combine(other, |a, b| a * b)
     }
 
     /// One of the two must belong to a batch.
@@ -161,9 +171,5 @@ impl Field for Residues<'_> {
             Some(batch) => batch.reduce(|lane| self.of[lane] + a.of[lane] * b.of[lane]),
             None => self.plus(&a.times(b)),
         };
-    }
-
-    fn cost(&self) -> u64 {
-        PRODUCT_WORK
     }
 }

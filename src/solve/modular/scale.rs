@@ -14,8 +14,7 @@ use dashu_ratio::RBig;
 
 use super::exact_walk::ExactWalk;
 use super::residues::{Batch, Residues};
-use crate::solve::field::Field;
-use crate::solve::number::common_multiple;
+use crate::prob::{Semiring, common_multiple};
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -33,7 +32,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn new(walk: &ExactWalk<'_>, meter: &mut Meter<'_>) -> Result<Self> {
+    pub fn new(walk: &ExactWalk<'_>, meter: &mut Meter) -> Result<Self> {
         let of_chances = common_denominator(walk.chances.iter().copied(), meter)?;
         let of_amounts = common_denominator(walk.amounts(), meter)?;
         let chances_in_a_product = chances_in_a_product(walk);
@@ -78,7 +77,7 @@ fn chances_in_a_product(walk: &ExactWalk<'_>) -> usize {
 
 fn common_denominator<'a>(
     fractions: impl Iterator<Item = &'a RBig>,
-    meter: &mut Meter<'_>,
+    meter: &mut Meter,
 ) -> Result<UBig> {
     let mut common = UBig::ONE;
     for fraction in fractions {

@@ -13,8 +13,8 @@
 
 use super::equations::{Objective, Owner, Subgame, largest};
 use super::iteration::QUICK_SWEEPS;
+use crate::prob::Scalar;
 use crate::solve::graph::{EdgeAt, EndComponents, Policy};
-use crate::solve::scalar::Scalar;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -46,7 +46,7 @@ struct Stalls {
 
 impl<N: Scalar> Subgame<N> {
     /// The bound, if sweeps soon show that every nearly best policy leaves.
-    pub(super) fn quick_bound(&self, values: &[N], meter: &mut Meter<'_>) -> Result<Option<f64>> {
+    pub(super) fn quick_bound(&self, values: &[N], meter: &mut Meter) -> Result<Option<f64>> {
         let residual =
             self.residual(&Objective::of_the_game(&self.gains), values) + self.gain_error;
         let margin = self.first_margin(values, residual);
@@ -81,7 +81,7 @@ impl<N: Scalar> Subgame<N> {
         &mut self,
         values: &[N],
         policy: &Policy,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<Bound> {
         let residual =
             self.residual(&Objective::of_the_game(&self.gains), values) + self.gain_error;
@@ -174,7 +174,7 @@ impl<N: Scalar> Subgame<N> {
         self.graph.all_edges().map(is_near).collect()
     }
 
-    fn stalls(&self, values: &[N], nearly_best: &[bool], meter: &mut Meter<'_>) -> Result<Stalls> {
+    fn stalls(&self, values: &[N], nearly_best: &[bool], meter: &mut Meter) -> Result<Stalls> {
         if !self.has_choices() {
             return Ok(Stalls {
                 edges: vec![false; nearly_best.len()],

@@ -7,9 +7,8 @@
 use dashu_ratio::RBig;
 
 use super::equations::{Objective, Owner, Subgame};
+use crate::prob::{Number, Scalar};
 use crate::solve::graph::{EXIT, Edge, EdgeAt, Graph, Policy};
-use crate::solve::number::Number;
-use crate::solve::scalar::Scalar;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -19,7 +18,7 @@ const DRAW_ONE_IN: u32 = 100_000_000;
 const TIE: f64 = 1e-5;
 
 impl<N: Scalar> Subgame<N> {
-    pub(super) fn discounted_policy(&self, meter: &mut Meter<'_>) -> Result<Policy> {
+    pub(super) fn discounted_policy(&self, meter: &mut Meter) -> Result<Policy> {
         let mut nearby = self.discounted(&self.stalls_of_one_player(meter)?);
         let mut values = vec![N::zero(); nearby.owners.len()];
         let mut policy = nearby.greedy(&values);
@@ -44,7 +43,7 @@ impl<N: Scalar> Subgame<N> {
 
     /// By edge, whether one player can keep taking it while the other never has a say. That is not allowed to last
     /// for ever, so it earns no draw.
-    fn stalls_of_one_player(&self, meter: &mut Meter<'_>) -> Result<Vec<bool>> {
+    fn stalls_of_one_player(&self, meter: &mut Meter) -> Result<Vec<bool>> {
         let mut stalls = vec![false; self.graph.edges.len()];
         for other in [Owner::Maximiser, Owner::Minimiser] {
             let open = self

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::prob::Scalar;
 use crate::solve::elimination::{Elimination, Link, Row};
 use crate::solve::graph::{Graph, Policy};
-use crate::solve::scalar::Scalar;
 
 /// Who decides which edge a node takes.
 #[derive(Clone, Copy, PartialEq, Eq)]

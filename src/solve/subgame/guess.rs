@@ -7,10 +7,9 @@
 use dashu_ratio::RBig;
 
 use super::equations::Subgame;
+use crate::prob::{Number, Scalar};
 use crate::solve::elimination::{Elimination, Link, Row};
 use crate::solve::graph::Policy;
-use crate::solve::number::Number;
-use crate::solve::scalar::Scalar;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -25,7 +24,7 @@ impl<N: Scalar> Subgame<N> {
         &self,
         gains: &[N],
         policy: &Policy,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<Option<Vec<N>>> {
         let nodes = 0..self.graph.len();
         if !N::IS_EXACT || nodes.len() < MIN_NODES {

@@ -1,9 +1,9 @@
 //! Value iteration and policy iteration. Neither is trusted in floats: the error bound is found afterwards.
 
 use super::equations::{Objective, Owner, Subgame, largest};
+use crate::prob::Scalar;
 use crate::solve::elimination::Elimination;
 use crate::solve::graph::Policy;
-use crate::solve::scalar::Scalar;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -39,7 +39,7 @@ impl<N: Scalar> Subgame<N> {
         objective: &Objective<'_, N>,
         values: &mut [N],
         patience: Patience,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<bool> {
         let mut earlier_change = f64::INFINITY;
         let work = self.graph.edges.len() as u64 * N::zero().cost();
@@ -78,7 +78,7 @@ impl<N: Scalar> Subgame<N> {
         objective: &Objective<'_, N>,
         policy: &mut Policy,
         values: &mut Vec<N>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<bool> {
         const TOGETHER: &[Owner] = &[Owner::Maximiser, Owner::Minimiser];
         const IN_TURN: [&[Owner]; 2] = [&[Owner::Minimiser], &[Owner::Maximiser]];
@@ -162,7 +162,7 @@ impl<N: Scalar> Subgame<N> {
         gains: &[N],
         policy: &Policy,
         values: &mut Vec<N>,
-        meter: &mut Meter<'_>,
+        meter: &mut Meter,
     ) -> Result<()> {
         let nodes = 0..values.len();
         if self.factors.is_none() || self.has_choices() {

@@ -2,8 +2,8 @@
 
 use super::equations::{Objective, Subgame};
 use super::iteration::Patience;
+use crate::prob::Scalar;
 use crate::solve::graph::Policy;
-use crate::solve::scalar::Scalar;
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
@@ -20,7 +20,7 @@ const TINY: usize = 8;
 
 impl<N: Scalar> Subgame<N> {
     /// `hint` is a policy to start from.
-    pub fn solve(&mut self, hint: Option<Policy>, meter: &mut Meter<'_>) -> Result<Solved<N>> {
+    pub fn solve(&mut self, hint: Option<Policy>, meter: &mut Meter) -> Result<Solved<N>> {
         let mut values = vec![N::zero(); self.owners.len()];
         if !N::IS_EXACT && hint.is_none() && values.len() > TINY && self.factors.is_none() {
             let settled = self.sweep(

@@ -7,10 +7,7 @@ use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
 use super::{Luck, covers, exactly, float, fraction};
-use crate::solve::field::Field;
-use crate::solve::number::{Chance, Number, ROUNDING, common_unit};
-use crate::solve::pmf::Pmf;
-use crate::solve::scalar::{Bounded, Scalar};
+use crate::prob::{Bounded, Chance, Number, Pmf, ROUNDING, Scalar, Semiring, Weight, common_unit};
 
 #[test]
 fn chances_add_and_keep_their_digits_at_any_size() {
@@ -95,7 +92,7 @@ fn a_bound_survives_sums_and_products() {
 fn a_number_knows_how_exact_it_is() {
     let third = Number::Exact(fraction(1, 3));
     assert_eq!(
-        (third.blurred(0.0), third.halved()),
+        (third.widened(0.0), third.halved()),
         (third.clone(), Number::Exact(fraction(1, 6)))
     );
     assert!(Number::ZERO.is_zero() && !third.is_zero() && Number::ZERO.error_as_float() == 0.0);
@@ -104,7 +101,7 @@ fn a_number_knows_how_exact_it_is() {
             value: 1.0,
             error: 0.5
         }
-        .blurred(0.25)
+        .widened(0.25)
         .error(),
         0.75
     );
@@ -115,7 +112,7 @@ fn a_number_knows_how_exact_it_is() {
             value: -1000.0,
             error,
         }
-        .is_sharp()
+        .meets_the_tolerance()
     });
     assert_eq!(sharp, [true, false]);
 }

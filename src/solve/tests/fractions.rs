@@ -4,9 +4,7 @@ use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
 use super::{Luck, float, fraction};
-use crate::solve::field::Field;
-use crate::solve::fraction::Fraction;
-use crate::solve::scalar::Scalar;
+use crate::prob::{Field, Fraction, Scalar, Semiring};
 
 /// One number, worked out both ways.
 type Both = (Fraction, RBig);

@@ -10,20 +10,16 @@ mod stalling;
 mod totals;
 mod worths;
 
-use std::sync::LazyLock;
-
 use dashu_ratio::RBig;
 use rand_core::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::graph::{Edge, Graph};
-use super::number::Number;
+use crate::prob::Number;
 use crate::support::watch::{Meter, Watch};
 
-static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
-
-pub(super) fn meter() -> Meter<'static> {
-    Meter::new("Solving", 1 << 31, &WATCH)
+pub(super) fn meter() -> Meter {
+    Meter::new("Solving", 1 << 31, &Watch::new())
 }
 
 struct Luck(Xoshiro256PlusPlus);

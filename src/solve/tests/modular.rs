@@ -4,14 +4,14 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::route::Route;
-use super::{Luck, WATCH, fraction, meter};
+use super::{Luck, fraction, meter};
+use crate::prob::Number;
 use crate::solve::graph::EXIT;
 use crate::solve::modular::ExactWalk;
-use crate::solve::number::Number;
 use crate::solve::walk::{Walk, Wanted};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
-use crate::support::watch::Meter;
+use crate::support::watch::{Meter, Watch};
 
 /// The largest prime below 2²⁷, which is the first that the solver uses.
 const FIRST_PRIME: i64 = (1 << 27) - 39;
@@ -98,7 +98,7 @@ fn a_ruin_too_long_for_fractions_is_still_exact() {
         fractions: 60_000_000,
         ..Budget::GLANCE
     };
-    let found = ruin(reach).walk().moments(&budget, &WATCH).unwrap();
+    let found = ruin(reach).walk().moments(&budget, &Watch::new()).unwrap();
     let [up, down] = [244u32, 251].map(|ways| UBig::from(ways).pow(reach as usize));
     let wins = RBig::from(up.clone()) / RBig::from(up + down);
     let final_total = RBig::from(reach) * (RBig::from(2) * &wins - RBig::ONE);
@@ -119,10 +119,10 @@ fn too_many_primes_are_foreseen_from_the_first_batch() {
     exact.figures(&mut enough).unwrap();
     assert!((enough.spent() / 2..=enough.spent()).contains(&exact.least_work()));
 
-    let mut short = Meter::new("Solving", enough.spent() / 2, &WATCH);
+    let mut short = Meter::new("Solving", enough.spent() / 2, &Watch::new());
     let refusal = exact.figures(&mut short).unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::TooLarge);
-    // Spending as it went, it would have stopped just past the budget.
+    // Fuel as it went, it would have stopped just past the budget.
     assert!(short.spent() > enough.spent() * 3 / 4);
 }
 
@@ -151,7 +151,7 @@ fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
         product *= odds_against(node);
         sum += &product;
     }
-    let found = walk.exit_chances(&budget, &WATCH).unwrap();
+    let found = walk.exit_chances(&budget, &Watch::new()).unwrap();
     assert_eq!(found[0], Number::Exact(RBig::ONE / sum));
 
     // Had it gone on as it began, they could not have been afforded.
@@ -160,7 +160,7 @@ fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
         ..walk
     };
     assert!(
-        misjudged.exit_chances(&budget, &WATCH).unwrap()[0]
+        misjudged.exit_chances(&budget, &Watch::new()).unwrap()[0]
             .exact()
             .is_none()
     );

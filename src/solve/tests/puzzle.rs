@@ -3,10 +3,8 @@
 use dashu_ratio::RBig;
 
 use super::{Luck, by_gauss, covers, exactly, float, fraction, graph, meter};
-use crate::solve::fraction::Fraction;
+use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::Number;
-use crate::solve::scalar::{Bounded, Scalar};
 use crate::solve::values::{Solver, Values};
 use crate::support::error::Result;
 use crate::support::watch::Meter;
@@ -97,11 +95,7 @@ impl Puzzle {
     }
 
     /// With `blur`, the chances and the gains are too high by those fractions of themselves, and say so.
-    pub fn solve_within<N: Scalar>(
-        &self,
-        blur: [f64; 2],
-        meter: &mut Meter<'_>,
-    ) -> Result<Values<N>> {
+    pub fn solve_within<N: Scalar>(&self, blur: [f64; 2], meter: &mut Meter) -> Result<Values<N>> {
         let given = |truth: &RBig, blur: f64| {
             let Bounded { value, error } =
                 N::from_number(&Number::Exact(truth * (RBig::ONE + exactly(blur)))).unwrap();

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::{Luck, WATCH, by_gauss, float, fraction, graph};
+use super::{Luck, by_gauss, float, fraction, graph};
+use crate::prob::Number;
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::EXIT;
-use crate::solve::number::Number;
 use crate::solve::walk::{Reward, Walk};
 use crate::support::limits::Budget;
+use crate::support::watch::Watch;
 
 /// Each node's edges: where one leads, its ways, and what it adds.
 pub struct Route(pub Vec<Vec<(u32, i64, i64)>>);
@@ -130,6 +131,6 @@ impl Route {
     }
 
     pub fn pmf(&self, most_lost: f64) -> Distribution {
-        distribution(&self.walk(), most_lost, &Budget::GLANCE, &WATCH).unwrap()
+        distribution(&self.walk(), most_lost, &Budget::GLANCE, &Watch::new()).unwrap()
     }
 }

@@ -1,13 +1,14 @@
 //! The moments and the distribution of a walk's total.
 
 use super::route::Route;
-use super::{Luck, WATCH, covers, exactly, float, fraction};
+use super::{Luck, covers, exactly, float, fraction};
+use crate::prob::Number;
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::Number;
 use crate::solve::walk::{Moments, Walk};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
+use crate::support::watch::Watch;
 
 fn figures(walk: &Walk, fractions: u64) -> Vec<Number> {
     let Moments {
@@ -20,7 +21,7 @@ fn figures(walk: &Walk, fractions: u64) -> Vec<Number> {
                 fractions,
                 ..Budget::GLANCE
             },
-            &WATCH,
+            &Watch::new(),
         )
         .unwrap();
     exits.into_iter().chain([mean, variance]).collect()
@@ -42,7 +43,7 @@ fn moments_are_exact_or_within_their_bounds() {
         let (walk, truth) = (route.walk(), route.by_equations());
         assert_eq!(figures(&walk, 1 << 30), truth.clone().map(Number::Exact));
         assert_eq!(
-            walk.exit_chances(&Budget::GLANCE, &WATCH).unwrap(),
+            walk.exit_chances(&Budget::GLANCE, &Watch::new()).unwrap(),
             figures(&walk, 1 << 30)[..3]
         );
         // Fractions may run out part of the way through.
@@ -255,14 +256,14 @@ fn a_distribution_too_wide_or_too_slow_is_refused() {
         ),
     ] {
         assert_eq!(
-            distribution(&route.walk(), 1e-9, &budget, &WATCH)
+            distribution(&route.walk(), 1e-9, &budget, &Watch::new())
                 .err()
                 .unwrap()
                 .kind(),
             ErrorKind::TooLarge
         );
     }
-    assert!(distribution(&bits(1 << 40, 11).walk(), 1e-9, &few_cells, &WATCH).is_ok());
+    assert!(distribution(&bits(1 << 40, 11).walk(), 1e-9, &few_cells, &Watch::new()).is_ok());
 }
 
 /// Every node leads to every other, which is too dense to eliminate. As all are alike, the total is geometric.
@@ -287,11 +288,11 @@ fn slow_a_dense_component_is_solved_by_sweeps() {
         graph.close_node();
     }
     let walk = Walk::new(graph, rewards, 1);
-    let moments = walk.moments(&Budget::FULL, &WATCH).unwrap();
+    let moments = walk.moments(&Budget::FULL, &Watch::new()).unwrap();
     covers(&moments.mean, &fraction(1, 998));
     covers(&moments.variance, &fraction(999, 998 * 998));
     assert!(moments.variance.error() < 1e-12);
-    let found = distribution(&walk, 1e-7, &Budget::FULL, &WATCH).unwrap();
+    let found = distribution(&walk, 1e-7, &Budget::FULL, &Watch::new()).unwrap();
     assert!(found.lost <= 1e-7 && found.merged().total() + found.lost > 1.0 - 1e-12);
     for (total, chance) in found.merged().iter() {
         assert!(

@@ -4,13 +4,12 @@ use dashu_ratio::RBig;
 use twofloat::TwoFloat;
 
 use super::puzzle::{Puzzle, Way};
-use super::{Luck, WATCH, covers, float, fraction, meter};
-use crate::solve::fraction::Fraction;
+use super::{Luck, covers, float, fraction, meter};
+use crate::prob::{Bounded, Fraction, Scalar};
 use crate::solve::graph::EXIT;
-use crate::solve::scalar::{Bounded, Scalar};
 use crate::solve::values::{Solver, Values};
 use crate::support::error::ErrorKind;
-use crate::support::watch::Meter;
+use crate::support::watch::{Meter, Watch};
 
 #[test]
 fn games_that_must_end_are_solved_exactly_and_within_bounds() {
@@ -195,8 +194,13 @@ fn solving_stops_at_its_budget() {
         Puzzle::new(&line),
         Puzzle::that_ends(&mut luck, 14, 3, true, true),
     ] {
-        let meter =
-            |work: u64| Meter::new("Solving", work * puzzle.graph.edges.len() as u64, &WATCH);
+        let meter = |work: u64| {
+            Meter::new(
+                "Solving",
+                work * puzzle.graph.edges.len() as u64,
+                &Watch::new(),
+            )
+        };
         let refusals = [
             puzzle.solve_within::<f64>([0.0; 2], &mut meter(4)).err(),
             puzzle

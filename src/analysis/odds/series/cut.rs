@@ -12,9 +12,9 @@ use super::setting::Series;
 use super::standings::Leeway;
 use crate::chain::Effect;
 use crate::play::contest::{TotalStops, Until};
+use crate::prob::Number;
 use crate::rules::Ending;
 use crate::solve::distribution::distribution;
-use crate::solve::number::Number;
 use crate::solve::walk::Moments;
 use crate::support::error::{Error, Result};
 
@@ -32,14 +32,14 @@ pub fn widen(moments: &mut Moments, chance: f64, rest: f64) -> Result<()> {
         return Err(Error::no_bound());
     }
     let shift = chance.sqrt() * rest;
-    moments.mean = moments.mean.blurred(chance * rest);
+    moments.mean = moments.mean.widened(chance * rest);
     moments.variance = moments
         .variance
-        .blurred(2.0 * at_most(&moments.variance).sqrt() * shift + shift * shift);
+        .widened(2.0 * at_most(&moments.variance).sqrt() * shift + shift * shift);
     moments
         .exits
         .iter_mut()
-        .for_each(|exit| *exit = exit.blurred(chance));
+        .for_each(|exit| *exit = exit.widened(chance));
     Ok(())
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::setting::Series;
 use crate::chain::{Joint, exit_for};
 use crate::play::contest::TotalStops;
+use crate::prob::{Number, ROUNDING};
 use crate::rules::{Ending, Quantity};
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::number::{Number, ROUNDING};
 use crate::solve::walk::{Reward, Rounding, Walk};
 use crate::support::error::{Error, Result, if_affordable};
 

@@ -6,15 +6,14 @@ use dashu_int::ops::{BitTest, DivRem, Gcd};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::{RBig, Relaxed};
 
-use super::field::Field;
+use super::arithmetic::{Bounded, Field, Scalar, Semiring};
 use super::number::Number;
-use super::scalar::{Bounded, Scalar};
 
 #[derive(Clone, Debug)]
 pub struct Fraction {
-    above: IBig,
-    below: UBig,
-    /// Those of `below`.
+    numerator: IBig,
+    denominator: UBig,
+    /// Those of `denominator`.
     primes: Primes,
 }
 
@@ -42,17 +41,17 @@ impl Primes {
         Self(known.checked_mul(new))
     }
 
-    /// Divides both by all that they share. These are the primes of `below`.
-    fn cancel(self, above: IBig, below: UBig) -> (IBig, UBig) {
+    /// Divides both by all that they share. These are the primes of `denominator`.
+    fn cancel(self, numerator: IBig, denominator: UBig) -> (IBig, UBig) {
         match self.0 {
-            Some(primes) if !above.is_zero() && below.bit_len() > SHORT_BITS => {
-                cancel_only(primes.into(), above, below)
+            Some(primes) if !numerator.is_zero() && denominator.bit_len() > SHORT_BITS => {
+                cancel_only(primes.into(), numerator, denominator)
             }
             _ => {
-                let shared = (&above).gcd(&below);
+                let shared = (&numerator).gcd(&denominator);
                 match shared.is_one() {
-                    true => (above, below),
-                    false => (above / &shared, below / shared),
+                    true => (numerator, denominator),
+                    false => (numerator / &shared, denominator / shared),
                 }
             }
         }
@@ -63,14 +62,14 @@ impl Primes {
 const SHORT_BITS: usize = 128;
 
 /// Divides out the primes of `suspects`. What was found is squared for the next try, so a high power takes few.
-fn cancel_only(mut suspects: UBig, mut above: IBig, mut below: UBig) -> (IBig, UBig) {
+fn cancel_only(mut suspects: UBig, mut numerator: IBig, mut denominator: UBig) -> (IBig, UBig) {
     loop {
-        let shared = (&above).gcd(&suspects).gcd(&below);
+        let shared = (&numerator).gcd(&suspects).gcd(&denominator);
         if shared.is_one() {
-            return (above, below);
+            return (numerator, denominator);
         }
-        above /= &shared;
-        below /= &shared;
+        numerator /= &shared;
+        denominator /= &shared;
         suspects = shared.sqr();
     }
 }
@@ -87,50 +86,50 @@ fn exact_quotient(multiple: &UBig, divisor: &UBig) -> UBig {
 }
 
 impl Fraction {
-    fn in_lowest_terms(above: IBig, below: UBig, primes: Primes) -> Self {
-        let primes = Primes(primes.0.or(Primes::of(&below).0));
+    fn in_lowest_terms(numerator: IBig, denominator: UBig, primes: Primes) -> Self {
+        let primes = Primes(primes.0.or(Primes::of(&denominator).0));
         Self {
-            above,
-            below,
+            numerator,
+            denominator,
             primes,
         }
     }
 
     pub fn is_zero(&self) -> bool {
-        self.above.is_zero()
+        self.numerator.is_zero()
     }
 }
 
 impl From<&RBig> for Fraction {
     fn from(fraction: &RBig) -> Self {
-        let (above, below) = fraction.clone().into_parts();
-        Self::in_lowest_terms(above, below, Primes(None))
+        let (numerator, denominator) = fraction.clone().into_parts();
+        Self::in_lowest_terms(numerator, denominator, Primes(None))
     }
 }
 
 impl From<&Fraction> for RBig {
     fn from(fraction: &Fraction) -> Self {
-        Self::from_parts(fraction.above.clone(), fraction.below.clone())
+        Self::from_parts(fraction.numerator.clone(), fraction.denominator.clone())
     }
 }
 
 impl PartialEq for Fraction {
     fn eq(&self, other: &Self) -> bool {
-        self.above == other.above && self.below == other.below
+        self.numerator == other.numerator && self.denominator == other.denominator
     }
 }
 
 impl PartialOrd for Fraction {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        (&self.above * &other.below).partial_cmp(&(&other.above * &self.below))
+        (&self.numerator * &other.denominator).partial_cmp(&(&other.numerator * &self.denominator))
     }
 }
 
-impl Field for Fraction {
+impl Semiring for Fraction {
     const IS_EXACT: bool = true;
 
-    fn whole(number: i64) -> Self {
-        Self::in_lowest_terms(number.into(), UBig::ONE, Primes(None))
+    fn zero() -> Self {
+        Self::whole(0)
     }
 
     /// Only what the two denominators share can cancel (Knuth, Seminumerical Algorithms, 4.5.1).
@@ -138,50 +137,58 @@ impl Field for Fraction {
         if self.is_zero() || other.is_zero() {
             return if self.is_zero() { other } else { self }.clone();
         }
-        let shared = (&self.below).gcd(&other.below);
+        let shared = (&self.denominator).gcd(&other.denominator);
         let (ours, theirs) = (
-            exact_quotient(&self.below, &shared),
-            exact_quotient(&other.below, &shared),
+            exact_quotient(&self.denominator, &shared),
+            exact_quotient(&other.denominator, &shared),
         );
         let primes = self.primes.and(other.primes);
-        let (above, shared) = primes.cancel(&self.above * &theirs + &other.above * &ours, shared);
-        Self::in_lowest_terms(above, ours * theirs * shared, primes)
-    }
-
-    fn minus(&self, other: &Self) -> Self {
-        let mut negated = other.clone();
-        negated.above = -negated.above;
-        self.plus(&negated)
+        let (numerator, shared) =
+            primes.cancel(&self.numerator * &theirs + &other.numerator * &ours, shared);
+        Self::in_lowest_terms(numerator, ours * theirs * shared, primes)
     }
 
     fn times(&self, other: &Self) -> Self {
-        let crossed = |a: &Self, b: &Self| b.primes.cancel(a.above.clone(), b.below.clone());
-        let ((our_above, their_below), (their_above, our_below)) =
+        let crossed =
+            |a: &Self, b: &Self| b.primes.cancel(a.numerator.clone(), b.denominator.clone());
+        let ((our_numerator, their_denominator), (their_numerator, our_denominator)) =
             (crossed(self, other), crossed(other, self));
         Self::in_lowest_terms(
-            our_above * their_above,
-            our_below * their_below,
+            our_numerator * their_numerator,
+            our_denominator * their_denominator,
             self.primes.and(other.primes),
         )
     }
 
-    fn over(&self, other: &Self) -> Self {
-        debug_assert!(!other.is_zero());
-        let (sign, size) = other.above.clone().into_parts();
-        let above = IBig::from_parts(sign, other.below.clone());
-        self.times(&Self::in_lowest_terms(above, size, Primes(None)))
-    }
-
     /// Fitted to timings: a fixed cost, copying, and a greatest common divisor that is quadratic.
     fn cost(&self) -> u64 {
-        let words = (self.below.bit_len() / 64) as u64;
+        let words = (self.denominator.bit_len() / 64) as u64;
         100 + 100 * words + words * words / 2
+    }
+}
+
+impl Field for Fraction {
+    fn whole(number: i64) -> Self {
+        Self::in_lowest_terms(number.into(), UBig::ONE, Primes(None))
+    }
+
+    fn minus(&self, other: &Self) -> Self {
+        let mut negated = other.clone();
+        negated.numerator = -negated.numerator;
+        self.plus(&negated)
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        debug_assert!(!other.is_zero());
+        let (sign, size) = other.numerator.clone().into_parts();
+        let numerator = IBig::from_parts(sign, other.denominator.clone());
+        self.times(&Self::in_lowest_terms(numerator, size, Primes(None)))
     }
 
     fn dot<'a>(start: Self, pairs: impl Iterator<Item = (&'a Self, &'a Self)>) -> Self {
         let product = |(a, b): (&Self, &Self)| Term {
-            above: &a.above * &b.above,
-            below: &a.below * &b.below,
+            numerator: &a.numerator * &b.numerator,
+            denominator: &a.denominator * &b.denominator,
             primes: a.primes.and(b.primes),
         };
         let pairs: Vec<_> = pairs
@@ -215,7 +222,7 @@ impl Scalar for Fraction {
     }
 
     fn nearest_float(&self) -> f64 {
-        let unchecked = Relaxed::from_parts(self.above.clone(), self.below.clone());
+        let unchecked = Relaxed::from_parts(self.numerator.clone(), self.denominator.clone());
         unchecked.to_f64().value()
     }
 
@@ -231,16 +238,16 @@ impl Scalar for Fraction {
 
 /// A fraction on its way into a sum, which need not be in lowest terms.
 struct Term {
-    above: IBig,
-    below: UBig,
+    numerator: IBig,
+    denominator: UBig,
     primes: Primes,
 }
 
 impl From<Fraction> for Term {
     fn from(fraction: Fraction) -> Self {
         Self {
-            above: fraction.above,
-            below: fraction.below,
+            numerator: fraction.numerator,
+            denominator: fraction.denominator,
             primes: fraction.primes,
         }
     }
@@ -250,26 +257,26 @@ impl From<Fraction> for Term {
 /// first, as each is often a small multiple of the last, and then no two long numbers are multiplied or divided.
 fn sum_of(terms: impl Iterator<Item = Term>) -> Fraction {
     let mut terms: Vec<Term> = terms.collect();
-    terms.sort_by_key(|term| term.below.bit_len());
-    let (mut above, mut below, mut primes) = (IBig::ZERO, UBig::ONE, Primes(Some(1)));
+    terms.sort_by_key(|term| term.denominator.bit_len());
+    let (mut numerator, mut denominator, mut primes) = (IBig::ZERO, UBig::ONE, Primes(Some(1)));
     for term in terms {
         primes = primes.and(term.primes);
-        if term.below == below {
-            above += term.above;
+        if term.denominator == denominator {
+            numerator += term.numerator;
             continue;
         }
-        let (multiple, rest) = (&term.below).div_rem(&below);
+        let (multiple, rest) = (&term.denominator).div_rem(&denominator);
         if rest.is_zero() {
-            (above, below) = (above * multiple + term.above, term.below);
+            (numerator, denominator) = (numerator * multiple + term.numerator, term.denominator);
             continue;
         }
         // The old denominator usually has only a small part that the new one lacks, so these steps are quick.
-        let shared = (&rest).gcd(&below);
-        let lacking = exact_quotient(&below, &shared);
+        let shared = (&rest).gcd(&denominator);
+        let lacking = exact_quotient(&denominator, &shared);
         let widen = multiple * &lacking + exact_quotient(&rest, &shared);
-        above = above * widen + term.above * &lacking;
-        below = term.below * lacking;
+        numerator = numerator * widen + term.numerator * &lacking;
+        denominator = term.denominator * lacking;
     }
-    let (above, below) = primes.cancel(above, below);
-    Fraction::in_lowest_terms(above, below, primes)
+    let (numerator, denominator) = primes.cancel(numerator, denominator);
+    Fraction::in_lowest_terms(numerator, denominator, primes)
 }

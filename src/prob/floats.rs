@@ -1,83 +1,10 @@
-//! What the solver asks of a kind of number, and the two kinds that round: floats, and pairs of floats.
+//! The kinds of number that round: floats, pairs of floats, and floats that count their roundings.
 
 use dashu_ratio::Relaxed;
 use twofloat::TwoFloat;
 
-use super::field::Field;
+use super::arithmetic::{Bounded, Field, Scalar, Semiring, Weight};
 use super::number::{Number, ROUNDING};
-
-/// A number, and a bound on its distance from the truth.
-#[derive(Clone)]
-pub struct Bounded<N> {
-    pub value: N,
-    pub error: f64,
-}
-
-impl<N: Scalar> Bounded<N> {
-    pub fn zero() -> Self {
-        Self {
-            value: N::zero(),
-            error: 0.0,
-        }
-    }
-
-    /// The error that a product with another number takes from its factors, before its own rounding.
-    #[inline]
-    pub fn error_of_product(&self, other_size: f64, other_error: f64) -> f64 {
-        (self.value.size() + self.error) * other_error + self.error * other_size
-    }
-}
-
-pub trait Scalar: Field + PartialOrd {
-    /// A bound on the relative error of one sum or product. Zero means exact.
-    const ROUNDING: f64;
-
-    /// The nearest value and its error, or `None` if an exact value is needed and there is none.
-    fn from_number(number: &Number) -> Option<Bounded<Self>>;
-    fn to_number(&self, error: f64) -> Number;
-    /// The magnitude, for error bounds. Fractions need none, and give zero.
-    fn size(&self) -> f64;
-
-    fn nearest_float(&self) -> f64 {
-        self.to_number(0.0).value()
-    }
-
-    /// `None` if there are no terms.
-    fn sum<'a>(terms: impl Iterator<Item = &'a Self>) -> Option<Self>
-    where
-        Self: 'a,
-    {
-        terms.cloned().reduce(|sum, term| sum.plus(&term))
-    }
-
-    /// Whether the two could be equal in truth, if floats can be off by `error`.
-    #[inline]
-    fn is_near(&self, other: &Self, error: f64) -> bool {
-        self == other || !Self::IS_EXACT && self.minus(other).size() <= error
-    }
-
-    fn negated_if(self, negate: bool) -> Self {
-        if negate {
-            Self::zero().minus(&self)
-        } else {
-            self
-        }
-    }
-}
-
-macro_rules! sums {
-    () => {
-        #[inline]
-        fn plus(&self, other: &Self) -> Self {
-            self + other
-        }
-
-        #[inline]
-        fn minus(&self, other: &Self) -> Self {
-            self - other
-        }
-    };
-}
 
 impl From<&Number> for Bounded<f64> {
     fn from(number: &Number) -> Self {
@@ -86,13 +13,32 @@ impl From<&Number> for Bounded<f64> {
     }
 }
 
-impl Field for f64 {
+impl Semiring for f64 {
     const IS_EXACT: bool = false;
-    sums!();
+
+    fn zero() -> Self {
+        Self::whole(0)
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
 
     #[inline]
     fn times(&self, other: &Self) -> Self {
         self * other
+    }
+
+    fn cost(&self) -> u64 {
+        4
+    }
+}
+
+impl Field for f64 {
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
     }
 
     fn whole(number: i64) -> Self {
@@ -101,10 +47,6 @@ impl Field for f64 {
 
     fn over(&self, other: &Self) -> Self {
         self / other
-    }
-
-    fn cost(&self) -> u64 {
-        4
     }
 }
 
@@ -128,16 +70,35 @@ impl Scalar for f64 {
     }
 }
 
-impl Field for TwoFloat {
+impl Semiring for TwoFloat {
     const IS_EXACT: bool = false;
-    sums!();
 
-    /// Their Algorithm 10. The crate's own product needs a fused multiply-add, which a browser must imitate slowly.
+    fn zero() -> Self {
+        Self::whole(0)
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    /// Joldes, Muller and Popescu's Algorithm 10. The crate's own product needs a fused multiply-add, which a browser must imitate slowly.
     #[inline]
     fn times(&self, other: &Self) -> Self {
         let high = self.hi() * other.hi();
         let crossed = self.hi() * other.lo() + self.lo() * other.hi();
         TwoFloat::new_add(high, lost_in_product(self.hi(), other.hi()) + crossed)
+    }
+
+    fn cost(&self) -> u64 {
+        20
+    }
+}
+
+impl Field for TwoFloat {
+    #[inline]
+    fn minus(&self, other: &Self) -> Self {
+        self - other
     }
 
     fn whole(number: i64) -> Self {
@@ -148,10 +109,6 @@ impl Field for TwoFloat {
     fn over(&self, other: &Self) -> Self {
         let rough = self / other.hi();
         rough + (self - rough.times(other)) / other.hi()
-    }
-
-    fn cost(&self) -> u64 {
-        20
     }
 }
 
@@ -200,4 +157,62 @@ fn lost_in_product(a: f64, b: f64) -> f64 {
     };
     let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
     a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low
+}
+
+/// A float that counts the roundings behind it. As nothing is negative, each moves it by a share of itself at most.
+#[derive(Clone, Copy)]
+pub struct Rounded {
+    value: f64,
+    roundings: u64,
+}
+
+impl Rounded {
+    pub fn relative_error(&self) -> f64 {
+        (self.roundings + 1) as f64 * ROUNDING
+    }
+}
+
+impl Semiring for Rounded {
+    const IS_EXACT: bool = false;
+
+    fn zero() -> Self {
+        Self::ratio(0, 1)
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        Self {
+            value: self.value + other.value,
+            roundings: self.roundings.max(other.roundings) + 1,
+        }
+    }
+
+    #[inline]
+    fn times(&self, other: &Self) -> Self {
+        Self {
+            value: self.value * other.value,
+            roundings: self.roundings + other.roundings + 1,
+        }
+    }
+
+    fn cost(&self) -> u64 {
+        1
+    }
+}
+
+impl Weight for Rounded {
+    fn ratio(ways: usize, all: usize) -> Self {
+        Self {
+            value: ways as f64 / all as f64,
+            roundings: 1,
+        }
+    }
+
+    fn is_zero(&self) -> bool {
+        self.value == 0.0
+    }
+
+    fn float(&self) -> f64 {
+        self.value
+    }
 }

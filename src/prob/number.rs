@@ -1,89 +1,9 @@
 //! Numbers that are exact, or that know how far from exact they are.
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, Gcd};
 use dashu_ratio::RBig;
 
 /// The most that rounding one result can change it, relative to its size.
 pub const ROUNDING: f64 = f64::EPSILON;
-
-/// A chance, as so many ways out of all. It is not reduced: the outcomes of one roll share a denominator.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Chance {
-    pub ways: UBig,
-    pub all: UBig,
-}
-
-impl Chance {
-    pub const CERTAIN: Self = Self {
-        ways: UBig::ONE,
-        all: UBig::ONE,
-    };
-
-    pub fn add(&mut self, other: &Self) {
-        if self.all == other.all {
-            self.ways += &other.ways;
-            return;
-        }
-        let all = common_multiple(&self.all, &other.all);
-        *self = Self {
-            ways: self.ways_out_of(&all) + other.ways_out_of(&all),
-            all,
-        };
-    }
-
-    /// The ways out of a multiple of its own denominator.
-    pub fn ways_out_of(&self, all: &UBig) -> UBig {
-        if self.all == *all {
-            self.ways.clone()
-        } else {
-            &self.ways * (all / &self.all)
-        }
-    }
-
-    pub fn fraction(&self) -> RBig {
-        RBig::from_parts(self.ways.clone().into(), self.all.clone())
-    }
-
-    /// Within two roundings of the truth.
-    pub fn float(&self) -> f64 {
-        ratio(&self.ways, &self.all)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        (self.ways.bit_len() + self.all.bit_len()) as u64 / 8
-    }
-}
-
-pub fn common_multiple(a: &UBig, b: &UBig) -> UBig {
-    if a == b {
-        a.clone()
-    } else {
-        a * (b / a.gcd(b))
-    }
-}
-
-/// The largest number that divides them all, or 1 if they are all zero.
-pub fn common_unit(amounts: impl Iterator<Item = u64>) -> u64 {
-    amounts
-        .filter(|&amount| amount > 0)
-        .reduce(Gcd::gcd)
-        .unwrap_or(1)
-}
-
-/// Divides the top 64 bits of each. The power of two is put back in halves, so that neither half overflows.
-fn ratio(above: &UBig, below: &UBig) -> f64 {
-    let top_bits = |number: &UBig| {
-        let dropped = number.bit_len().saturating_sub(64);
-        (
-            u64::try_from(number >> dropped).unwrap_or(u64::MAX) as f64,
-            dropped as i32,
-        )
-    };
-    let ((above, up), (below, down)) = (top_bits(above), top_bits(below));
-    let half = (up - down) / 2;
-    above / below * 2f64.powi(half) * 2f64.powi(up - down - half)
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Number {
@@ -147,7 +67,7 @@ impl Number {
     }
 
     /// The same value, with more room for error.
-    pub fn blurred(&self, by: f64) -> Self {
+    pub fn widened(&self, by: f64) -> Self {
         if by == 0.0 {
             return self.clone();
         }
@@ -196,7 +116,7 @@ impl Number {
     }
 
     /// Whether the error is small enough not to try wider floats: half the manual's aim of 1e-9.
-    pub fn is_sharp(&self) -> bool {
+    pub fn meets_the_tolerance(&self) -> bool {
         self.error() <= 5e-10 * self.value().abs()
     }
 }
