@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::file::SEALED;
-use super::value::Val;
+use super::values::value::Val;
 use crate::support::error::{Error, nearest};
 use crate::support::words::joined;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::builtins::{AtTable, Changing, Reading, Signature};
 use super::file::File;
-use super::operators::{Comparison, Operator};
 use super::syntax::{At, Literal, Name};
+use super::values::operators::{Comparison, Operator};
 use crate::rules::Options;
 use crate::support::error::Error;
 

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compile::compile;
 use super::file::File;
-use super::forgetting::Forgetting;
+use super::inference::forgetting::Forgetting;
 use super::machine::{Loaded, Machine};
-use super::packing::Packed;
-use super::shape::Shape;
 use super::syntax::Source;
+use super::values::packing::Packed;
+use super::values::shape::Shape;
 use crate::rules::{About, Options, Rules, Stop, Table, Value};
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;

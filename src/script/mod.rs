@@ -2,29 +2,15 @@
 //!
 //! `syntax` parses a file, `compile` turns it into `code`, and `machine` runs that.
 
-mod arrays;
 mod builtins;
 mod code;
 mod compile;
 mod compiled;
-mod demand;
-mod dice;
-mod endless;
-mod faces;
 mod file;
-mod flow;
-mod forgetting;
-mod halt;
-mod library;
-mod liveness;
+mod inference;
 mod load;
 mod machine;
-mod narrowing;
-mod open_roll;
-mod operators;
-mod order;
-mod packing;
+mod rolls;
 mod setup;
-mod shape;
 mod syntax;
-mod value;
+mod values;

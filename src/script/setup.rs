@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::compiled::required;
-use super::library::to_value;
 use super::machine::{Loaded, Machine};
-use super::shape::Shape;
-use super::value::Val;
+use super::values::library::to_value;
+use super::values::shape::Shape;
+use super::values::value::Val;
 use crate::rules::{About, Goal, Options, Value};
 use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;

@@ -3,8 +3,8 @@
 use super::builder::{Compiler, Exit, Subject, changes_a_constant};
 use crate::script::builtins::{self, Action, AtTable, Changing, Reading};
 use crate::script::code::{Instruction, Operand, Receiver, Register, Root, Test};
-use crate::script::operators::Operator;
 use crate::script::syntax::{Kind, Literal, Name, Node};
+use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
 /// How deeply `name!()` calls are written out inside each other.

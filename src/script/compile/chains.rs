@@ -4,8 +4,8 @@ use super::builder::{Compiler, Label, Subject, changes_a_constant};
 use super::effects::first_method;
 use super::expressions::unknown_variable;
 use crate::script::code::{Instruction, Operand, Register, Root, Target, Test, Turn};
-use crate::script::operators::Operator;
 use crate::script::syntax::{Kind, Link, LinkKind, Literal, Name, Node};
+use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
 /// A link whose arguments have been evaluated.

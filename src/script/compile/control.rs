@@ -2,8 +2,8 @@
 
 use super::builder::{Compiler, Exit, Label, Loop};
 use crate::script::code::{Handler, Instruction, Operand, Register, Root, Test};
-use crate::script::operators::Operator;
 use crate::script::syntax::{Arm, Case, Kind, Literal, Name, Node};
+use crate::script::values::operators::Operator;
 
 impl Compiler<'_> {
     /// A `let` keeps its register until the block ends.

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::script::builtins::{self, Action};
-use crate::script::operators::Operator;
 use crate::script::syntax::{Definition, Kind, Link, LinkKind, Literal, Name, Node, Source};
+use crate::script::values::operators::Operator;
 
 /// These go by name alone, over the whole file, and so can only err on the safe side.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use super::builder::{Compiler, Label};
 use crate::script::code::{Instruction, Operand, Register, Test};
-use crate::script::operators::Operator;
 use crate::script::syntax::{Kind, Literal, Name, Node};
+use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
 pub fn unknown_variable(name: &str) -> Error {

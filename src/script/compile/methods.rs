@@ -3,8 +3,8 @@
 use super::builder::{Compiler, Subject};
 use crate::script::builtins::Reading;
 use crate::script::code::{Instruction, Operand, Receiver, Register, Root, Target, Test};
-use crate::script::operators::Comparison;
 use crate::script::syntax::{Literal, Name};
+use crate::script::values::operators::Comparison;
 
 impl Compiler<'_> {
     /// `subject.name(a, b)`. Each way that it could be meant is tested in turn, and the last is the built-in one.

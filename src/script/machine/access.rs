@@ -6,13 +6,13 @@ use smallvec::SmallVec;
 
 use super::core::Machine;
 use super::memory::Slot;
-use crate::script::arrays::{self, place_at};
 use crate::script::builtins::{Changing, unknown_function};
 use crate::script::code::{Constant, Operand, Program, Root, Target, Turn};
-use crate::script::halt::{Fallible, Fuel, Halt, mistake, too_large};
-use crate::script::library;
-use crate::script::operators::{Operator, unshared};
-use crate::script::value::{Map, Text, Val};
+use crate::script::values::arrays::{self, place_at};
+use crate::script::values::halt::{Fallible, Fuel, Halt, mistake, too_large};
+use crate::script::values::library;
+use crate::script::values::operators::{Operator, unshared};
+use crate::script::values::value::{Map, Text, Val};
 use crate::support::error::{Error, nearest};
 use crate::support::limits;
 use crate::support::safe_text::excerpt;

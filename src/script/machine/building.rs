@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::core::Machine;
 use crate::script::code::Operand;
-use crate::script::halt::Fallible;
-use crate::script::library;
-use crate::script::value::{List, Map, Val};
+use crate::script::values::halt::Fallible;
+use crate::script::values::library;
+use crate::script::values::value::{List, Map, Val};
 
 impl Machine {
     #[inline]

@@ -9,13 +9,13 @@ use super::memory::Memory;
 use crate::notation::Expression;
 use crate::rules::{Mark, Table};
 use crate::script::code::{Address, Program};
-use crate::script::dice::Bag;
-use crate::script::forgetting::Forgetting;
-use crate::script::halt::Fuel;
-use crate::script::liveness::Demands;
-use crate::script::narrowing::Narrowings;
+use crate::script::inference::forgetting::Forgetting;
+use crate::script::inference::liveness::Demands;
+use crate::script::rolls::dice::Bag;
+use crate::script::rolls::narrowing::Narrowings;
 use crate::script::syntax::Literal;
-use crate::script::value::{Keys, Map, Text, Val};
+use crate::script::values::halt::Fuel;
+use crate::script::values::value::{Keys, Map, Text, Val};
 use crate::support::error::{Error, Result};
 
 /// A program, with what is worked out about it on demand.

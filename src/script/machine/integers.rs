@@ -5,12 +5,12 @@
 use std::rc::Rc;
 
 use super::core::Machine;
-use crate::script::arrays;
 use crate::script::builtins::Reading;
 use crate::script::code::{Constant, Operand, Root, Target};
-use crate::script::halt::Fallible;
-use crate::script::operators::Operator;
-use crate::script::value::Val;
+use crate::script::values::arrays;
+use crate::script::values::halt::Fallible;
+use crate::script::values::operators::Operator;
+use crate::script::values::value::Val;
 
 impl Machine {
     #[inline(always)]

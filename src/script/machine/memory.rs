@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::script::code::{Address, Operand, Register, Root};
-use crate::script::halt::{Fallible, Halt};
-use crate::script::open_roll::OpenRoll;
-use crate::script::value::{OpenDice, Text, Val};
+use crate::script::rolls::open_roll::OpenRoll;
+use crate::script::values::halt::{Fallible, Halt};
+use crate::script::values::value::{OpenDice, Text, Val};
 use crate::support::error::Error;
 
 /// The first register holds the state.

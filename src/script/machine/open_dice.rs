@@ -8,15 +8,15 @@ use super::core::{Context, Machine};
 use super::memory::Slot;
 use super::probing::Meeting;
 use super::table::{Asking, table_of};
-use crate::script::arrays::{kept_count, place_at};
 use crate::script::builtins::{Changing, Reading};
 use crate::script::code::{Address, Instruction, Operand, Register, Test};
-use crate::script::faces::Faces;
-use crate::script::halt::{Cause, Fallible};
-use crate::script::narrowing::in_words;
-use crate::script::open_roll::{Known, Narrowing, OpenRoll, Part, Unknown};
-use crate::script::order::same;
-use crate::script::value::{Kept, OpenDice, Val};
+use crate::script::rolls::faces::Faces;
+use crate::script::rolls::narrowing::in_words;
+use crate::script::rolls::open_roll::{Known, Narrowing, OpenRoll, Part, Unknown};
+use crate::script::values::arrays::{kept_count, place_at};
+use crate::script::values::halt::{Cause, Fallible};
+use crate::script::values::order::same;
+use crate::script::values::value::{Kept, OpenDice, Val};
 use crate::support::limits;
 
 impl Machine {

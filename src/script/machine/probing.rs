@@ -2,10 +2,10 @@
 
 use super::core::{Context, Machine};
 use crate::script::code::{ByFaces, Program};
-use crate::script::faces::Faces;
-use crate::script::halt::Fallible;
-use crate::script::open_roll::{Known, OpenRoll};
-use crate::script::value::{List, OpenDice, Val};
+use crate::script::rolls::faces::Faces;
+use crate::script::rolls::open_roll::{Known, OpenRoll};
+use crate::script::values::halt::Fallible;
+use crate::script::values::value::{List, OpenDice, Val};
 use std::rc::Rc;
 
 /// What an instruction makes of some open dice.

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use super::core::{Context, Machine, value_of};
 use crate::script::builtins::{Reading, unknown_function};
 use crate::script::code::{Operand, Program};
-use crate::script::halt::{Fallible, Fuel, Halt, mistake};
 use crate::script::syntax::Range;
-use crate::script::value::{Function, Val};
-use crate::script::{arrays, library};
+use crate::script::values::arrays;
+use crate::script::values::halt::{Fallible, Fuel, Halt, mistake};
+use crate::script::values::library;
+use crate::script::values::value::{Function, Val};
 use crate::support::error::Error;
 
 impl Machine {

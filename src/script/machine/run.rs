@@ -6,11 +6,11 @@ use super::core::{Context, Machine};
 use super::memory::Frame;
 use crate::script::builtins::AtTable;
 use crate::script::code::{Address, Constant, Instruction, Operand, Register, Root, Test};
-use crate::script::halt::{Cause, Fallible, Halt, different_types, mistake};
+use crate::script::values::halt::{Cause, Fallible, Halt, different_types, mistake};
 
-use crate::script::operators::Operator;
-use crate::script::order::same;
-use crate::script::value::{Function, Sort, Val};
+use crate::script::values::operators::Operator;
+use crate::script::values::order::same;
+use crate::script::values::value::{Function, Sort, Val};
 use crate::support::error::Error;
 
 /// What follows an instruction.

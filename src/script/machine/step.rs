@@ -7,12 +7,12 @@ use super::memory::{Frame, STATE};
 use crate::notation::Expression;
 use crate::rules::{Ending, Stop, Table, Value};
 use crate::script::code::{Instruction, Operand, Program};
-use crate::script::halt::{Cause, Fallible, Fuel, Halt};
-use crate::script::library::to_value;
-use crate::script::packing::{Packed, Reader, Writer};
-use crate::script::shape::{Misfit, Shape};
 use crate::script::syntax::{At, Literal};
-use crate::script::value::{List, Map, Val};
+use crate::script::values::halt::{Cause, Fallible, Fuel, Halt};
+use crate::script::values::library::to_value;
+use crate::script::values::packing::{Packed, Reader, Writer};
+use crate::script::values::shape::{Misfit, Shape};
+use crate::script::values::value::{List, Map, Val};
 use crate::support::error::{Error, Result};
 
 /// Which registers are emptied for a new run.

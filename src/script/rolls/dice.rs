@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::faces::Faces;
-use super::library::to_value;
-use super::order::same;
-use super::value::Val;
 use crate::rules::{Die, Value};
+use crate::script::values::library::to_value;
+use crate::script::values::order::same;
+use crate::script::values::value::Val;
 use crate::support::error::{Error, Result};
 
 /// How many are kept. Looking through these is quicker than hashing an array.

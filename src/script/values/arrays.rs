@@ -1,10 +1,10 @@
 //! The functions on arrays. Each gives `None` for types that it does not know.
 
-use super::builtins::{Changing, Reading};
 use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
 use super::library::to_value;
 use super::order::{order, same};
 use super::value::{List, Val};
+use crate::script::builtins::{Changing, Reading};
 use crate::support::error::Error;
 use crate::support::limits::ARRAY_ITEMS;
 use crate::support::safe_text::excerpt;

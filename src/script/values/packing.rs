@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::faces::Faces;
-use super::syntax::Range;
 use super::value::{Function, Kept, Keys, Letter, List, Map, OpenDice, Real, Text, Val};
+use crate::script::rolls::faces::Faces;
+use crate::script::syntax::Range;
 
 type Bytes = SmallVec<[u8; 16]>;
 

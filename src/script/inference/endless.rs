@@ -7,15 +7,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::builtins::AtTable;
-use super::code::Operand;
-use super::compiled::Script;
-use super::packing::Packed;
-use super::syntax::Literal;
 use crate::rules::enumerate::Branches;
 use crate::rules::erased::{Interpreted, step};
 use crate::rules::source::Source;
 use crate::rules::{Ledger, Quantity, Rules, Table};
+use crate::script::builtins::AtTable;
+use crate::script::code::Operand;
+use crate::script::compiled::Script;
+use crate::script::syntax::Literal;
+use crate::script::values::packing::Packed;
 use crate::support::interner::Interner;
 
 const FAR: u64 = 1 << 30;

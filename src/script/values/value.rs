@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::faces::Faces;
-use super::syntax::Range;
+use crate::script::rolls::faces::Faces;
+use crate::script::syntax::Range;
 
 pub type Text = Rc<String>;
 /// Ascending. Maps that were made from one literal share them.

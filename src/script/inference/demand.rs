@@ -1,8 +1,8 @@
 //! How much of a value can still be observed. An array of integers that is only pushed to and summed need keep only
 //! its sum.
 
-use super::code::{Instruction, Register};
-use super::value::Val;
+use crate::script::code::{Instruction, Register};
+use crate::script::values::value::Val;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Demand {

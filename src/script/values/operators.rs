@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::builtins::{Changing, unknown_function};
+use super::arrays;
 use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
+use super::library;
 use super::order::order;
-use super::syntax::Range;
 use super::value::{List, Sort, Val};
-use super::{arrays, library};
+use crate::script::builtins::{Changing, unknown_function};
+use crate::script::syntax::Range;
 use crate::support::error::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Which registers each instruction reads and writes.
 
-use super::code::{Instruction, Operand, Receiver, Register, Root, Target, Test};
+use crate::script::code::{Instruction, Operand, Receiver, Register, Root, Target, Test};
 
 impl Instruction {
     /// The register that it overwrites.

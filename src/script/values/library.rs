@@ -13,9 +13,9 @@ use rhai::{
 };
 
 use super::halt::{Fallible, Fuel, mistake, too_large};
-use super::syntax::Range;
 use super::value::Val;
 use crate::rules::Value;
+use crate::script::syntax::Range;
 use crate::support::limits;
 use crate::support::safe_text::excerpt;
 

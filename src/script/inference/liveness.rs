@@ -1,10 +1,12 @@
 //! Liveness analysis: how much of each register the rest of a function can observe. A position keeps no more than that.
 
-use super::builtins::{Changing, Reading};
-use super::code::{Address, Code, Instruction, Operand, Receiver, Register, Root, Target, Test};
 use super::demand::{Counted, Demand, ITEMS, LIVE, NONE_COUNTED, NOTHING, WHOLE};
-use super::operators::Operator;
-use super::syntax::Literal;
+use crate::script::builtins::{Changing, Reading};
+use crate::script::code::{
+    Address, Code, Instruction, Operand, Receiver, Register, Root, Target, Test,
+};
+use crate::script::syntax::Literal;
+use crate::script::values::operators::Operator;
 
 /// A function with more instructions times registers than this is not analysed.
 const MAX_ENTRIES: usize = 4_000_000;

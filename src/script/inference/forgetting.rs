@@ -1,13 +1,13 @@
 //! How much of each array in the state the rules can ever observe. Merging keeps no more than that, so that
 //! `[3, 5]` and `[5, 3]` are one state where only `contains` looks at them.
 
-use super::builtins::Changing;
-use super::code::{Code, Instruction, Operand, Program, Receiver, Root, Target};
 use super::demand::{Demand, NOTHING, WHOLE};
 use super::liveness::{Demands, reachable};
-use super::operators::Operator;
-use super::syntax::Literal;
-use super::value::{Map, Val};
+use crate::script::builtins::Changing;
+use crate::script::code::{Code, Instruction, Operand, Program, Receiver, Root, Target};
+use crate::script::syntax::Literal;
+use crate::script::values::operators::Operator;
+use crate::script::values::value::{Map, Val};
 use crate::support::interner::Interner;
 
 /// The keys whose order nothing can see, by their place in the state.

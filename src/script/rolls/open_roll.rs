@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use super::dice::NamedDie;
 use super::faces::Faces;
-use super::order::{order, same};
-use super::value::{Kept, OpenDice, Val};
+use crate::script::values::order::{order, same};
+use crate::script::values::value::{Kept, OpenDice, Val};
 
 pub struct OpenRoll {
     pub die: Rc<NamedDie>,

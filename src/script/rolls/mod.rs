@@ -1,0 +1,6 @@
+//! Dice whose faces are decided lazily, only as far as the rules look at them.
+
+pub mod dice;
+pub mod faces;
+pub mod narrowing;
+pub mod open_roll;
