@@ -103,11 +103,13 @@ impl Slot {
         };
         let is_possible = |tally: &&Tally| {
             let is_a_menu_answer = tally.quantity.is_seat() && tally.misses > 0 && self.is_small();
-            // A bet moves with the bank often enough to pass for a player's total.
-            let may_be_a_bet = tally.quantity.is_seat()
-                && tally.misses > 0
+            // A bet can pass for a player's total, or for takings that were wrong from the first.
+            let passes_for = |first: &Miss| {
+                tally.quantity.is_seat() || tally.quantity == Takings && first.is_untried
+            };
+            let may_be_a_bet = setting.profile.is_staked()
                 && !tally.is_labelled
-                && setting.profile.is_staked();
+                && tally.missed.first().is_some_and(passes_for);
             !(setting.is_prescribed && is_own_idea(tally.quantity)
                 || is_a_menu_answer
                 || may_be_a_bet)
