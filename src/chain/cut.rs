@@ -145,7 +145,9 @@ impl Flow {
     /// Until no explored state has as much as `least` waiting.
     fn pass_on(&mut self, whole: &Fragment, least: f64) {
         let mut by_node = Vec::new();
-        while let Some(state) = self.due.pop_front().filter(|_| self.work <= MAX_WORK) {
+        while let Some(state) = self.due.pop_front()
+            && self.work <= MAX_WORK
+        {
             let Self {
                 waiting,
                 places,

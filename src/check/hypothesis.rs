@@ -108,7 +108,9 @@ impl Hypothesis {
         let mut ahead = steps.iter().peekable();
         for (index, sentence) in sentences[..count].iter().enumerate() {
             let source = layout.sources.get(&sentence.template);
-            if let Some(source) = source.filter(|_| !self.standing.is_lost) {
+            if let Some(source) = source
+                && !self.standing.is_lost
+            {
                 self.evidence.see_dice(
                     sentence,
                     &templates.all[sentence.template],

@@ -155,8 +155,9 @@ impl Scanner {
         self.sentences
             .retain(|sentence| rows.iter().all(|row| row.line != sentence.place.line));
         if self.is_the_assignment || audit.asked.profile.has_histogram() {
-            self.histograms
-                .extend((self.histograms.len() < MAX_KEPT).then_some(rows));
+            if self.histograms.len() < MAX_KEPT {
+                self.histograms.push(rows);
+            }
         }
     }
 
@@ -206,8 +207,9 @@ impl Scanner {
             .is_some_and(|count| count < BETWEEN_RUNS);
         self.starts_a_run |= is_new_run;
         self.is_rerun |= is_new_run && seed >= 0 && self.seeds.contains(&seed);
-        self.seeds
-            .extend((self.seeds.len() < MAX_KEPT).then_some(seed));
+        if self.seeds.len() < MAX_KEPT {
+            self.seeds.push(seed);
+        }
         // With other numbers it may have been run together with the first roll.
         tokens
             .iter()

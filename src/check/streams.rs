@@ -203,7 +203,8 @@ impl Streams {
                 .map(|mut dice| dice.histogram())
         };
         let follows = expected.iter().any(|(_, counts)| differs(counts).is_none());
-        if let Some((generator, counts)) = expected.first().filter(|_| !follows)
+        if let Some((generator, counts)) = expected.first()
+            && !follows
             && !expected
                 .iter()
                 .filter_map(|stream| afresh(stream.0))

@@ -109,7 +109,9 @@ pub fn ends(lab: &mut Lab<'_>, runs: &[Run]) -> Result<Mark> {
                 ..Manner::default()
             },
         )?;
-        if let Some(mark) = failure(lab, &run).filter(|_| !matches!(run.stop, Stop::Stopped(_))) {
+        if let Some(mark) = failure(lab, &run)
+            && !matches!(run.stop, Stop::Stopped(_))
+        {
             return Ok(mark);
         }
         if run.stop == Stop::Exited {

@@ -309,7 +309,9 @@ impl<'a> Dealer<'a> {
 
 impl Operator for Dealer<'_> {
     fn print(&mut self, text: &str) {
-        if let Some(scene) = self.open_scene().filter(|_| !text.is_empty()) {
+        if let Some(scene) = self.open_scene()
+            && !text.is_empty()
+        {
             scene.is_split = true;
         }
         self.heard += text;

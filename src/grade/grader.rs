@@ -479,7 +479,9 @@ impl Grader {
                 Some((known, _)) => blocked_by(known.name_and_group().0),
                 None => examiner.failure(departure, lab),
             };
-            failed.extend((mark.outcome == Outcome::Fail).then_some((check, departure)));
+            if mark.outcome == Outcome::Fail {
+                failed.push((check, departure));
+            }
             // What goes wrong only in the wake of another fault says nothing of this rule.
             let is_a_wake = mark.outcome != Outcome::Fail
                 && !failed.is_empty()
@@ -642,13 +644,10 @@ fn blocked_by(check: &str) -> Mark {
 /// A run that comes out otherwise when unset variables hold zero.
 fn depends_on_garbage(lab: &mut Lab<'_>) -> Result<Option<Run>> {
     let games = &lab.cases.games;
-    let can_be_zeroed = lab.program.build().can_be_zeroed;
-    for case in games
-        .first()
-        .into_iter()
-        .chain(games.last())
-        .filter(|_| can_be_zeroed)
-    {
+    if !lab.program.build().can_be_zeroed {
+        return Ok(None);
+    }
+    for case in games.first().into_iter().chain(games.last()) {
         let (plain, zeroed) = (
             lab.run_once(case, Manner::default())?,
             lab.run_once(

@@ -134,7 +134,9 @@ impl<'a> Typist<'a> {
         {
             return (vec![own.text.clone()], true);
         }
-        if let Some(keys) = self.choice_keys.as_ref().filter(|_| question.is_a_choice) {
+        if let Some(keys) = self.choice_keys.as_ref()
+            && question.is_a_choice
+        {
             return (
                 vec![keys[usize::from(*intent == Intent::Hold)].clone()],
                 false,

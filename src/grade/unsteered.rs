@@ -37,7 +37,9 @@ pub fn examine(lab: &mut Lab<'_>, game: &Game) -> Result<Unsteered> {
         let is_a_repeat = runs
             .iter()
             .any(|other| text_of(&other.events) == text_of(&run.events));
-        if let Some(checker) = checker.as_ref().filter(|_| !is_a_repeat) {
+        if let Some(checker) = checker.as_ref()
+            && !is_a_repeat
+        {
             let report = checker.check(lines.join("\n"))?;
             rolls += report.rolls;
             reports.push((report, lines));

@@ -34,7 +34,9 @@ pub struct Wording<'a> {
 
 fn look<'a>(sample: &Sample<'a>) -> Look<'a> {
     let mut look = sample.scene().printed.words();
-    look.extend(sample.run.exits_in(sample.at).then_some(EXITS));
+    if sample.run.exits_in(sample.at) {
+        look.insert(EXITS);
+    }
     look.extend(last_answer(sample.run.events_of(sample.at)).map(|_| ASKS));
     look
 }

@@ -35,7 +35,9 @@ impl Position {
         let mut open_maps = 0usize;
         // A comma starts a new key only if `=` follows it outside a map. Otherwise it is part of a value.
         for piece in text.split(',') {
-            if let Some((name, value)) = piece.split_once('=').filter(|_| open_maps == 0) {
+            if let Some((name, value)) = piece.split_once('=')
+                && open_maps == 0
+            {
                 let key = keys().position(|key| key.eq_ignore_ascii_case(name.trim()));
                 let key = key.ok_or_else(|| Error::unknown("state key", name.trim(), keys()))?;
                 wanted.push(Wanted {

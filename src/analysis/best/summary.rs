@@ -108,7 +108,9 @@ fn likeliest_choices(strategy: &Strategy, is_wanted: impl Fn(usize) -> bool) -> 
         }
         let mut edges = chain.graph.from(node);
         if let Some(pick) = strategy.pick_at(node) {
-            choices.extend(is_wanted(node).then_some(node));
+            if is_wanted(node) {
+                choices.push(node);
+            }
             edges = &edges[pick..=pick];
         }
         for &edge in edges.iter().filter(|edge| edge.exit().is_none()) {

@@ -164,25 +164,23 @@ impl Question {
     pub(crate) fn odds_from(&self, model: &Model, budget: &Budget) -> Result<Odds> {
         let mut odds = self.odds_allowing_for_the_cut(model, budget)?;
         odds.findings.sd = odds.variance().map(Figure::square_root);
-        for tally in model
-            .tallies
-            .iter()
-            .filter(|_| self.contest == Contest::Single)
-        {
-            if let Some(name) = tally.outcome() {
-                let named = Self {
-                    of: tally.clone(),
-                    at_least: Some(1),
-                    at_most: None,
-                    ..self.clone()
-                };
-                let chance = named
-                    .odds_allowing_for_the_cut(&Model::new(&named, budget)?, budget)?
-                    .findings
-                    .chance;
-                odds.findings
-                    .outcomes
-                    .extend(chance.map(|chance| (name.to_owned(), chance)));
+        if self.contest == Contest::Single {
+            for tally in &model.tallies {
+                if let Some(name) = tally.outcome() {
+                    let named = Self {
+                        of: tally.clone(),
+                        at_least: Some(1),
+                        at_most: None,
+                        ..self.clone()
+                    };
+                    let chance = named
+                        .odds_allowing_for_the_cut(&Model::new(&named, budget)?, budget)?
+                        .findings
+                        .chance;
+                    odds.findings
+                        .outcomes
+                        .extend(chance.map(|chance| (name.to_owned(), chance)));
+                }
             }
         }
         if let Some(strategy) = &model.strategy {

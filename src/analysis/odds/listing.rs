@@ -131,10 +131,14 @@ impl Listing {
         }
         // With nothing beyond an end, its sum is 1, however the rounding fell.
         let is_closed = |other_end: f64| self.tail - other_end < f64::EPSILON / 4.0;
-        if let Some(first) = rows.first_mut().filter(|_| is_closed(self.above)) {
+        if let Some(first) = rows.first_mut()
+            && is_closed(self.above)
+        {
             first.at_least = 1.0;
         }
-        if let Some(last) = rows.last_mut().filter(|_| is_closed(self.below)) {
+        if let Some(last) = rows.last_mut()
+            && is_closed(self.below)
+        {
             last.at_most = 1.0;
         }
 

@@ -222,7 +222,9 @@ impl Question {
                 .as_ref()
                 .is_some_and(|given| given.to_f64().value() > OFTEN_GIVEN)
         };
-        if let Some(model) = model.filter(|_| !method.direct && !needs_two_sums)
+        if let Some(model) = model
+            && !method.direct
+            && !needs_two_sums
             && !(self.contest == Contest::Single
                 && (model.names_outcomes() || is_often_given(model)))
             && model.chance_of_the_cut(&Budget::FULL, &self.watch)? < NEVER_SIMULATED

@@ -321,8 +321,9 @@ impl Plan {
         for Weighted { jump, ways } in jumps {
             let slots = u32::try_from(&*ways >> bits_a_slot).ok()?;
             *ways -= UBig::from(slots) << bits_a_slot;
-            self.shares
-                .extend((slots > 0).then_some(Share { jump: *jump, slots }));
+            if slots > 0 {
+                self.shares.push(Share { jump: *jump, slots });
+            }
             spare_slots -= slots;
         }
         self.shares.extend((spare_slots > 0).then_some(Share {

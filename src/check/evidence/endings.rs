@@ -193,7 +193,10 @@ impl Endings {
         let claim = template
             .claim
             .filter(|claim| claim.result == Outcome::Win && !claim.may_remind && is_of_the_game());
-        if let Some(claim) = claim.filter(|_| standing.lead(1) < goal && !self.gap.has_quit) {
+        if let Some(claim) = claim
+            && standing.lead(1) < goal
+            && !self.gap.has_quit
+        {
             let fault = Fault::new(format!("a winner is named, but nobody has {goal}"))
                 .at(&sentence.place, standing.round);
             self.early_winner.get_or_insert(EarlyWinner {

@@ -141,7 +141,9 @@ impl Guided<'_> {
         {
             return surprise_of(stated) - 0.7;
         }
-        if let Some(value) = expected.value.filter(|_| quantity.is_running()) {
+        if let Some(value) = expected.value
+            && quantity.is_running()
+        {
             *slips = [stated.saturating_sub(value), slips[0]];
         }
         -A_MISS

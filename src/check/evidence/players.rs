@@ -135,11 +135,10 @@ impl<'a> Players<'a> {
         totals[last.seat(2)] += last.in_hand();
         let is_level = goal.is_some() || last.table.is_over && last.seat(2) == 1;
         let mut is_judged = false;
-        for said in gap
-            .said
-            .iter()
-            .filter(|_| is_level && !(gap.has_quit && goal.is_some_and(|goal| last.lead(2) < goal)))
-        {
+        if !is_level || gap.has_quit && goal.is_some_and(|goal| last.lead(2) < goal) {
+            return false;
+        }
+        for said in &gap.said {
             let (template, when) = (
                 &self.templates.all[said.template],
                 &self.occasions[said.template],

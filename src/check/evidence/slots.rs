@@ -110,8 +110,9 @@ impl Slot {
         if has_begun {
             self.sightings += 1;
             self.sum += stated[0] as f64;
-            self.lines
-                .extend((self.lines.len() < LINES_KEPT).then_some(at.place.line));
+            if self.lines.len() < LINES_KEPT {
+                self.lines.push(at.place.line);
+            }
             self.lowest = self.lowest.min(stated[0]);
             self.highest = self.highest.max(stated[stated.len() - 1]);
         }

@@ -157,8 +157,9 @@ impl Evidence {
             .map(|fault| fault.at(place, before.round));
         if let Some(fault) = fault.and_then(|fault| self.endings.blame(fault, before, standing)) {
             (self.misfits, self.dice_bits) = (self.misfits + 1, self.dice_bits - A_MISFIT);
-            self.dice_faults
-                .extend((self.dice_faults.len() < MAX_FAULTS).then_some(fault));
+            if self.dice_faults.len() < MAX_FAULTS {
+                self.dice_faults.push(fault);
+            }
         }
         if before.has_begun() && !standing.has_begun() {
             self.endings.close_a_run(before);
@@ -254,7 +255,9 @@ impl Evidence {
         if standing.has_begun() {
             self.endings
                 .observe(sentence, template, occasions.is_in_banner, standing);
-            if let Some(goal) = model.profile.goal().filter(|_| !occasions.is_in_banner) {
+            if let Some(goal) = model.profile.goal()
+                && !occasions.is_in_banner
+            {
                 self.endings
                     .watch_for_a_winner(sentence, template, standing, goal);
             }

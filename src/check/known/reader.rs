@@ -340,7 +340,9 @@ impl<'a> KnownReader<'a> {
                     .iter()
                     .find(|own| own.fault.line == fault.line)
                     .map(|own| &own.figure);
-                if let Some(same) = same.filter(|_| fault.cause.is_none()) {
+                if let Some(same) = same
+                    && fault.cause.is_none()
+                {
                     fault.message.clone_from(&same.message);
                     explained.extend(figure);
                 }

@@ -26,11 +26,8 @@ impl Expected {
     }
 
     fn or(mut self, applies: bool, value: i64) -> Self {
-        if let Some(free) = self
-            .also
-            .iter_mut()
-            .find(|also| also.is_none())
-            .filter(|_| applies)
+        if let Some(free) = self.also.iter_mut().find(|also| also.is_none())
+            && applies
         {
             *free = Some(value);
         }

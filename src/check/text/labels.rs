@@ -105,7 +105,8 @@ fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
             .skip(1)
             .all(|word| is_in(FILLERS, word.text));
         if let Some(topic) = topic
-            .filter(|_| stands_alone && next.before.len() + next.numbers > usize::from(at == 0))
+            && stands_alone
+            && next.before.len() + next.numbers > usize::from(at == 0)
         {
             hints.push(Hint {
                 topic,

@@ -210,7 +210,10 @@ impl Look<'_> {
             }
             () => Vec::new(),
         };
-        for (name, value) in self.state.iter().filter(|_| !is_mud) {
+        if is_mud {
+            return facts;
+        }
+        for (name, value) in &self.state {
             let is_a_total = setup.game.about.players == 2 && SCORE_FIELDS.contains(&name.as_str());
             match value {
                 Value::List(_) => {}

@@ -57,7 +57,8 @@ impl Compiler<'_> {
                 ignores_order: false,
             });
         }
-        if let Some((first, others)) = nodes.split_first().filter(|_| builtins::is_changing(name))
+        if let Some((first, others)) = nodes.split_first()
+            && builtins::is_changing(name)
             && let Some(root) = self.changeable(first)
         {
             let others = self.operands(others, true);

@@ -134,9 +134,9 @@ impl Script {
         let (mut highest, mut states) = ((height(&from), 0), Interner::default());
         let mut open = BinaryHeap::from([(highest.0, states.number(from))]);
         let (mut runs, mut runs_at_last_rise, mut rises, mut in_vain) = (0, 0, 0, 0);
-        while let Some((own, number)) = open
-            .pop()
-            .filter(|_| runs < MAX_RUNS && in_vain < MAX_IN_VAIN)
+        while let Some((own, number)) = open.pop()
+            && runs < MAX_RUNS
+            && in_vain < MAX_IN_VAIN
         {
             in_vain += 1;
             if own > highest.0 {
@@ -163,7 +163,9 @@ impl Script {
             let mut next = state.clone();
             (table.ledger, table.work) = (Ledger::default(), 0);
             let is_whole = step(self, &mut next, table).is_ok();
-            found.extend((is_whole && table.ledger.ending.is_none()).then_some(next));
+            if is_whole && table.ledger.ending.is_none() {
+                found.push(next);
+            }
             *runs += 1 + table.work as usize / 1_000;
             let Source::Branches(branches) = &mut table.source else {
                 break;

@@ -191,7 +191,9 @@ impl Tidier<'_> {
             writer.count(frame.code);
             writer.count(frame.address as usize);
             writer.optional(frame.this.map(|this| this as i64));
-            if let Some(this) = frame.this.filter(|_| frame.this != last_this) {
+            if let Some(this) = frame.this
+                && frame.this != last_this
+            {
                 writer.value(&self.value(&memory.registers[this])?);
             }
             last_this = frame.this;
@@ -295,8 +297,8 @@ impl Machine {
                 base: memory.registers.len(),
                 this,
             };
-            if let Some(register) =
-                this.filter(|_| this != memory.callers.last().and_then(|caller| caller.this))
+            if let Some(register) = this
+                && this != memory.callers.last().and_then(|caller| caller.this)
             {
                 memory.registers[register] = reader.value();
             }

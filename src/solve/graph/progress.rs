@@ -31,7 +31,9 @@ impl Graph {
         loop {
             let freed = if let Some(edge) = ways_out.pop() {
                 if policy[edge.from].is_some_and(|pick| pick as usize != edge.index) {
-                    could_switch.extend(may_switch(edge).then_some(edge.from));
+                    if may_switch(edge) {
+                        could_switch.push_back(edge.from);
+                    }
                     continue;
                 }
                 edge.from

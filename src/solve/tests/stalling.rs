@@ -58,7 +58,9 @@ fn gains_by_stalling(
                 &strategy[node]
             } {
                 let next = (puzzle.graph.edges[at].node()?, strays != puzzle.passes[at]);
-                reached.extend((!reached.contains(&next)).then_some(next));
+                if !reached.contains(&next) {
+                    reached.push(next);
+                }
             }
             done += 1;
         }

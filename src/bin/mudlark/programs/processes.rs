@@ -79,7 +79,9 @@ impl ProcessTree {
     /// These processes and all that they have started, up to one over the limit, each with its threads.
     fn descendants(mut waiting: Vec<u32>, most: usize) -> Vec<(u32, Vec<PathBuf>)> {
         let mut found = Vec::new();
-        while let Some(process) = waiting.pop().filter(|_| found.len() <= most) {
+        while let Some(process) = waiting.pop()
+            && found.len() <= most
+        {
             let threads = threads_of(process);
             waiting.extend(children_of(&threads));
             found.push((process, threads));

@@ -116,11 +116,13 @@ fn grade_copy(
             programs.len()
         )));
     }
-    for Started { built, .. } in programs.iter_mut().filter(|_| grader.marks_structure()) {
-        let about = &mut built.about;
-        about.outline = about
-            .language
-            .and_then(|language| parser::outline(&scratch, Path::new(&about.file), language));
+    if grader.marks_structure() {
+        for Started { built, .. } in &mut programs {
+            let about = &mut built.about;
+            about.outline = about
+                .language
+                .and_then(|language| parser::outline(&scratch, Path::new(&about.file), language));
+        }
     }
     let mut programs: Vec<&mut dyn Program> = programs
         .iter_mut()
