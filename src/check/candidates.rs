@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::layout::{Form, Source};
 use super::lookalikes::{
-    counts_rounds, has_a_counter, is_a_heading, is_a_menu, is_an_item_or_answer,
-    repeats_the_line_before, restates_a_total, sums_up_faces,
+    counts_rounds, is_a_heading, is_a_menu, is_an_item_or_answer, repeats_the_line_before,
+    restates_a_total, sums_up_faces,
 };
-use super::profile::{BUST_FACE, Kind};
+use super::profile::Kind;
 use super::replay::GameModel;
+use super::sample::Sample;
 use super::sources::sources;
 use super::text::labels::Topic;
 use super::text::templates::{Sentence, Template, TemplateId, Templates};
-use super::text::tokens::Cell;
 
 /// How many sources of one template are tried, most dice first; and as many again that have a die a sentence.
 const MAX_OF_A_TEMPLATE: usize = 4;
@@ -193,114 +193,22 @@ fn is_labelled_otherwise(
     })
 }
 
-/// A few bad dice are allowed, since they may be the program's fault.
+/// The source as a candidate, unless its numbers could not be this game's dice.
 fn plausible(
     source: Source,
     sentences: &[&Sentence],
     model: &GameModel,
     form: Form,
 ) -> Option<Candidate> {
-    let rolls: Vec<_> = sentences
-        .iter()
-        .map(|sentence| source.dice(sentence))
-        .collect();
-    let numbers = || rolls.iter().flatten().filter_map(|cell| cell.number());
-    let (die, dice) = (&model.die, model.dice);
-    let (lowest, highest) = (
-        die.distinct()[0].value,
-        die.distinct()[die.distinct().len() - 1].value,
-    );
-    let is_face = |number: i64| die.rank_of_side(number).is_some();
-    let is_good = |number: &i64| match form {
-        Form::Totals => (lowest.saturating_mul(dice as i64)..=highest.saturating_mul(dice as i64))
-            .contains(number),
-        Form::StuckShownAgain => *number == 0 || is_face(*number),
-        _ if model.profile.kind == Kind::Sticking
-            && *number > 10
-            && source.first == source.last
-            && rolls[0].len() == 1 =>
-        {
-            number
-                .to_string()
-                .bytes()
-                .all(|digit| is_face(i64::from(digit) - 48))
-        }
-        // A rule file may roll other dice than its first.
-        _ => {
-            is_face(*number)
-                || model.profile.kind == Kind::Other
-                    && (1..=20).contains(number)
-                    && dice == 1
-                    && highest > 6
-        }
-    };
-    let is_near =
-        |number: i64| is_good(&number) || is_good(&(number - 1)) || is_good(&(number + 1));
-    let (count, good) = (numbers().count(), numbers().filter(is_good).count());
-    let longest = rolls.iter().map(Vec::len).max().unwrap_or(0);
-    // A lone number that is far from any face is more likely a total.
-    let most_far_out = if longest > 1 { count + 4 } else { count } / 10;
-    let are_faces = 3 * good >= 2 * count
-        && numbers().filter(|&number| !is_near(number)).count() <= most_far_out;
-    let fits = match model.profile.kind {
-        // A whole game may be one list of totals.
-        _ if form == Form::Totals => {
-            longest == 1
-                || source.is_one_whole_slot() && rolls.iter().any(|roll| roll.len() + 1 < longest)
-        }
-        Kind::Staked { .. } => {
-            longest == 1
-                || 4 * rolls.iter().filter(|roll| roll.len() == dice).count() >= 3 * rolls.len()
-        }
-        Kind::Sticking => {
-            4 * rolls.iter().filter(|roll| roll.len() <= dice).count() > 3 * rolls.len()
-        }
-        _ => true,
-    };
-    let is_run_together =
-        form != Form::Totals && numbers().any(|number| number > highest.saturating_add(1));
-    let piecemeal = form == Form::Totals
-        || longest == 1 && !is_run_together
-        || dice == 1 && model.profile.kind != Kind::Sticking;
-    let is_constant = rolls.len() > 1 && rolls.iter().all(|roll| *roll == rolls[0]);
-    let source = Source {
-        is_total: form == Form::Totals,
-        piecemeal,
-        shows_busts: numbers().any(|face| face == BUST_FACE),
-        has_blanks: rolls.iter().flatten().any(|cell| cell.number().is_none()),
-        ..source
-    };
-    // So many dice with nothing above 2 are the numbers of two players, or of two dice.
-    let is_numbering =
-        count >= 6 && !is_constant && highest > 4 && numbers().all(|number| number <= 2);
-    let rises = |cells: &[Cell]| cells.is_sorted_by(|a, b| a.number() < b.number());
-    let are_places = rolls.iter().filter(|roll| roll.len() > 2).count() > 2
-        && rolls.iter().all(|roll| rises(roll));
-    let has_its_numbers = |sentence: &&Sentence| {
-        let all = Source {
-            numbered: false,
-            ..source
-        }
-        .dice(sentence);
-        rises(&all.into_iter().step_by(2).collect::<Vec<_>>())
-    };
-    let numbers_the_next_slot = |(roll, sentence): (&Vec<Cell>, &&Sentence)| {
-        let next = sentence.slots.get(source.last + 1);
-        next.is_some_and(|next| next.len() == roll.len() && roll.len() > 1)
-            && roll
-                .iter()
-                .zip(1..)
-                .all(|(cell, place)| cell.number() == Some(place))
-    };
-    let is_numbering = is_numbering
-        || rolls.iter().zip(sentences).all(numbers_the_next_slot)
-        || are_places
-        || has_a_counter(&rolls, sentences, dice)
-        || source.numbered && !sentences.iter().all(has_its_numbers);
-    (good > 0 && are_faces && fits && !is_numbering).then_some(Candidate {
+    let sample = Sample::new(source, sentences, model, form);
+    if !sample.has_mostly_faces() || !sample.has_rolls_of_the_right_size() || sample.is_numbering()
+    {
+        return None;
+    }
+    Some(Candidate {
         template: sentences[0].template,
-        source,
-        dice: good,
-        is_constant,
+        source: sample.described_source(),
+        dice: sample.good_dice(),
+        is_constant: sample.is_constant(),
     })
 }

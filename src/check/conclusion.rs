@@ -109,52 +109,71 @@ impl Reader<'_> {
                 .filter(|&seed| seed >= 0),
             ..unreadable("")
         };
-        let garbled = self
-            .scanner
-            .garbled
-            .clone()
-            .or_else(|| hypothesis.evidence.garbled(&findings, templates));
-        if let Some(place) =
-            garbled.filter(|place| faults.first().is_none_or(|first| place.line <= first.line))
-        {
-            return self.not_understood(report, place.line, Some(place.text.to_string()));
+        if let Some((line, quote)) = self.doubt(hypothesis, &findings, faults.first()) {
+            return self.not_understood(report, line, quote);
         }
-        if let Some(first) = faults.first() {
-            let is_the_assignment = findings.is_prescribed
-                && matches!(hypothesis.layout.form, Form::Faces | Form::StuckShownAgain);
-            // Words that call numbers dice are not enough, where no result bears them out and few lines are read at all.
-            let is_sparse =
-                !report.tests_a_result && first.line > LINES_A_ROLL * report.rolls.max(1);
-            let word_bits = if is_sparse {
-                0.0
-            } else {
-                hypothesis.evidence.word_bits
-            };
-            let is_weak = findings.bits + word_bits < CONVINCING
-                && !is_the_assignment
-                && self.audit.options.dice_pattern.is_none();
-            let may_lack_dice = first.cause.is_none() && !findings.is_prescribed;
-            let (evidence, model) = (&hypothesis.evidence, &hypothesis.model);
-            let stray = evidence
-                .stray_dice(&findings, templates, model, first.line)
-                .filter(|_| may_lack_dice);
-            let missed = evidence
-                .unread_handful(&findings, model)
-                .filter(|_| !findings.is_prescribed);
-            return match stray.or(missed) {
-                Some(line) => self.not_understood(report, line, None),
-                None if first.is_doubtful || is_weak => {
-                    self.not_understood(report, first.line, first.quote.clone())
-                }
-                None => accusing(report, &faults),
-            };
+        if !faults.is_empty() {
+            return accusing(report, &faults);
         }
         (report.verdict, report.message) = self.without_fault(hypothesis, &report, &findings);
+        match report.verdict {
+            Verdict::Unreadable => report.fits.clear(),
+            Verdict::Incomplete => report.line = Some(self.last_line_of_play),
+            _ => {}
+        }
         report
-            .fits
-            .retain(|_| report.verdict != Verdict::Unreadable);
-        report.line = (report.verdict == Verdict::Incomplete).then_some(self.last_line_of_play);
-        report
+    }
+
+    /// A line that we may have misread, with its text if that is known. It stands in the way of any verdict.
+    fn doubt(
+        &self,
+        hypothesis: &Hypothesis,
+        findings: &Findings,
+        first: Option<&Fault>,
+    ) -> Option<(u64, Option<String>)> {
+        let Hypothesis {
+            evidence, model, ..
+        } = hypothesis;
+        let templates = &self.scanner.templates;
+        let garbled = self.scanner.garbled.clone();
+        if let Some(place) = garbled.or_else(|| evidence.garbled(findings, templates))
+            && first.is_none_or(|first| place.line <= first.line)
+        {
+            return Some((place.line, Some(place.text.to_string())));
+        }
+        let first = first?;
+        if !findings.is_prescribed {
+            if first.cause.is_none()
+                && let Some(line) = evidence.stray_dice(findings, templates, model, first.line)
+            {
+                return Some((line, None));
+            }
+            if let Some(line) = evidence.unread_handful(findings, model) {
+                return Some((line, None));
+            }
+        }
+        (first.is_doubtful || !self.is_convincing(hypothesis, findings, first))
+            .then(|| (first.line, first.quote.clone()))
+    }
+
+    /// Whether a layout is sure enough to accuse on: it is the assignment's, was given, or explains enough.
+    fn is_convincing(&self, hypothesis: &Hypothesis, findings: &Findings, first: &Fault) -> bool {
+        let Hypothesis {
+            evidence, layout, ..
+        } = hypothesis;
+        let is_the_assignment =
+            findings.is_prescribed && matches!(layout.form, Form::Faces | Form::StuckShownAgain);
+        // Words that call numbers dice are not enough, where no result bears them out and few lines are read at all.
+        let is_sparse =
+            !findings.tests_a_result() && first.line > LINES_A_ROLL * evidence.rolls.max(1);
+        let word_bits = if is_sparse {
+            0.0
+        } else {
+            evidence.dice.word_bits
+        };
+        is_the_assignment
+            || self.audit.options.dice_pattern.is_some()
+            || findings.bits + word_bits >= CONVINCING
     }
 
     fn not_understood(&self, report: Report, line: u64, quote: Option<String>) -> Report {
@@ -185,7 +204,7 @@ impl Reader<'_> {
                 // A mistake in sticking shows in the number of dice, if at all.
                 let is_in_sticking = alternative.mistake.is_some()
                     && hypothesis.model.profile.kind == Kind::Sticking;
-                !is_in_sticking || hypothesis.evidence.misfits > 0
+                !is_in_sticking || hypothesis.evidence.dice.misfits > 0
             })
             .filter(|(_, found)| {
                 found.faults.is_empty() && found.bits > findings.bits - BETTER_RULES
@@ -250,7 +269,7 @@ impl Reader<'_> {
         let is_tested = report.tests_a_result
             && hypothesis.evidence.strays(findings, &hypothesis.model) <= 2 * report.rolls
             && (findings.is_prescribed
-                || findings.bits + hypothesis.evidence.word_bits > CONVINCING / 2.0);
+                || findings.bits + hypothesis.evidence.dice.word_bits > CONVINCING / 2.0);
         // A file that stops in its first game may not have come to any result yet.
         let is_in_first_game = standing.totals.rolls as u64 == report.rolls
             && standing.rounds_begun <= 1

@@ -111,7 +111,7 @@ impl Hypothesis {
             if let Some(source) = source
                 && !self.standing.is_lost
             {
-                self.evidence.see_dice(
+                self.evidence.dice.see(
                     sentence,
                     &templates.all[sentence.template],
                     source,

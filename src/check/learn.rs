@@ -361,7 +361,7 @@ impl Climb<'_> {
             } else {
                 0.0
             };
-        let word_bits = hypothesis.evidence.word_bits;
+        let word_bits = hypothesis.evidence.dice.word_bits;
         let left_out = A_STRAY * hypothesis.evidence.strays(&findings, self.model) as f64
             + A_ROLL_LEFT_OUT * self.rolls_left_out(layout) as f64;
         let bits = findings.bits + word_bits
@@ -376,7 +376,7 @@ impl Climb<'_> {
             findings.faults.is_empty() && findings.tests_a_result() && !hypothesis.has_guessed;
         let score = Score {
             bits,
-            has_dice_faults: hypothesis.evidence.misfits > 0,
+            has_dice_faults: hypothesis.evidence.dice.misfits > 0,
             has_kept_pots: (findings.faults.iter())
                 .any(|fault| fault.cause.as_deref() == Some(POT_KEPT)),
             word_bits,

@@ -28,6 +28,7 @@ mod reader;
 mod refine;
 mod replay;
 mod report;
+mod sample;
 mod scanner;
 mod series;
 mod sources;

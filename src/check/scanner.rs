@@ -154,10 +154,10 @@ impl Scanner {
         let Some(rows) = rows else { return };
         self.sentences
             .retain(|sentence| rows.iter().all(|row| row.line != sentence.place.line));
-        if self.is_the_assignment || audit.asked.profile.has_histogram() {
-            if self.histograms.len() < MAX_KEPT {
-                self.histograms.push(rows);
-            }
+        if self.is_the_assignment
+            || audit.asked.profile.has_histogram() && self.histograms.len() < MAX_KEPT
+        {
+            self.histograms.push(rows);
         }
     }
 

@@ -16,7 +16,7 @@ impl Reader<'_> {
             Kind::Race { .. } => counted(hypothesis.standing.rounds_begun, "turn", "turns"),
             _ => counted(hypothesis.evidence.games, "game", "games"),
         };
-        let house_rule = if hypothesis.evidence.has_turn_after_goal {
+        let house_rule = if hypothesis.evidence.goal.has_a_later_turn {
             "; the other player had a turn after the goal was reached, which is taken as a house rule"
         } else {
             ""

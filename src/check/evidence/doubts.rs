@@ -36,7 +36,8 @@ impl Evidence {
                 .slots
                 .iter()
                 .filter(|(read, _)| read.template == key.template);
-            let is_all_unread = read_here.clone().next().is_none() && !self.has_dice(key.template);
+            let is_all_unread =
+                read_here.clone().next().is_none() && !self.dice.are_in(key.template);
             // A 7 beside the target is a reminder of the rules.
             let is_accounted_for = read_here.any(|(read, reading)| {
                 read.slot == key.slot
@@ -49,9 +50,9 @@ impl Evidence {
                 && key.position == Position::Nth(0)
                 && may_be_an_answer;
             let numbers_a_die = (model.dice > 2 || slot.sightings > 1)
-                && self.has_dice(key.template)
+                && self.dice.are_in(key.template)
                 && slot.highest <= model.dice as i64;
-            let is_beside_named_dice = self.has_dice(key.template)
+            let is_beside_named_dice = self.dice.are_in(key.template)
                 && templates.all[key.template].slot_of_dice.is_some()
                 && slot.highest > highest_face;
             let template = &templates.all[key.template];
@@ -86,7 +87,7 @@ impl Evidence {
             key.position != Position::Whole
                 && slot.varies_like_dice()
                 && slot.could_be_dice(highest_roll(model))
-                && !self.has_dice(key.template)
+                && !self.dice.are_in(key.template)
                 && findings
                     .slots
                     .keys()
@@ -120,7 +121,7 @@ impl Evidence {
                 slot.varies_like_dice() && slot.lowest > 0 && slot.highest <= highest_face;
             key.position == Position::Whole
                 && shows_faces
-                && !self.has_dice(key.template)
+                && !self.dice.are_in(key.template)
                 && findings.slots.keys().find(is_here).is_none()
                 && self
                     .slots

@@ -57,7 +57,7 @@ impl Evidence {
             },
         );
         let knows_the_turns = model.profile.goal().is_some() && self.knows_the_turns(&slots);
-        if knows_the_turns || model.profile.kind == Kind::Sticking && self.misfits == 0 {
+        if knows_the_turns || model.profile.kind == Kind::Sticking && self.dice.misfits == 0 {
             self.insist_on_totals(&mut slots, templates);
         }
         let by_template = self.occasions.iter().enumerate();
@@ -73,14 +73,15 @@ impl Evidence {
                     Quantity::Score | Quantity::Takings | Quantity::DiceTotal
                 )
         };
-        let is_chaotic =
-            self.misfits > 1 + self.rolls / 4 && !is_prescribed && !slots.values().any(vouches);
+        let is_chaotic = self.dice.misfits > 1 + self.rolls / 4
+            && !is_prescribed
+            && !slots.values().any(vouches);
         let doubted = |fault: &Fault| Fault {
             is_doubtful: fault.is_doubtful || is_chaotic,
             ..fault.clone()
         };
         let has_unknown_seats = model.profile.goal().is_some() && seats_disagree(&slots);
-        let mut faults: Vec<Fault> = self.dice_faults.iter().map(doubted).collect();
+        let mut faults: Vec<Fault> = self.dice.faults.iter().map(doubted).collect();
         for (key, reading) in slots
             .iter()
             .filter(|(_, reading)| reading.trust == Trust::Broken)
@@ -132,7 +133,7 @@ impl Evidence {
                 .filter(|_| !self.has_choices),
         );
 
-        let (mut bits, mut results) = (self.dice_bits, 0);
+        let (mut bits, mut results) = (self.dice.bits, 0);
         if model.profile.is_staked()
             || model.game.about.players == 1 && last.totals.wins + last.totals.losses > 0
         {
@@ -153,7 +154,7 @@ impl Evidence {
             let found = self
                 .endings
                 .result_faults(templates, &self.occasions, |template| {
-                    self.has_dice(template)
+                    self.dice.are_in(template)
                 })
                 .into_iter();
             faults.extend(found.map(|fault| Fault {
@@ -205,7 +206,7 @@ impl Evidence {
     /// A race that fits only with turns skipped has been misread, though hardly long before the first of them.
     fn has_lost_track_by(&self, round: u64) -> bool {
         let is_near = |skip: u64| skip <= round.saturating_add(ROUNDS_TO_SHOW);
-        self.first_skip.is_some_and(is_near) && !self.hides_busts
+        self.turns.first_skip.is_some_and(is_near) && !self.dice.hides_busts
     }
 
     /// Adds the faults in a scoreboard and in who wins, and returns how many winners were judged.
@@ -229,8 +230,8 @@ impl Evidence {
         let is_sound =
             |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;
         let knows_the_totals = players.are_two() && players.readings.values().all(is_sound);
-        found.extend(self.overruns.all().filter(|_| knows_the_totals));
-        faults.extend(self.rolls_after_a_bust.all());
+        found.extend(self.goal.overruns.all().filter(|_| knows_the_totals));
+        faults.extend(self.turns.rolls_after_a_bust.all());
         let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
         let mut judged = 0;
         for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
@@ -240,7 +241,7 @@ impl Evidence {
         let is_vouched_for = |reading: &Reading| {
             reading.quantity.is_seat()
                 && reading.trust == Trust::Holds
-                && 4 * reading.compared > self.turns
+                && 4 * reading.compared > self.turns.count
         };
         let is_unsure =
             self.has_lost_track_by(u64::MAX) && !players.readings.values().any(is_vouched_for);

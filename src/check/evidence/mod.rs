@@ -4,6 +4,7 @@
 //! pays for each that it does not. A line is at fault only where a meaning with misses beats every one without.
 
 mod banks;
+mod dice;
 mod doubts;
 mod endings;
 mod events;
@@ -17,6 +18,7 @@ mod reading;
 mod slots;
 mod tally;
 mod totals;
+mod turns;
 mod whole;
 
 pub use figures::{Key, Position, figures};

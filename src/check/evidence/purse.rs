@@ -1,6 +1,8 @@
 //! A program's own bank: after a game, some amount shown before it must have moved by the bet.
 
 use crate::check::replay::Standing;
+use crate::check::text::templates::{Sentence, Template};
+use crate::check::text::tokens::FRACTION;
 use crate::rules::Ending;
 
 /// Only so many of the latest amounts are kept.
@@ -42,7 +44,38 @@ impl Purse {
         }
     }
 
-    pub fn see(&mut self, amount: i64, standing: &Standing) {
+    /// Takes any number that does not restate the roll for an amount. `said` counts the sentences since that roll.
+    pub fn see_sentence(
+        &mut self,
+        sentence: &Sentence,
+        template: &Template,
+        standing: &Standing,
+        said: usize,
+    ) {
+        if template.words().any(|word| word == FRACTION) && !sentence.place.text.contains('%') {
+            self.cents_for = 2;
+        }
+        let (roll, table) = (&standing.roll, &standing.table);
+        let may_restate = (!table.is_over || said <= 3) && !template.is_bare();
+        let is_of_the_roll = |number: i64| {
+            number == roll.total
+                || roll.faces.contains(&number)
+                || table.target == Some(number)
+                || !table.is_over && (0..=1).contains(&number.saturating_sub(table.rolls))
+        };
+        for number in sentence
+            .slots
+            .iter()
+            .flatten()
+            .filter_map(|cell| cell.number())
+        {
+            if !(may_restate && is_of_the_roll(number)) {
+                self.see(number, standing);
+            }
+        }
+    }
+
+    fn see(&mut self, amount: i64, standing: &Standing) {
         if self.settled.is_some() && self.after_settling.len() < MAX_AMOUNTS {
             self.after_settling.push(amount);
         }
@@ -57,10 +90,6 @@ impl Purse {
             amounts.push(amount);
             amounts.drain(..amounts.len().saturating_sub(MAX_AMOUNTS));
         }
-    }
-
-    pub fn see_cents(&mut self) {
-        self.cents_for = 2;
     }
 
     /// Whether the bank may have moved by a sum that was not read, or that every house pays in its own way.

@@ -36,10 +36,10 @@ impl Evidence {
         let closes_each_turn = self
             .occasions
             .iter()
-            .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns);
-        self.first_skip.is_none()
-            && self.turns >= ENOUGH_TURNS
-            && (2 * pots >= self.turns || closes_each_turn)
+            .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns.count);
+        self.turns.first_skip.is_none()
+            && self.turns.count >= ENOUGH_TURNS
+            && (2 * pots >= self.turns.count || closes_each_turn)
     }
 
     /// Reads the figures that are called totals as such, where their player's total has not been found.
@@ -92,7 +92,7 @@ impl Evidence {
 
     /// Whether each of two players has words of their own for a roll.
     pub(super) fn has_dice_of_both_players(&self) -> bool {
-        let with_dice = || (0..self.occasions.len()).filter(|&template| self.has_dice(template));
+        let with_dice = || (0..self.occasions.len()).filter(|&template| self.dice.are_in(template));
         (0..2).all(|seat| with_dice().any(|template| self.seat_of_template(template) == Some(seat)))
     }
 
