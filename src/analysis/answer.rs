@@ -23,10 +23,10 @@ pub struct Answer {
     pub asked: Asked,
     /// A simulation has it too, where it was cheap.
     pub odds: Option<Odds>,
-    pub sample: Option<Sample>,
+    pub sample: Option<Sampled>,
 }
 
-pub struct Sample {
+pub struct Sampled {
     pub simulation: Simulation,
     /// The share of the trials that had each value.
     shares: Listing,
@@ -152,7 +152,7 @@ pub fn simulate_all(
             Answer {
                 asked,
                 odds,
-                sample: Some(Sample {
+                sample: Some(Sampled {
                     simulation,
                     shares,
                     seed,

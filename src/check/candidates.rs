@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::layout::{Form, Source};
+use super::layout::{DiceSource, Form};
 use super::lookalikes::{
     counts_rounds, is_a_heading, is_a_menu, is_an_item_or_answer, repeats_the_line_before,
     restates_a_total, sums_up_faces,
 };
 use super::profile::Kind;
 use super::replay::GameModel;
-use super::sample::Sample;
+use super::sample::DiceSample;
 use super::sources::sources;
 use super::text::labels::Topic;
 use super::text::templates::{Sentence, Template, TemplateId, Templates};
@@ -20,7 +20,7 @@ const MAX_OF_A_TEMPLATE: usize = 4;
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub template: TemplateId,
-    pub source: Source,
+    pub source: DiceSource,
     pub dice: usize,
     /// Whether it shows the same numbers time after time, as a menu does.
     pub is_constant: bool,
@@ -71,7 +71,7 @@ pub fn candidates(
         {
             continue;
         }
-        let is_free = |source: &Source| {
+        let is_free = |source: &DiceSource| {
             !is_labelled_otherwise(source, &templates.all[sentences[0].template], model, form)
         };
         let plausible = sources(sentences)
@@ -154,7 +154,7 @@ fn as_a_total(
     if template.is_bare() || template.claim.is_some() || !(is_a_point || is_a_total) {
         return None;
     }
-    let mut found = plausible(Source::PATTERN, sentences, model, Form::Totals)?;
+    let mut found = plausible(DiceSource::PATTERN, sentences, model, Form::Totals)?;
     // As a constant, it is tried only once the other dice have been found.
     (found.source.piecemeal, found.is_constant) = (false, true);
     Some(found)
@@ -162,7 +162,7 @@ fn as_a_total(
 
 /// Whether a label says that the numbers are something other than dice.
 fn is_labelled_otherwise(
-    source: &Source,
+    source: &DiceSource,
     template: &Template,
     model: &GameModel,
     form: Form,
@@ -195,12 +195,12 @@ fn is_labelled_otherwise(
 
 /// The source as a candidate, unless its numbers could not be this game's dice.
 fn plausible(
-    source: Source,
+    source: DiceSource,
     sentences: &[&Sentence],
     model: &GameModel,
     form: Form,
 ) -> Option<Candidate> {
-    let sample = Sample::new(source, sentences, model, form);
+    let sample = DiceSample::new(source, sentences, model, form);
     if !sample.has_mostly_faces() || !sample.has_rolls_of_the_right_size() || sample.is_numbering()
     {
         return None;

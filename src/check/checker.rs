@@ -2,7 +2,7 @@
 
 use super::audit::{Audit, CheckOptions};
 use super::hand_in::confirm;
-use super::known::{Halt, KnownReader};
+use super::known::{KnownReader, Refusal};
 use super::reader::Reader;
 use super::report::{Report, Verdict, not_text, too_large, unreadable};
 use crate::rules::Game;
@@ -84,9 +84,9 @@ fn read(text: &str, audit: &Audit) -> Result<Report> {
         (Reader::new(audit), KnownReader::new(audit), None);
     for line in text.lines() {
         match known.as_mut().map(|known| known.read(line)) {
-            Some(Err(Halt::Rules(error))) => return Err(error),
-            Some(Err(Halt::OtherGame(name))) => (known, other_game) = (None, Some(name)),
-            Some(Err(Halt::OtherLayout)) => known = None,
+            Some(Err(Refusal::Rules(error))) => return Err(error),
+            Some(Err(Refusal::OtherGame(name))) => (known, other_game) = (None, Some(name)),
+            Some(Err(Refusal::OtherLayout)) => known = None,
             Some(Ok(())) | None => {}
         }
         reader.read(line)?;

@@ -5,7 +5,7 @@ use super::replay::{GameModel, Standing};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy)]
-enum Case {
+enum Situation {
     FirstRollOf(i64),
     TargetMade,
     TargetMissed,
@@ -51,7 +51,7 @@ impl From<&Standing> for Seen {
 }
 
 /// The cases that have not yet come up.
-pub struct Untested(Vec<Case>);
+pub struct Untested(Vec<Situation>);
 
 impl Untested {
     pub fn new(model: &GameModel) -> Self {
@@ -65,16 +65,26 @@ impl Untested {
         };
         Self(match model.profile.kind {
             Kind::Staked { .. } => {
-                let first_rolls = set("winners").chain(set("losers")).map(Case::FirstRollOf);
+                let first_rolls = set("winners")
+                    .chain(set("losers"))
+                    .map(Situation::FirstRollOf);
                 first_rolls
-                    .chain([Case::TargetMade, Case::TargetMissed])
+                    .chain([Situation::TargetMade, Situation::TargetMissed])
                     .collect()
             }
             Kind::Sticking => set("stuck")
-                .map(Case::RollWith)
-                .chain([Case::NoneStick, Case::SomeStick, Case::GameEnds])
+                .map(Situation::RollWith)
+                .chain([
+                    Situation::NoneStick,
+                    Situation::SomeStick,
+                    Situation::GameEnds,
+                ])
                 .collect(),
-            Kind::Race { goal } => vec![Case::Bust, Case::Hold, Case::GoalReached(goal)],
+            Kind::Race { goal } => vec![
+                Situation::Bust,
+                Situation::Hold,
+                Situation::GoalReached(goal),
+            ],
             Kind::Other => {
                 let faces = model
                     .die
@@ -82,8 +92,8 @@ impl Untested {
                     .iter()
                     .filter(|_| model.die.is_plain() && model.die.sides().len() <= 20);
                 faces
-                    .map(|face| Case::RollWith(face.value))
-                    .chain([Case::GameEnds])
+                    .map(|face| Situation::RollWith(face.value))
+                    .chain([Situation::GameEnds])
                     .collect()
             }
         })
@@ -98,7 +108,7 @@ impl Untested {
     }
 }
 
-impl Case {
+impl Situation {
     fn holds(self, roll: &Seen) -> bool {
         match self {
             Self::FirstRollOf(total) => roll.is_first && roll.total == total,

@@ -1,6 +1,6 @@
 //! How each line was read.
 
-use super::evidence::{Findings, Key, Position, figures};
+use super::evidence::{Findings, Key, PlaceInList, figures};
 use super::layout::Layout;
 use super::replay::Step;
 use super::text::templates::{Place, Sentence, TemplateId, Templates};
@@ -85,13 +85,13 @@ impl Note {
         let mut parts = self.dice.clone();
         for (key, stated) in self.figures.iter().filter(|(_, stated)| !stated.is_empty()) {
             let is_in_a_list = findings.slots.contains_key(&Key {
-                position: Position::Whole,
+                position: PlaceInList::Whole,
                 length: 0,
                 ..*key
             });
             match findings.slots.get(key) {
                 Some(reading) => parts.push(format!("{stated} is {}", reading.quantity.name())),
-                None if key.position != Position::Whole && !is_in_a_list => {
+                None if key.position != PlaceInList::Whole && !is_in_a_list => {
                     parts.push(format!("{stated} is unread"))
                 }
                 None => {}

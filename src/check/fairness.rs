@@ -24,14 +24,14 @@ pub struct Fairness {
     recent: Vec<(u32, f32, u64)>,
     count: usize,
     last_seen: FxHashMap<u32, usize>,
-    run: Option<Run>,
+    run: Option<Repeat>,
     /// The first run too long for chance, for as long as it goes on.
-    repeat: Option<(Run, u64, u64)>,
+    repeat: Option<(Repeat, u64, u64)>,
 }
 
 /// The latest dice repeat those `back` places before them.
 #[derive(Clone, Copy)]
-struct Run {
+struct Repeat {
     back: usize,
     length: usize,
     log_odds: f64,
@@ -117,7 +117,7 @@ impl Fairness {
         self.count += 1;
         let at = |place: usize| self.recent[place % WINDOW];
         let goes_on = self.run.filter(|run| at(now - run.back).0 == die.0);
-        self.run = goes_on.map(|run| Run {
+        self.run = goes_on.map(|run| Repeat {
             length: run.length + 1,
             log_odds: run.log_odds + f64::from(die.1),
             end: now,
@@ -155,7 +155,7 @@ impl Fairness {
                 let (length, log_odds) = same.fold((0, 0.0), |(length, sum), place| {
                     (length + 1, sum + f64::from(at(place).1))
                 });
-                self.run = self.run.filter(|run| run.length >= length).or(Some(Run {
+                self.run = self.run.filter(|run| run.length >= length).or(Some(Repeat {
                     back,
                     length,
                     log_odds,

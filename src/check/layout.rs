@@ -8,7 +8,7 @@ use super::text::tokens::Cell;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Layout {
-    pub sources: BTreeMap<TemplateId, Source>,
+    pub sources: BTreeMap<TemplateId, DiceSource>,
     pub form: Form,
     /// Templates after which the next dice begin a new game, whatever the rules say. One bug then spoils only one game.
     pub closers: BTreeSet<TemplateId>,
@@ -30,7 +30,7 @@ pub enum Form {
 
 /// The numbers of a template that are dice: of every `stride`th slot from `first` to `last`, all but those at the ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Source {
+pub struct DiceSource {
     pub first: usize,
     pub last: usize,
     pub stride: usize,
@@ -50,7 +50,7 @@ pub struct Source {
     pub is_a_worded_bust: bool,
 }
 
-impl Source {
+impl DiceSource {
     pub const PATTERN: Self = Self {
         first: 0,
         last: 0,
@@ -104,7 +104,7 @@ impl Layout {
     /// Takes the templates from `first_new` on for dice too, if they have the words that lead up to dice in another.
     pub fn adopt(&mut self, templates: &Templates, first_new: TemplateId) {
         for (id, template) in templates.all.iter().enumerate().skip(first_new) {
-            let is_alike = |&(&known, source): &(&TemplateId, &Source)| {
+            let is_alike = |&(&known, source): &(&TemplateId, &DiceSource)| {
                 let [own, other] = [template, &templates.all[known]]
                     .map(|template| template.context(source.first, source.last));
                 own.len() > 1 && own == other

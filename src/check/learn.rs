@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, candidates};
 use super::hypothesis::Hypothesis;
-use super::layout::{Form, Layout, Source};
+use super::layout::{DiceSource, Form, Layout};
 use super::profile::Kind;
 use super::quantity::POT_KEPT;
 use super::replay::GameModel;
@@ -319,7 +319,7 @@ impl Climb<'_> {
         if let Some(&score) = self.scores.get(layout) {
             return Ok(score);
         }
-        let is_in_form = |source: &Source| source.is_total == (layout.form == Form::Totals);
+        let is_in_form = |source: &DiceSource| source.is_total == (layout.form == Form::Totals);
         if self.work > self.most_work || !layout.sources.values().any(is_in_form) {
             return Ok(Score {
                 bits: f64::NEG_INFINITY,

@@ -7,7 +7,7 @@ use super::coverage::Untested;
 use super::dice_tests::DiceTests;
 use super::explain::Notes;
 use super::hypothesis::Hypothesis;
-use super::layout::{Layout, Source};
+use super::layout::{DiceSource, Layout};
 use super::learn::{Effort, Learnt, explains_much, learn};
 use super::profile::Kind;
 use super::replay::GameModel;
@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         let (layout, learnt_from) = if self.audit.options.dice_pattern.is_some() {
             (
                 Layout {
-                    sources: [(DICE_PATTERN, Source::PATTERN)].into(),
+                    sources: [(DICE_PATTERN, DiceSource::PATTERN)].into(),
                     ..Layout::default()
                 },
                 sentences.len(),

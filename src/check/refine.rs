@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::candidates::Candidate;
-use super::layout::{Form, Layout, Source};
+use super::layout::{DiceSource, Form, Layout};
 use super::learn::{A_RARER_FORM, Climb, MAX_CANDIDATES, Score, with};
 use super::profile::Kind;
 use super::text::templates::{Sentence, TemplateId};
@@ -65,7 +65,7 @@ impl Climb<'_> {
             .map(|(template, dice)| {
                 vec![Candidate {
                     template,
-                    source: Source::WORDED_BUST,
+                    source: DiceSource::WORDED_BUST,
                     dice,
                     is_constant: true,
                 }]

@@ -1,14 +1,14 @@
 //! The numbers that one source would take for dice in the opening of a file, and whether they look like dice.
 
-use super::layout::{Form, Source};
+use super::layout::{DiceSource, Form};
 use super::lookalikes::has_a_counter;
 use super::profile::{BUST_FACE, Kind};
 use super::replay::GameModel;
 use super::text::templates::Sentence;
 use super::text::tokens::Cell;
 
-pub struct Sample<'a> {
-    source: Source,
+pub struct DiceSample<'a> {
+    source: DiceSource,
     sentences: &'a [&'a Sentence],
     /// One for each sentence.
     rolls: Vec<Vec<Cell>>,
@@ -20,9 +20,9 @@ fn rises(cells: &[Cell]) -> bool {
     cells.is_sorted_by(|a, b| a.number() < b.number())
 }
 
-impl<'a> Sample<'a> {
+impl<'a> DiceSample<'a> {
     pub fn new(
-        source: Source,
+        source: DiceSource,
         sentences: &'a [&'a Sentence],
         model: &'a GameModel,
         form: Form,
@@ -153,7 +153,7 @@ impl<'a> Sample<'a> {
 
     /// In `1: 6, 2: 4, 5: 4`, every other number rises.
     fn has_rising_labels(&self) -> bool {
-        let with_labels = Source {
+        let with_labels = DiceSource {
             numbered: false,
             ..self.source
         };
@@ -164,12 +164,12 @@ impl<'a> Sample<'a> {
     }
 
     /// The source, with what the sample shows of how it prints its dice.
-    pub fn described_source(&self) -> Source {
+    pub fn described_source(&self) -> DiceSource {
         let is_total = self.form == Form::Totals;
         let is_run_together = self
             .numbers()
             .any(|number| number > self.highest_face().saturating_add(1));
-        Source {
+        DiceSource {
             is_total,
             piecemeal: is_total
                 || self.longest_roll() == 1 && !is_run_together
@@ -193,7 +193,7 @@ mod tests {
     use crate::rules::Game;
 
     /// Asks it of the first slot of some lines that share a template.
-    fn holds(test: fn(&Sample<'_>) -> bool, game: &str, lines: &str) -> bool {
+    fn holds(test: fn(&DiceSample<'_>) -> bool, game: &str, lines: &str) -> bool {
         let mut templates = Templates::default();
         let sentence = |(text, line): (&str, u64)| {
             let (template, slots) = templates.sort(&tokens(text, &[]), false);
@@ -210,8 +210,8 @@ mod tests {
         let sentences: Vec<Sentence> = lines.split('/').zip(1..).map(sentence).collect();
         let sentences: Vec<&Sentence> = sentences.iter().collect();
         let model = GameModel::new(&Game::named(game).unwrap()).unwrap();
-        test(&Sample::new(
-            Source::PATTERN,
+        test(&DiceSample::new(
+            DiceSource::PATTERN,
             &sentences,
             &model,
             Form::Faces,

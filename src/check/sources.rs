@@ -1,12 +1,12 @@
 //! The ways of picking numbers out of a template.
 
-use super::layout::Source;
+use super::layout::DiceSource;
 use super::text::templates::Sentence;
 
 /// The widest run of slots that is tried.
 const MAX_SLOTS: usize = 8;
 
-pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
+pub fn sources(sentences: &[&Sentence]) -> Vec<DiceSource> {
     let slots = sentences[0].slots.len();
     let longest = |slot: usize| {
         sentences
@@ -17,10 +17,10 @@ pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
     };
     let mut sources = Vec::new();
     for first in 0..slots {
-        let one = Source {
+        let one = DiceSource {
             first,
             last: first,
-            ..Source::PATTERN
+            ..DiceSource::PATTERN
         };
         let trims = [
             (0, 0),
@@ -35,24 +35,24 @@ pub fn sources(sentences: &[&Sentence]) -> Vec<Source> {
         let trims = trims
             .into_iter()
             .filter(|(start, end)| start + end < longest(first));
-        sources.extend(trims.map(|(skip_first, skip_last)| Source {
+        sources.extend(trims.map(|(skip_first, skip_last)| DiceSource {
             skip_first,
             skip_last,
             ..one
         }));
         for last in first + 1..slots.min(first + MAX_SLOTS) {
-            sources.push(Source { last, ..one });
-            sources.extend((longest(last) > 1).then_some(Source {
+            sources.push(DiceSource { last, ..one });
+            sources.extend((longest(last) > 1).then_some(DiceSource {
                 last,
                 skip_last: 1,
                 ..one
             }));
-            sources.extend((last - first).is_multiple_of(2).then_some(Source {
+            sources.extend((last - first).is_multiple_of(2).then_some(DiceSource {
                 last,
                 stride: 2,
                 ..one
             }));
-            sources.extend((longest(first) + longest(last) > 3).then_some(Source {
+            sources.extend((longest(first) + longest(last) > 3).then_some(DiceSource {
                 last,
                 numbered: true,
                 ..one

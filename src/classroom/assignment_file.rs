@@ -55,23 +55,23 @@ struct Written {
     points: Section<f64>,
     #[serde(default)]
     answers: Section<String>,
-    run: Option<Spanned<Run>>,
+    run: Option<Spanned<SampleKeys>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Run {
+struct SampleKeys {
     seed: Option<u32>,
     until: Option<Spanned<String>>,
 }
 
 /// The text of the file, for errors to point into.
-struct Source {
+struct FileText {
     name: Arc<str>,
     text: Arc<str>,
 }
 
-impl Source {
+impl FileText {
     fn blame(&self, span: Option<Range<usize>>, error: Error) -> Error {
         let before =
             span.and_then(|span| self.text.get(..span.start.min(self.text.trim_end().len())));
@@ -126,7 +126,7 @@ fn as_typed(value: &toml::Value) -> Result<String> {
 }
 
 /// Options are changed all at once, since one may be valid only beside another.
-fn with_options(game: &Game, set: &Section<toml::Value>, source: &Source) -> Result<Game> {
+fn with_options(game: &Game, set: &Section<toml::Value>, source: &FileText) -> Result<Game> {
     let (entries, mut changes) = (in_order(set), Vec::new());
     for (name, value) in &entries {
         let whose = |error: Error| match game.file {
@@ -192,7 +192,7 @@ impl AssignmentFile {
             )));
         }
         let text = decode(contents).map_err(|why| Error::input(format!("{name} is {why}")))?;
-        let source = Source {
+        let source = FileText {
             name: name.into(),
             text: text.into(),
         };

@@ -28,7 +28,7 @@ pub struct Submission {
 }
 
 /// What a path tells.
-struct Entry {
+struct PathFacts {
     student: Student,
     /// `None` for a file of the site's own.
     file: Option<String>,
@@ -38,7 +38,7 @@ struct Entry {
     version: u64,
 }
 
-impl Entry {
+impl PathFacts {
     fn new(site: Option<Site>, name: &str, id: Option<&str>, file: Option<&str>) -> Self {
         Self {
             student: Student {
@@ -67,7 +67,7 @@ fn group<'a>(found: &Captures<'a>, name: &str) -> Option<&'a str> {
 }
 
 /// `name[_LATE]_USERID_FILEID_file`. A name may hold digits and `_`, and a file's name may open with digits.
-fn canvas(path: &str) -> Option<Entry> {
+fn canvas(path: &str) -> Option<PathFacts> {
     let words: Vec<&str> = path.split('/').next()?.split('_').collect();
     let digits = |word: &str| {
         word.parse::<u64>()
@@ -88,7 +88,7 @@ fn canvas(path: &str) -> Option<Entry> {
     };
     let (_, _, std::cmp::Reverse(at)) = (1..words.len()).filter_map(rank).max()?;
     let file = path.splitn(at + 3, '_').nth(at + 2);
-    let mut entry = Entry::new(
+    let mut entry = PathFacts::new(
         Some(Site::Canvas),
         &words[..at - usize::from(is_late(at))].join("_"),
         Some(words[at]),
@@ -100,8 +100,8 @@ fn canvas(path: &str) -> Option<Entry> {
 }
 
 /// Canvas numbers a name that the student has used before. But `part-1.c` and `part-2.c` together are the student's own names.
-fn restore_canvas_names(entries: &mut [(usize, Entry)]) {
-    let unnumbered = |entry: &Entry| {
+fn restore_canvas_names(entries: &mut [(usize, PathFacts)]) {
+    let unnumbered = |entry: &PathFacts| {
         let parts = captures!(r"^(.+)-\d{1,2}(\.\w+)$", entry.file.as_deref()?)?;
         Some(format!("{}{}", &parts[1], &parts[2]))
     };
@@ -113,12 +113,12 @@ fn restore_canvas_names(entries: &mut [(usize, Entry)]) {
     }
 }
 
-fn moodle(path: &str) -> Option<Entry> {
+fn moodle(path: &str) -> Option<PathFacts> {
     let found = captures!(
         r"^(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_(?:file(?:_/|/|_)(?<file>.*)|.*)$",
         path
     )?;
-    Some(Entry::new(
+    Some(PathFacts::new(
         Some(Site::Moodle),
         &found["name"],
         group(&found, "id"),
@@ -127,14 +127,14 @@ fn moodle(path: &str) -> Option<Entry> {
 }
 
 /// The name is still `Assignment_username`.
-fn blackboard(path: &str) -> Option<Entry> {
+fn blackboard(path: &str) -> Option<PathFacts> {
     let found = captures!(
         r"^(?<name>[^/]+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$",
         path
     )?;
-    Some(Entry {
+    Some(PathFacts {
         attempt: found["time"].to_owned(),
-        ..Entry::new(
+        ..PathFacts::new(
             Some(Site::Blackboard),
             &found["name"],
             group(&found, "name"),
@@ -143,21 +143,21 @@ fn blackboard(path: &str) -> Option<Entry> {
     })
 }
 
-fn brightspace(path: &str) -> Option<Entry> {
+fn brightspace(path: &str) -> Option<PathFacts> {
     let found = captures!(
         r"^(?<id>\d+)-\d+ - (?<name>[^/]+?) - (?<time>[^/-]*\d{4}[^/]*?)(?:/| - )(?<file>.*)$",
         path
     )?;
-    let entry = Entry::new(
+    let entry = PathFacts::new(
         Some(Site::Brightspace),
         &found["name"],
         group(&found, "id"),
         group(&found, "file"),
     );
     Some(match sortable(&found["time"]) {
-        Some(attempt) => Entry { attempt, ..entry },
+        Some(attempt) => PathFacts { attempt, ..entry },
         // Attempts that cannot be put in order are all kept, and a person chooses.
-        None => Entry {
+        None => PathFacts {
             file: Some(format!("{}/{}", &found["time"], &found["file"])),
             ..entry
         },
@@ -181,10 +181,10 @@ fn sortable(time: &str) -> Option<String> {
 }
 
 /// A folder for each student, or files that are named after them.
-fn plain(path: &str, is_work: &dyn Fn(&str) -> bool) -> Option<Entry> {
+fn plain(path: &str, is_work: &dyn Fn(&str) -> bool) -> Option<PathFacts> {
     match path.split_once('/') {
-        Some((name, file)) => Some(Entry::new(None, name, None, Some(file))),
-        None if is_work(path) => Some(Entry::new(
+        Some((name, file)) => Some(PathFacts::new(None, name, None, Some(file))),
+        None if is_work(path) => Some(PathFacts::new(
             None,
             path.rsplit_once('.').map_or(path, |parts| parts.0),
             None,
@@ -195,7 +195,7 @@ fn plain(path: &str, is_work: &dyn Fn(&str) -> bool) -> Option<Entry> {
 }
 
 /// The entries of the site whose names most of the paths have, if there is one.
-fn by_site(paths: &[&str]) -> Option<Vec<Option<Entry>>> {
+fn by_site(paths: &[&str]) -> Option<Vec<Option<PathFacts>>> {
     let readings = [moodle, blackboard, brightspace, canvas].into_iter();
     readings
         .map(|read| Vec::from_iter(paths.iter().map(|path| read(path))))
@@ -215,13 +215,13 @@ fn by_site(paths: &[&str]) -> Option<Vec<Option<Entry>>> {
 
 /// Blackboard's assignment and username may both hold `_`. A receipt parts them; or else all share the assignment's words.
 fn name_blackboards_students(
-    entries: &mut [Option<Entry>],
+    entries: &mut [Option<PathFacts>],
     read: &dyn Fn(usize) -> Option<String>,
 ) {
     let mut receipts = BTreeMap::new();
     let mut shared: Option<Vec<String>> = None;
     for (at, entry) in entries.iter().enumerate() {
-        let Some(Entry { student, file, .. }) = entry else {
+        let Some(PathFacts { student, file, .. }) = entry else {
             continue;
         };
         let receipt = if file.is_none() { read(at) } else { None };
@@ -250,7 +250,7 @@ fn name_blackboards_students(
         shared = Some(words);
     }
     let shared = shared.map_or(0, |words| words.len());
-    for Entry { student, .. } in entries.iter_mut().flatten() {
+    for PathFacts { student, .. } in entries.iter_mut().flatten() {
         let username = student
             .name
             .splitn(shared + 1, '_')
@@ -308,7 +308,7 @@ impl Class {
             submissions: Vec::new(),
             passed_over: Vec::new(),
         };
-        let mut students: BTreeMap<String, Vec<(usize, Entry)>> = BTreeMap::new();
+        let mut students: BTreeMap<String, Vec<(usize, PathFacts)>> = BTreeMap::new();
         for (at, entry) in entries.into_iter().enumerate() {
             match entry {
                 Some(entry) => students
@@ -337,7 +337,7 @@ impl Class {
     }
 
     /// One student's entries. The first so many bytes of each path are a `wrapper` around the whole download.
-    fn add(&mut self, mut entries: Vec<(usize, Entry)>, paths: &[String], wrapper: usize) {
+    fn add(&mut self, mut entries: Vec<(usize, PathFacts)>, paths: &[String], wrapper: usize) {
         if entries[0].1.student.site == Some(Site::Canvas) {
             restore_canvas_names(&mut entries);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use minijinja::{Value, context};
 
 use super::assignment_file::AssignmentFile;
-use super::sample::Sample;
+use super::sample::SampleRun;
 use super::templates::render;
 use crate::grade::Grader;
 use crate::play::contest::Until;
@@ -37,7 +37,7 @@ impl Kit {
     pub fn of(file: &AssignmentFile, grader: &Grader) -> Result<Self> {
         let (assignment, game) = (file.assignment, &file.game);
         let (sample, original) = (
-            Sample::find(game, assignment.generator)?,
+            SampleRun::find(game, assignment.generator)?,
             Game::named(assignment.game)?,
         );
         let answers_to = |game: &Game| -> Vec<File> {

@@ -29,7 +29,7 @@ const EXCUSED: [&str; 3] = ["EX", "Excused", "Exempt"];
 
 pub struct Roster {
     rows: Vec<Vec<String>>,
-    form: Form,
+    form: Dialect,
     site: Option<Site>,
     /// The column that has the same number or username as the site's download.
     key: Option<usize>,
@@ -39,7 +39,7 @@ pub struct Roster {
 }
 
 /// How the file was saved, so that its copy is saved alike.
-struct Form {
+struct Dialect {
     delimiter: u8,
     has_returns: bool,
     /// Whether a spreadsheet would need a byte-order mark to read the copy, which is UTF-8, as it read this.
@@ -149,7 +149,7 @@ impl Roster {
             .unwrap_or(b',');
         let is_marked = contents.starts_with(BYTE_ORDER_MARK.as_bytes())
             || std::str::from_utf8(contents).is_err();
-        let form = Form {
+        let form = Dialect {
             delimiter,
             has_returns: contents.contains(&b'\r'),
             is_marked,
@@ -448,7 +448,7 @@ impl Roster {
     }
 }
 
-impl Form {
+impl Dialect {
     fn write(&self, rows: &[Vec<String>]) -> String {
         let terminator = if self.has_returns {
             Terminator::CRLF

@@ -25,12 +25,12 @@ enum Lesson {
     Roll { some_stick: bool, some_stay: bool },
 }
 
-pub struct Sample {
+pub struct SampleRun {
     pub seed: u64,
     pub text: String,
 }
 
-impl Sample {
+impl SampleRun {
     /// Of the seeds that show the most, the one with the fewest rolls.
     pub fn find(game: &Game, generator: Generator) -> Result<Self> {
         let (mut best, mut dice) = (None, 0);

@@ -2,7 +2,7 @@
 
 use super::dealer::Manner;
 use super::lab::Lab;
-use super::layout::{DieMap, Handful, Layout, Method, Spare};
+use super::layout::{DieMap, DrawLayout, Handful, Method, Spare};
 use super::printed::{Printed, without};
 use super::run::{Event, Run, text_of};
 use super::steps::{Case, Intent, Move, Step, chain};
@@ -74,10 +74,10 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
                 .map(|lead| (map, lead))
         });
     let (map, lead) = found.unwrap_or((lab.layout.map, 0));
-    lab.layout = Layout {
+    lab.layout = DrawLayout {
         map,
         lead: descending(lead, sides),
-        ..Layout::PLAIN
+        ..DrawLayout::PLAIN
     };
     let fit = settle_layout(lab, count, sides)?;
     if fit.figures < 2
@@ -393,7 +393,7 @@ fn settle_layout(lab: &mut Lab<'_>, count: usize, sides: i64) -> Result<Fit> {
     Ok(best.0)
 }
 
-fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<Layout> {
+fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<DrawLayout> {
     let plain = || lab.layout.clone();
     let mut layouts = Vec::new();
     if case
@@ -401,11 +401,12 @@ fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<
         .any(|step| step.is_a_roll() && step.faces().len() < count)
     {
         layouts.extend(
-            [Handful::InPlace, Handful::FromTheLeft].map(|handful| Layout { handful, ..plain() }),
+            [Handful::InPlace, Handful::FromTheLeft]
+                .map(|handful| DrawLayout { handful, ..plain() }),
         );
     }
     if !lab.layout.lead.is_empty() {
-        layouts.push(Layout {
+        layouts.push(DrawLayout {
             leads_each_game: true,
             ..plain()
         });
@@ -418,7 +419,7 @@ fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<
     if lab.cases.players == 2 {
         // The other seat may start, or a coin or a roll may say who does.
         let idle = lab.idle_roll().to_vec();
-        layouts.push(Layout { coin: 1, ..plain() });
+        layouts.push(DrawLayout { coin: 1, ..plain() });
         leads.splice(
             0..0,
             [
@@ -432,8 +433,8 @@ fn other_layouts(lab: &Lab<'_>, case: &[Step], count: usize, sides: i64) -> Vec<
     leads.dedup();
     // Where any roll is shown like any other, only the probes can tell that there is a lead.
     leads.retain(|_| !lab.cases.is_won_or_lost());
-    layouts.extend(leads.into_iter().map(|lead| Layout { lead, ..plain() }));
-    layouts.extend([Spare::Before, Spare::After].map(|spare| Layout {
+    layouts.extend(leads.into_iter().map(|lead| DrawLayout { lead, ..plain() }));
+    layouts.extend([Spare::Before, Spare::After].map(|spare| DrawLayout {
         spare: Some(spare),
         lead: Vec::new(),
         ..plain()

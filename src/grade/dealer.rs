@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::Layout;
+use super::layout::DrawLayout;
 use super::printed::{NAMES, Printed};
 use super::program::{Input, Operator, Stop};
 use super::prompts::Prompt;
@@ -56,7 +56,7 @@ impl Default for Manner {
 
 pub struct Dealer<'a> {
     run: Run,
-    layout: &'a Layout,
+    layout: &'a DrawLayout,
     typist: &'a Typist<'a>,
     manner: Manner,
     /// The roll that passes the dice on at once, if the game is a race.
@@ -77,7 +77,7 @@ pub struct Dealer<'a> {
 impl<'a> Dealer<'a> {
     pub fn new(
         case: Case,
-        layout: &'a Layout,
+        layout: &'a DrawLayout,
         typist: &'a Typist<'a>,
         manner: Manner,
         idle_roll: &'a [i64],

@@ -1,7 +1,7 @@
 //! Marking what an assignment demands beyond the rules.
 
 use super::dealer::Manner;
-use super::departure::Sample;
+use super::departure::Observation;
 use super::figures::Figures;
 use super::lab::Lab;
 use super::marks::Mark;
@@ -20,7 +20,7 @@ const LOADING: [usize; 6] = [3, 1, 5, 8, 2, 6];
 
 pub struct Demands<'a, 'b> {
     pub lab: &'a mut Lab<'b>,
-    pub samples: &'a [Sample<'a>],
+    pub samples: &'a [Observation<'a>],
     pub figures: &'a Figures,
 }
 
@@ -49,7 +49,7 @@ fn fail(message: impl Into<String>, events: &[Event]) -> Mark {
     Mark::fail(message).quoting(&exchange(events))
 }
 
-fn dice_at_first(sample: &Sample<'_>) -> usize {
+fn dice_at_first(sample: &Observation<'_>) -> usize {
     sample.run.case[0].faces().len()
 }
 
@@ -59,7 +59,7 @@ fn times_stuck(text: &str) -> usize {
 
 /// A die that has just stuck may be shown either way. A row may begin before its first die is drawn, so `Stuck` is
 /// counted from the start of the game.
-fn shows_its_row(sample: &Sample<'_>) -> bool {
+fn shows_its_row(sample: &Observation<'_>) -> bool {
     let (run, step) = (sample.run, sample.step());
     let places = (0..step.faces().len()).filter(|place| !step.stuck.contains(place));
     let free: Vec<i64> = places.map(|place| step.faces()[place]).collect();
@@ -149,10 +149,10 @@ impl Demands<'_, '_> {
     fn each(
         &self,
         claim: &str,
-        applies: impl Fn(&Sample<'_>) -> bool,
-        is_met: impl Fn(&Sample<'_>) -> bool,
+        applies: impl Fn(&Observation<'_>) -> bool,
+        is_met: impl Fn(&Observation<'_>) -> bool,
     ) -> Mark {
-        let samples: Vec<&Sample<'_>> = self
+        let samples: Vec<&Observation<'_>> = self
             .samples
             .iter()
             .filter(|sample| applies(sample))
@@ -229,7 +229,7 @@ impl Demands<'_, '_> {
             .flat_map(|sample| &sample.scene().printed.numbers)
             .map(|number| &number.slot)
             .collect();
-        let sets_it = |sample: &Sample<'_>| sample.step().rule == Some(Rule::TargetSet);
+        let sets_it = |sample: &Observation<'_>| sample.step().rule == Some(Rule::TargetSet);
         if !self.lab.cases.rules.contains(&Rule::TargetSet) {
             return Mark::pass("these rules never set a target");
         }
@@ -304,7 +304,7 @@ impl Demands<'_, '_> {
             .map(|number| &number.slot)
             .collect();
         let is_first_ending =
-            |sample: &Sample<'_>| sample.step().ending.is_some() && sample.step().game == 0;
+            |sample: &Observation<'_>| sample.step().ending.is_some() && sample.step().game == 0;
         self.each("the final score is shown", is_first_ending, |sample| {
             let score = standings(&sample.run.case)[sample.scene().step].score;
             // A match may give it only after the last player's game.

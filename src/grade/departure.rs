@@ -17,13 +17,13 @@ pub struct Departure {
 
 /// A scene from before its run's first departure.
 #[derive(Clone, Copy)]
-pub struct Sample<'a> {
+pub struct Observation<'a> {
     pub run: &'a Run,
     pub run_number: usize,
     pub at: usize,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> Observation<'a> {
     pub fn step(&self) -> &'a Step {
         self.run.step(self.at)
     }
@@ -56,15 +56,15 @@ impl<'a> Sample<'a> {
 }
 
 /// The first so many scenes of each run, the earliest scenes first.
-pub fn samples<'a>(runs: &'a [Run], lengths: &[usize]) -> Vec<Sample<'a>> {
+pub fn samples<'a>(runs: &'a [Run], lengths: &[usize]) -> Vec<Observation<'a>> {
     let of_run = |(run_number, (run, &length)): (usize, (&'a Run, &usize))| {
-        (0..length).map(move |at| Sample {
+        (0..length).map(move |at| Observation {
             run,
             run_number,
             at,
         })
     };
-    let mut samples: Vec<Sample<'a>> = runs
+    let mut samples: Vec<Observation<'a>> = runs
         .iter()
         .zip(lengths)
         .enumerate()

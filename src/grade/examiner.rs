@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::calibration::can_deal;
-use super::departure::{Departure, Sample, samples};
+use super::departure::{Departure, Observation, samples};
 use super::figures::{Due, Figures};
 use super::lab::Lab;
 use super::layout::DieMap;
@@ -150,18 +150,18 @@ impl Examiner {
         }
     }
 
-    pub fn samples(&self) -> Vec<Sample<'_>> {
+    pub fn samples(&self) -> Vec<Observation<'_>> {
         samples(&self.runs, &self.lengths)
     }
 
     fn departures_now(&self, players: usize) -> Vec<Departure> {
         let all = self.samples();
-        let whole: Vec<Sample<'_>> = all
+        let whole: Vec<Observation<'_>> = all
             .iter()
             .copied()
             .filter(|sample| sample.scene().is_whole)
             .collect();
-        let typed_for: Vec<Sample<'_>> = whole
+        let typed_for: Vec<Observation<'_>> = whole
             .iter()
             .copied()
             .filter(|sample| Some(sample.step().seat) != self.computer)
@@ -173,7 +173,7 @@ impl Examiner {
             .collect();
         found.extend(typed_for.iter().filter_map(|sample| wording.judge(sample)));
         found.extend(Figures::read(&whole, &self.due).departures);
-        let endings: Vec<&Sample<'_>> = typed_for
+        let endings: Vec<&Observation<'_>> = typed_for
             .iter()
             .filter(|sample| players == 2 && sample.step().ending.is_some())
             .collect();
@@ -193,8 +193,8 @@ impl Examiner {
             );
         }
         let is_usually_shown =
-            |sample: &Sample<'_>| 4 * shown[&sample.kind()].0 >= 3 * shown[&sample.kind()].1;
-        let lost: Vec<&Sample<'_>> = rolls()
+            |sample: &Observation<'_>| 4 * shown[&sample.kind()].0 >= 3 * shown[&sample.kind()].1;
+        let lost: Vec<&Observation<'_>> = rolls()
             .filter(|sample| !sample.run.shows_dice(sample.at) && is_usually_shown(sample))
             .collect();
         for departure in &mut found {
@@ -206,7 +206,7 @@ impl Examiner {
                 .iter()
                 .any(|sample| sample.run_number == departure.run && sample.at <= departure.scene);
         }
-        let is_twice_lost = |sample: &&&Sample<'_>| {
+        let is_twice_lost = |sample: &&&Observation<'_>| {
             lost.iter()
                 .any(|next| (next.run_number, next.at) == (sample.run_number, sample.at + 1))
         };
@@ -327,16 +327,16 @@ impl Examiner {
         let keeps_count = [Role::Score, Role::Money, Role::Points]
             .iter()
             .any(|role| figures.kept.contains_key(role));
-        let seen_to_end = |sample: &&Sample<'_>| {
+        let seen_to_end = |sample: &&Observation<'_>| {
             sample.step().ending.is_some() && (wording.tells_apart(sample) || keeps_count)
         };
-        let endings: Vec<&Sample<'_>> = samples.iter().filter(seen_to_end).collect();
+        let endings: Vec<&Observation<'_>> = samples.iter().filter(seen_to_end).collect();
         let tried = || {
             samples.iter().filter(|sample| {
                 sample.step().rule == Some(rule) && Some(sample.step().seat) != self.computer
             })
         };
-        let is_borne_out = |sample: &&Sample<'_>| {
+        let is_borne_out = |sample: &&Observation<'_>| {
             endings
                 .iter()
                 .any(|end| end.run_number == sample.run_number && end.at >= sample.at)
@@ -362,8 +362,8 @@ impl Examiner {
 }
 
 /// Where a program shows each roll whole, a roll that is cut short or runs on has the wrong number of dice.
-fn miscounted(sample: &Sample<'_>, all: &[Sample<'_>]) -> Option<Departure> {
-    let is_shown_whole = |sample: &Sample<'_>| {
+fn miscounted(sample: &Observation<'_>, all: &[Observation<'_>]) -> Option<Departure> {
+    let is_shown_whole = |sample: &Observation<'_>| {
         sample.scene().is_whole
             && !sample.scene().is_split
             && !sample.scene().printed.sentences.is_empty()
@@ -378,7 +378,7 @@ fn miscounted(sample: &Sample<'_>, all: &[Sample<'_>]) -> Option<Departure> {
     {
         return None;
     }
-    let before = Sample {
+    let before = Observation {
         at: sample.at - 1,
         ..*sample
     };

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cases::Cases;
-use super::departure::{Departure, Sample};
+use super::departure::{Departure, Observation};
 use super::printed::{Number, Slot};
 use super::quantities::{Bank, Role, quantities, standings};
 use super::run::Run;
@@ -31,7 +31,7 @@ pub struct Due {
 
 /// One scene's numbers in one slot.
 struct Showing<'a> {
-    sample: Sample<'a>,
+    sample: Observation<'a>,
     numbers: Vec<&'a Number>,
 }
 
@@ -105,11 +105,11 @@ impl Due {
         }
     }
 
-    fn at(&self, sample: &Sample<'_>, quantity: usize) -> i64 {
+    fn at(&self, sample: &Observation<'_>, quantity: usize) -> i64 {
         self.values[sample.run_number][sample.scene().step][quantity]
     }
 
-    fn before(&self, sample: &Sample<'_>, quantity: usize) -> Option<i64> {
+    fn before(&self, sample: &Observation<'_>, quantity: usize) -> Option<i64> {
         Some(self.values[sample.run_number][sample.scene().step.checked_sub(1)?][quantity])
     }
 
@@ -236,7 +236,7 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
 }
 
 impl Figures {
-    pub fn read(samples: &[Sample<'_>], due: &Due) -> Self {
+    pub fn read(samples: &[Observation<'_>], due: &Due) -> Self {
         let mut slots: BTreeMap<&Slot, Vec<Showing<'_>>> = BTreeMap::new();
         for &sample in samples {
             for number in &sample.scene().printed.numbers {
@@ -256,7 +256,7 @@ impl Figures {
             .iter()
             .filter(|sample| sample.step().points != 0)
             .peekable();
-        let shows_it = |sample: &Sample<'_>| {
+        let shows_it = |sample: &Observation<'_>| {
             let amount = sample
                 .step()
                 .points

@@ -89,7 +89,7 @@ impl Check {
 }
 
 /// Marks that are settled, and the mark of every other check.
-struct Findings {
+struct SettledMarks {
     settled: Vec<(Check, Mark)>,
     otherwise: Mark,
     is_steered: bool,
@@ -97,7 +97,7 @@ struct Findings {
     output: String,
 }
 
-impl Findings {
+impl SettledMarks {
     fn only(otherwise: Mark) -> Self {
         Self {
             settled: Vec::new(),
@@ -211,7 +211,7 @@ impl Grader {
     }
 
     pub fn broken(&self, reason: &str, compiler_said: &[String]) -> Grade {
-        let findings = Findings::only(Mark::fail("it does not build"))
+        let findings = SettledMarks::only(Mark::fail("it does not build"))
             .with(Check::Builds, Mark::fail(reason).quoting(compiler_said));
         Grade {
             verdict: GradeVerdict::Broken,
@@ -221,7 +221,7 @@ impl Grader {
 
     /// Leaves every check to a person.
     pub fn undecided(&self, reason: &str) -> Grade {
-        self.sum_up(Findings::only(Mark::untested(reason)), None)
+        self.sum_up(SettledMarks::only(Mark::untested(reason)), None)
     }
 
     pub fn not_tried(&self, reason: &str) -> Grade {
@@ -237,7 +237,7 @@ impl Grader {
         programs: &mut [&mut dyn Program],
         unbuilt: Option<Grade>,
     ) -> Result<Grade> {
-        let mut graded: Vec<(Findings, String)> = Vec::new();
+        let mut graded: Vec<(SettledMarks, String)> = Vec::new();
         for program in programs {
             let (findings, file) = (self.examine(&mut **program)?, program.build().file.clone());
             // One file may only start another.
@@ -248,7 +248,7 @@ impl Grader {
                 graded.push((findings, file));
             }
         }
-        let plays = |findings: &Findings| {
+        let plays = |findings: &SettledMarks| {
             findings.settled.iter().any(|(check, mark)| {
                 matches!(check, Check::Rule(_)) && mark.outcome != Outcome::Untested
             })
@@ -276,7 +276,7 @@ impl Grader {
         })
     }
 
-    fn sum_up(&self, findings: Findings, ran: Option<String>) -> Grade {
+    fn sum_up(&self, findings: SettledMarks, ran: Option<String>) -> Grade {
         let mark = |&(check, worth): &(Check, f64)| {
             let (name, group) = check.name_and_group();
             let settled = findings.settled.iter().find(|(known, _)| *known == check);
@@ -314,7 +314,7 @@ impl Grader {
         self.rubric.iter().any(|(known, _)| *known == check)
     }
 
-    fn examine(&self, program: &mut dyn Program) -> Result<Findings> {
+    fn examine(&self, program: &mut dyn Program) -> Result<SettledMarks> {
         let warnings = program.build().warnings.clone();
         let mut lab = Lab::new(program, &self.cases, Typist::new(&self.game, &self.answers));
         let mut findings = self.experiment(&mut lab)?;
@@ -351,7 +351,7 @@ impl Grader {
         Ok(findings.with(Check::Builds, built.quoting(&warnings)))
     }
 
-    fn experiment(&self, lab: &mut Lab<'_>) -> Result<Findings> {
+    fn experiment(&self, lab: &mut Lab<'_>) -> Result<SettledMarks> {
         if lab.program.build().language.is_none() || self.cases.games.is_empty() {
             return self.with_its_own_dice(lab);
         }
@@ -384,10 +384,10 @@ impl Grader {
                 run.scenes.get(1).map_or(&run.events, |_| run.through(1)),
                 lab.program.build(),
             );
-            return Ok(Findings {
+            return Ok(SettledMarks {
                 is_steered: true,
                 output,
-                ..Findings::only(otherwise)
+                ..SettledMarks::only(otherwise)
             }
             .with(Check::Ends, ends)
             .with(Check::Rule(first_rule), mark));
@@ -405,10 +405,10 @@ impl Grader {
             .iter()
             .map(|run| text_of(&run.events))
             .collect();
-        let mut findings = Findings {
+        let mut findings = SettledMarks {
             is_steered: true,
             output,
-            ..Findings::only(Mark::untested(""))
+            ..SettledMarks::only(Mark::untested(""))
         };
         findings
             .settled
@@ -436,7 +436,7 @@ impl Grader {
     }
 
     /// One bug fails one check: a departure does not count if it comes after a rule that has failed, or is its echo.
-    fn mark_departures(&self, examiner: &Examiner, lab: &Lab<'_>, findings: &mut Findings) {
+    fn mark_departures(&self, examiner: &Examiner, lab: &Lab<'_>, findings: &mut SettledMarks) {
         let scoreboard = [Check::Score, Check::Demand(Demand::Scoreboard)]
             .into_iter()
             .find(|&check| self.has(check));
@@ -499,7 +499,7 @@ impl Grader {
         &self,
         examiner: &Examiner,
         lab: &mut Lab<'_>,
-        findings: &mut Findings,
+        findings: &mut SettledMarks,
     ) -> Result<()> {
         let samples = examiner.samples();
         let figures = Figures::read(&samples, &examiner.due);
@@ -579,7 +579,7 @@ impl Grader {
         })
     }
 
-    fn with_its_own_dice(&self, lab: &mut Lab<'_>) -> Result<Findings> {
+    fn with_its_own_dice(&self, lab: &mut Lab<'_>) -> Result<SettledMarks> {
         let found = unsteered::examine(lab, &self.game)?;
         let (run, lines) = (&found.runs[0], exchange(&found.runs[0].events));
         let rules = || {
@@ -593,7 +593,7 @@ impl Grader {
         });
         let ends = match (&run.stop, run.last_answer()) {
             (Stop::Unable(reason), _) => {
-                return Ok(Findings::only(Mark::untested(reason).quoting(&lines)));
+                return Ok(SettledMarks::only(Mark::untested(reason).quoting(&lines)));
             }
             _ if found.runs.iter().any(|run| run.stop == Stop::Exited) => {
                 Mark::pass("it ends, and never crashed")
@@ -610,15 +610,15 @@ impl Grader {
             Some(_) => blocked_by("ends"),
             None => Mark::untested("its dice could not be dealt, so see whether it does this"),
         };
-        let mut findings = Findings {
+        let mut findings = SettledMarks {
             output: text_of(&run.events),
-            ..Findings::only(otherwise)
+            ..SettledMarks::only(otherwise)
         }
         .with(Check::Ends, breakdown.unwrap_or(ends));
         if found.is_a_recital {
             let message =
                 "it rolls no dice: it draws no random number, and prints the same game every time";
-            return Ok(Findings {
+            return Ok(SettledMarks {
                 is_steered: true,
                 otherwise: Mark::fail("no game is played"),
                 ..findings

@@ -2,7 +2,7 @@
 
 use super::cases::Cases;
 use super::dealer::{Dealer, Manner};
-use super::layout::Layout;
+use super::layout::DrawLayout;
 use super::program::{Program, Stop};
 use super::run::{Run, Typed};
 use super::steps::{Case, Intent};
@@ -19,7 +19,7 @@ pub struct Lab<'a> {
     pub program: &'a mut dyn Program,
     pub cases: &'a Cases,
     pub typist: Typist<'a>,
-    pub layout: Layout,
+    pub layout: DrawLayout,
     pub zeroed: bool,
     idle_roll: Vec<i64>,
     /// Prompts after which the program ends, whatever the answer.
@@ -35,7 +35,7 @@ impl<'a> Lab<'a> {
             program,
             cases,
             typist,
-            layout: Layout::PLAIN,
+            layout: DrawLayout::PLAIN,
             zeroed: false,
             idle_roll,
             dead_ends: Vec::new(),

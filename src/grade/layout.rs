@@ -61,7 +61,7 @@ impl DieMap {
 
 /// Which of a program's draws are the game's.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct DrawLayout {
     pub map: DieMap,
     /// Faces for the draws before the first roll, such as those that settle who starts.
     pub lead: Vec<i64>,
@@ -89,7 +89,7 @@ pub enum Handful {
     FromTheLeft,
 }
 
-impl Layout {
+impl DrawLayout {
     pub const PLAIN: Self = Self {
         map: DieMap::FAIR,
         lead: Vec::new(),

@@ -1,7 +1,7 @@
 //! Whether the right player is said to win.
 
 use super::dealer::Manner;
-use super::departure::{Departure, Sample};
+use super::departure::{Departure, Observation};
 use super::lab::Lab;
 use super::printed::{Sentence, is_a_name};
 use super::run::Run;
@@ -57,8 +57,8 @@ fn tag(name: &str) -> &str {
 
 /// In a race, judges the scene in which it is won.
 pub fn judge(
-    sample: &Sample<'_>,
-    endings: &[&Sample<'_>],
+    sample: &Observation<'_>,
+    endings: &[&Observation<'_>],
     has_a_computer: bool,
 ) -> Option<Departure> {
     let (run, seat) = (sample.run, sample.step().seat);

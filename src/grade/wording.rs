@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::departure::{Departure, Sample};
+use super::departure::{Departure, Observation};
 use super::printed::Sentence;
 use super::run::{Event, last_answer};
 use super::steps::{Intent, Rule, Step};
@@ -18,21 +18,21 @@ const EXITS: &str = "<exits>";
 const ASKS: &str = "<asks>";
 
 /// A scene's words, and whether it asks for anything and whether the program ends.
-type Look<'a> = BTreeSet<&'a str>;
+type Appearance<'a> = BTreeSet<&'a str>;
 
 /// The steps of one rule, by one seat.
-struct Kind<'a> {
+struct StepGroup<'a> {
     /// The first sample of each case.
-    examples: Vec<(Sample<'a>, Look<'a>)>,
-    usual: Look<'a>,
+    examples: Vec<(Observation<'a>, Appearance<'a>)>,
+    usual: Appearance<'a>,
 }
 
 pub struct Wording<'a> {
-    samples: &'a [Sample<'a>],
-    kinds: BTreeMap<(Option<Rule>, usize), Kind<'a>>,
+    samples: &'a [Observation<'a>],
+    kinds: BTreeMap<(Option<Rule>, usize), StepGroup<'a>>,
 }
 
-fn look<'a>(sample: &Sample<'a>) -> Look<'a> {
+fn look<'a>(sample: &Observation<'a>) -> Appearance<'a> {
     let mut look = sample.scene().printed.words();
     if sample.run.exits_in(sample.at) {
         look.insert(EXITS);
@@ -46,7 +46,7 @@ fn is_same_case(one: &Step, other: &Step) -> bool {
 }
 
 /// What more than half of them have.
-fn usual<'a: 'b, 'b>(looks: impl Iterator<Item = &'b Look<'a>>) -> Look<'a> {
+fn usual<'a: 'b, 'b>(looks: impl Iterator<Item = &'b Appearance<'a>>) -> Appearance<'a> {
     let (mut counts, mut all) = (BTreeMap::<&str, usize>::new(), 0);
     for look in looks {
         look.iter()
@@ -73,7 +73,7 @@ fn result(sentence: &Sentence) -> Option<Ending> {
 }
 
 /// Whether it asked for something and then rolled.
-fn rolled_on(sample: &Sample<'_>) -> bool {
+fn rolled_on(sample: &Observation<'_>) -> bool {
     let events = sample.run.events_of(sample.at);
     let before_the_last_die = &events[..events
         .iter()
@@ -90,7 +90,7 @@ fn should(step: &Step) -> String {
     )
 }
 
-impl<'a> Kind<'a> {
+impl<'a> StepGroup<'a> {
     fn step(&self) -> &'a Step {
         self.examples[0].0.step()
     }
@@ -117,12 +117,12 @@ impl<'a> Kind<'a> {
 }
 
 impl<'a> Wording<'a> {
-    pub fn learn(samples: &'a [Sample<'a>]) -> Self {
-        let mut kinds: BTreeMap<_, Kind<'a>> = BTreeMap::new();
+    pub fn learn(samples: &'a [Observation<'a>]) -> Self {
+        let mut kinds: BTreeMap<_, StepGroup<'a>> = BTreeMap::new();
         for sample in samples {
-            let kind = kinds.entry(sample.kind()).or_insert(Kind {
+            let kind = kinds.entry(sample.kind()).or_insert(StepGroup {
                 examples: Vec::new(),
-                usual: Look::new(),
+                usual: Appearance::new(),
             });
             let is_new = kind
                 .examples
@@ -139,14 +139,14 @@ impl<'a> Wording<'a> {
     }
 
     /// Whether steps like this one can be told from all those with another outcome.
-    pub fn tells_apart(&self, sample: &Sample<'_>) -> bool {
+    pub fn tells_apart(&self, sample: &Observation<'_>) -> bool {
         let own = &self.kinds[&sample.kind()];
         self.kinds
             .values()
             .all(|other| !own.contrasts_with(other) || own.usual != other.usual)
     }
 
-    pub fn judge(&self, sample: &Sample<'a>) -> Option<Departure> {
+    pub fn judge(&self, sample: &Observation<'a>) -> Option<Departure> {
         let (step, look) = (sample.step(), look(sample));
         let but = |what: String| Some(sample.departs(format!("{}, but {what}", should(step))));
         if look.contains(EXITS) && step.ending.is_none() && !look.contains(ASKS) {
@@ -171,7 +171,7 @@ impl<'a> Wording<'a> {
             return but(format!("it was treated as {}{cause}", other.as_words()));
         }
         // Most examples of a kind may share the fault, so one that gives the result is enough to show what is missing.
-        let has_a_claim = |sample: &Sample<'_>| {
+        let has_a_claim = |sample: &Observation<'_>| {
             sample
                 .scene()
                 .printed
@@ -179,7 +179,7 @@ impl<'a> Wording<'a> {
                 .iter()
                 .any(|sentence| sentence.claim.is_some())
         };
-        let gives_the_result = |peer: &Sample<'_>| {
+        let gives_the_result = |peer: &Observation<'_>| {
             peer.kind() == sample.kind()
                 && peer
                     .scene()
@@ -234,7 +234,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Whether it tells of a result, in words that do not come in the midst of games, as "you lose your turn" does.
-    fn has_a_claim(&self, sample: &Sample<'_>) -> bool {
+    fn has_a_claim(&self, sample: &Observation<'_>) -> bool {
         let going_on = self
             .samples
             .iter()
@@ -247,7 +247,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Whether every word of it comes in the midst of games too.
-    fn is_ordinary(&self, look: &Look<'_>) -> bool {
+    fn is_ordinary(&self, look: &Appearance<'_>) -> bool {
         let going_on = self
             .samples
             .iter()
@@ -257,10 +257,10 @@ impl<'a> Wording<'a> {
 
     fn passes_for(
         &self,
-        sample: &Sample<'a>,
-        look: &Look<'a>,
-        own: &Kind<'a>,
-        other: &Kind<'a>,
+        sample: &Observation<'a>,
+        look: &Appearance<'a>,
+        own: &StepGroup<'a>,
+        other: &StepGroup<'a>,
     ) -> bool {
         let has_nothing_new = || {
             look.iter().all(|word| {
@@ -293,8 +293,13 @@ impl<'a> Wording<'a> {
     }
 
     /// Of two kinds that read the same and should not, whether this is the one that is mistaken.
-    fn is_to_blame(&self, sample: &Sample<'a>, own: &Kind<'a>, other: &Kind<'a>) -> bool {
-        let has_sibling = |kind: &Kind<'_>| {
+    fn is_to_blame(
+        &self,
+        sample: &Observation<'a>,
+        own: &StepGroup<'a>,
+        other: &StepGroup<'a>,
+    ) -> bool {
+        let has_sibling = |kind: &StepGroup<'_>| {
             let mut siblings = self
                 .kinds
                 .values()
@@ -329,9 +334,9 @@ impl<'a> Wording<'a> {
     }
 
     /// A sentence that gives the wrong result of a game of one player, where none gives the right one.
-    fn false_claim(&self, sample: &Sample<'a>) -> Option<&'a Sentence> {
+    fn false_claim(&self, sample: &Observation<'a>) -> Option<&'a Sentence> {
         let step = sample.step();
-        let has = |sample: &Sample<'_>, sentence: &Sentence| {
+        let has = |sample: &Observation<'_>, sentence: &Sentence| {
             sample
                 .scene()
                 .printed

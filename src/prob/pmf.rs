@@ -10,16 +10,16 @@ const RUN_WORK: u64 = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pmf {
-    runs: Vec<Run>,
+    runs: Vec<DenseRun>,
 }
 
 #[derive(Clone, Debug)]
-struct Run {
+struct DenseRun {
     start: i64,
     chances: Vec<f64>,
 }
 
-impl Run {
+impl DenseRun {
     fn end(&self) -> i64 {
         self.start + self.chances.len() as i64
     }
@@ -66,7 +66,7 @@ impl Pmf {
             .first()
             .map(|run| run.start)
             .into_iter()
-            .chain(self.runs.last().map(Run::end));
+            .chain(self.runs.last().map(DenseRun::end));
         ends.map(i64::unsigned_abs).max().unwrap_or(0)
     }
 
@@ -121,11 +121,11 @@ impl Pmf {
 
     /// Only the values in a range.
     pub fn within(&self, values: std::ops::Range<i64>) -> Self {
-        let clipped = |run: &Run| {
+        let clipped = |run: &DenseRun| {
             let (start, end) = (run.start.max(values.start), run.end().min(values.end));
             let cells =
                 || run.chances[(start - run.start) as usize..(end - run.start) as usize].to_vec();
-            (start < end).then(|| Run {
+            (start < end).then(|| DenseRun {
                 start,
                 chances: cells(),
             })
@@ -208,7 +208,7 @@ impl Pmf {
         if self.runs.get(at).is_none_or(|run| run.start > start) {
             self.runs.insert(
                 at,
-                Run {
+                DenseRun {
                     start,
                     chances: Vec::new(),
                 },

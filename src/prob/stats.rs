@@ -165,11 +165,11 @@ pub struct Observed {
 /// approximation needs. `None` if that leaves fewer than two.
 pub fn fit(values: impl IntoIterator<Item = Observed>, trials: u64) -> Option<f64> {
     #[derive(Default)]
-    struct Pool {
+    struct Bin {
         seen: f64,
         expected: f64,
     }
-    let (mut pools, mut open) = (Vec::new(), Pool::default());
+    let (mut pools, mut open) = (Vec::new(), Bin::default());
     for value in values {
         open.seen += value.count as f64;
         open.expected += value.chance * trials as f64;
@@ -182,7 +182,7 @@ pub fn fit(values: impl IntoIterator<Item = Observed>, trials: u64) -> Option<f6
     last.expected += open.expected;
     let statistic = pools
         .iter()
-        .map(|Pool { seen, expected }| (seen - expected) * (seen - expected) / expected)
+        .map(|Bin { seen, expected }| (seen - expected) * (seen - expected) / expected)
         .sum();
     Some(steady(
         ChiSquared::new((pools.len() - 1) as f64)

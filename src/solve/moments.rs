@@ -5,7 +5,7 @@ use twofloat::TwoFloat;
 use super::graph::Edge;
 use super::modular::ExactWalk;
 use super::values::{Solver, Values};
-use super::walk::{EDGES_FOR_FRACTIONS, Moments, Reward, Walk, Wanted};
+use super::walk::{EDGES_FOR_FRACTIONS, Moments, Reward, Walk, WantedFigures};
 use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::support::error::{Error, Result, if_affordable};
 use crate::support::limits::Budget;
@@ -64,7 +64,7 @@ impl Walk {
     ) -> Result<(Vec<Number>, Vec<Number>)> {
         let reached: Vec<usize> = (0..exits).filter(|&exit| self.reaches(exit)).collect();
         let is_certain = reached.len() == 1;
-        let wanted = Wanted {
+        let wanted = WantedFigures {
             exits: if is_certain { &[] } else { &reached },
             moments,
         };
@@ -86,7 +86,7 @@ impl Walk {
     /// Exactly while that is affordable, then in floats, then in wider floats if the bound is too loose.
     fn as_precise_as_affordable(
         &self,
-        wanted: Wanted<'_>,
+        wanted: WantedFigures<'_>,
         budget: &Budget,
         watch: &Watch,
     ) -> Result<Vec<Number>> {
@@ -113,7 +113,12 @@ impl Walk {
 
     /// As many of the figures as can be afforded. Primes and fractions each get the budget, so that trying one never
     /// costs an answer that the other would give.
-    fn exactly(&self, wanted: Wanted<'_>, budget: u64, watch: &Watch) -> Result<Vec<Number>> {
+    fn exactly(
+        &self,
+        wanted: WantedFigures<'_>,
+        budget: u64,
+        watch: &Watch,
+    ) -> Result<Vec<Number>> {
         if self.graph.edges.len() > EDGES_FOR_FRACTIONS {
             return Ok(Vec::new());
         }
@@ -149,7 +154,7 @@ impl Walk {
     /// Adds the wanted figures to `found`, in order, for as long as this kind of number can give them.
     fn solve<N: Scalar>(
         &self,
-        wanted: Wanted<'_>,
+        wanted: WantedFigures<'_>,
         found: &mut Vec<Number>,
         meter: &mut Meter,
     ) -> Result<()> {

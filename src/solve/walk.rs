@@ -51,7 +51,7 @@ impl Moments {
 
 /// The figures to find, in this order: the chances of some exits, and perhaps the mean and the variance.
 #[derive(Clone, Copy)]
-pub struct Wanted<'a> {
+pub struct WantedFigures<'a> {
     pub exits: &'a [usize],
     pub moments: bool,
 }

@@ -11,9 +11,9 @@ use crate::support::watch::Watch;
 use crate::support::words::joined;
 
 /// Values for some of a state's keys.
-pub struct Position(Vec<Wanted>);
+pub struct Position(Vec<KeyValue>);
 
-struct Wanted {
+struct KeyValue {
     /// Its place among the state's keys.
     key: usize,
     text: String,
@@ -31,7 +31,7 @@ impl Position {
     pub fn parse(label: &str, text: &str, game: &Game) -> Result<Self> {
         let first_state = game.rules.start().describe();
         let keys = || first_state.iter().map(|(key, _)| key);
-        let mut wanted: Vec<Wanted> = Vec::new();
+        let mut wanted: Vec<KeyValue> = Vec::new();
         let mut open_maps = 0usize;
         // A comma starts a new key only if `=` follows it outside a map. Otherwise it is part of a value.
         for piece in text.split(',') {
@@ -40,7 +40,7 @@ impl Position {
             {
                 let key = keys().position(|key| key.eq_ignore_ascii_case(name.trim()));
                 let key = key.ok_or_else(|| Error::unknown("state key", name.trim(), keys()))?;
-                wanted.push(Wanted {
+                wanted.push(KeyValue {
                     key,
                     text: value.to_owned(),
                 });
@@ -59,7 +59,7 @@ impl Position {
         Ok(Self(
             wanted
                 .into_iter()
-                .map(|wanted| Wanted {
+                .map(|wanted| KeyValue {
                     text: bare(&wanted.text),
                     ..wanted
                 })
@@ -103,7 +103,7 @@ impl Position {
     fn describes(&self, state: &[(String, Value)]) -> bool {
         self.0
             .iter()
-            .all(|Wanted { key, text }| match state.get(*key) {
+            .all(|KeyValue { key, text }| match state.get(*key) {
                 Some((_, Value::Number(number))) => whole(text) == Some(*number),
                 Some((_, value)) => bare(&value.to_string()) == *text,
                 None => false,

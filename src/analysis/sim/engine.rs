@@ -22,7 +22,7 @@ pub enum Engine {
     Direct(Option<Arc<Strategy>>),
 }
 
-pub struct Run<'a> {
+pub struct Runner<'a> {
     pub question: &'a Question,
     pub engine: &'a Engine,
     pub trials: u64,
@@ -43,7 +43,7 @@ struct Results {
     halt: Option<Halt>,
 }
 
-impl Run<'_> {
+impl Runner<'_> {
     /// If it is cancelled, the counts are those of the batches that were finished.
     pub fn on(&self, workers: &Workers) -> Result<Counts, Halt> {
         let tally = Tally {

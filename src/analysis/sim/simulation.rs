@@ -5,7 +5,7 @@ use std::ops::{Deref, RangeInclusive};
 
 use super::batch::Halt;
 use super::counts::Counts;
-use super::engine::{Engine, Run};
+use super::engine::{Engine, Runner};
 use super::kernels::Kernel;
 use super::tables::Tables;
 use crate::analysis::figure::Findings;
@@ -163,7 +163,7 @@ impl Question {
         let workers = method
             .threads
             .map_or_else(|| Ok(Workers::all()), Workers::exactly)?;
-        let counts = Run {
+        let counts = Runner {
             question: self,
             engine: &engine,
             trials,

@@ -1,7 +1,7 @@
 //! Which of a program's sums of money is the player's bank. Round sums often add up to one another by chance.
 
 use super::events::Event;
-use super::figures::{Key, Position};
+use super::figures::{Key, PlaceInList};
 use super::purse::SURELY_MONEY;
 use super::reading::{Reading, Trust};
 use super::slots::Slot;
@@ -37,7 +37,7 @@ impl Evidence {
                             && other.slot != key.slot
                             && slot.lowest >= SURELY_MONEY
                             && !read.contains(other)
-                            && other.position != Position::Whole
+                            && other.position != PlaceInList::Whole
                     };
                     let is_by_chance = reading.compared < self.games.min(2);
                     !(has_a_sound_bank
@@ -95,7 +95,7 @@ impl Evidence {
     /// The figures that may be money, and change.
     fn sums(&self) -> impl Iterator<Item = (&Key, &Slot)> {
         self.slots.iter().filter(|(key, slot)| {
-            key.position != Position::Whole
+            key.position != PlaceInList::Whole
                 && slot.highest >= SURELY_MONEY
                 && slot.highest > slot.lowest
         })

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::check::fault::Fault;
-use crate::check::layout::{Form, Source};
+use crate::check::layout::{DiceSource, Form};
 use crate::check::profile::{BUST_FACE, Kind};
 use crate::check::replay::{GameModel, Step, surprise_of};
 use crate::check::text::labels::Topic;
@@ -46,7 +46,7 @@ impl ShownDice {
         &mut self,
         sentence: &Sentence,
         template: &Template,
-        source: &Source,
+        source: &DiceSource,
         form: Form,
         model: &GameModel,
     ) {

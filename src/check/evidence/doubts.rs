@@ -1,6 +1,6 @@
 //! Signs that part of a file was not understood, so that what looks like a fault may be our own.
 
-use super::figures::{Key, Position};
+use super::figures::{Key, PlaceInList};
 use super::findings::Findings;
 use super::slots::Slot;
 use super::whole::Evidence;
@@ -47,7 +47,7 @@ impl Evidence {
             // Answers to a race's menu are small, and a larger number there is more likely to be a die.
             let may_be_an_answer = model.profile.goal().is_none() || slot.highest <= 4;
             let is_typed = templates.all[key.template].is_bare()
-                && key.position == Position::Nth(0)
+                && key.position == PlaceInList::Nth(0)
                 && may_be_an_answer;
             let numbers_a_die = (model.dice > 2 || slot.sightings > 1)
                 && self.dice.are_in(key.template)
@@ -59,7 +59,7 @@ impl Evidence {
             // No two dice add up to 1.
             let is_no_roll =
                 model.profile.is_staked() && slot.highest == 1 && template.slot_of_dice.is_none();
-            if key.position == Position::Whole
+            if key.position == PlaceInList::Whole
                 || is_no_roll
                 || template.states_a_rule()
                 || self.answers_a_menu(key, slot)
@@ -84,7 +84,7 @@ impl Evidence {
     /// How many numbers are left unread that vary as dice do, in a template of their own.
     pub fn strays(&self, findings: &Findings, model: &GameModel) -> u64 {
         let is_a_stray = |(key, slot): &(&Key, &Slot)| {
-            key.position != Position::Whole
+            key.position != PlaceInList::Whole
                 && slot.varies_like_dice()
                 && slot.could_be_dice(highest_roll(model))
                 && !self.dice.are_in(key.template)
@@ -119,7 +119,7 @@ impl Evidence {
             let is_here = |other: &&Key| (other.template, other.slot) == (key.template, key.slot);
             let shows_faces =
                 slot.varies_like_dice() && slot.lowest > 0 && slot.highest <= highest_face;
-            key.position == Position::Whole
+            key.position == PlaceInList::Whole
                 && shows_faces
                 && !self.dice.are_in(key.template)
                 && findings.slots.keys().find(is_here).is_none()

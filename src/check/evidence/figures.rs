@@ -1,6 +1,6 @@
 //! The numbers of a sentence that are not its dice.
 
-use crate::check::layout::Source;
+use crate::check::layout::DiceSource;
 use crate::check::replay::GameModel;
 use crate::check::text::labels::{Hint, Topic, names_a_result};
 use crate::check::text::templates::{Sentence, Template, TemplateId};
@@ -14,13 +14,13 @@ const MAX_PLACES: usize = 6;
 pub struct Key {
     pub template: TemplateId,
     pub slot: usize,
-    pub position: Position,
+    pub position: PlaceInList,
     /// The length of its list, since the first of two numbers need not mean what a lone one does.
     pub length: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Position {
+pub enum PlaceInList {
     /// The slot as one list.
     Whole,
     Nth(usize),
@@ -29,12 +29,12 @@ pub enum Position {
 }
 
 /// Each figure, with its cells. A list is given both whole and number by number, as either may be what it means.
-pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key, &'a [Cell])> {
+pub fn figures<'a>(sentence: &'a Sentence, source: Option<&DiceSource>) -> Vec<(Key, &'a [Cell])> {
     let mut found = Vec::new();
     for (slot, cells) in sentence.slots.iter().enumerate() {
         let is_dice = source.is_some_and(|source| source.has_slot(slot));
         let key = |position| {
-            let length = if is_dice || position == Position::Whole {
+            let length = if is_dice || position == PlaceInList::Whole {
                 0
             } else {
                 cells.len().min(MAX_PLACES)
@@ -46,10 +46,10 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key,
                 length,
             }
         };
-        let nth = |at: usize| Some((key(Position::Nth(at)), cells.get(at..=at)?));
+        let nth = |at: usize| Some((key(PlaceInList::Nth(at)), cells.get(at..=at)?));
         let from_end = |back: usize| {
             let at = cells.len().checked_sub(back + 1)?;
-            Some((key(Position::FromEnd(back)), &cells[at..=at]))
+            Some((key(PlaceInList::FromEnd(back)), &cells[at..=at]))
         };
         match source.filter(|source| source.has_slot(slot)) {
             Some(source) => {
@@ -65,7 +65,7 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&Source>) -> Vec<(Key,
                 );
             }
             None => {
-                found.push((key(Position::Whole), &cells[..]));
+                found.push((key(PlaceInList::Whole), &cells[..]));
                 found.extend((0..MAX_PLACES).map_while(nth));
             }
         }
@@ -78,22 +78,22 @@ pub fn hint_for(
     key: Key,
     sentence: &Sentence,
     template: &Template,
-    source: Option<&Source>,
+    source: Option<&DiceSource>,
     model: &GameModel,
 ) -> Option<Hint> {
     let hints = template.hints.get(key.slot).map_or(&[][..], Vec::as_slice);
     let follows_the_dice = source.is_some_and(|source| key.slot == source.last + 1);
     match key.position {
-        Position::Whole => hints
+        PlaceInList::Whole => hints
             .first()
             .copied()
             .filter(|hint| hint.topic == Topic::StuckDice),
         // The last column of the assignment's table.
-        Position::FromEnd(0) => hints
+        PlaceInList::FromEnd(0) => hints
             .first()
             .copied()
             .filter(|hint| hint.is_prescribed && hint.topic == Topic::Score),
-        Position::Nth(0)
+        PlaceInList::Nth(0)
             if follows_the_dice
                 && hints.iter().all(|hint| hint.topic == Topic::SomeScore)
                 && model.profile.is_staked()
@@ -105,7 +105,7 @@ pub fn hint_for(
                 is_prescribed: false,
             })
         }
-        Position::Nth(at) if hints.len() == sentence.slots[key.slot].len() => {
+        PlaceInList::Nth(at) if hints.len() == sentence.slots[key.slot].len() => {
             hints.get(at).copied()
         }
         _ => None,

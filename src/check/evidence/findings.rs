@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::events::{Event, EventReading};
-use super::figures::{Key, Position};
+use super::figures::{Key, PlaceInList};
 use super::guide::Meanings;
 use super::players::{Players, seats_disagree};
 use super::reading::{MARGIN, Reading, Setting, Trust};
@@ -264,7 +264,8 @@ impl Evidence {
         self.add_other_half_of_bank(&mut all, templates);
         all.sort_by_key(|found| found.0);
         for slot in all.chunk_by(|a, b| (a.0.template, a.0.slot) == (b.0.template, b.0.slot)) {
-            let (whole, apart) = slot.split_at(usize::from(slot[0].0.position == Position::Whole));
+            let (whole, apart) =
+                slot.split_at(usize::from(slot[0].0.position == PlaceInList::Whole));
             let bits = |part: &[(Key, Reading)]| part.iter().map(|found| found.1.bits).sum::<f64>();
             let is_labelled = whole
                 .iter()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::events::Event;
-use super::figures::{Key, Position, figures};
+use super::figures::{Key, PlaceInList, figures};
 use crate::check::layout::Layout;
 use crate::check::quantity::{Quantity, Quantity::*};
 use crate::check::replay::{GameModel, Guide, Standing, surprise_of};
@@ -72,7 +72,7 @@ impl Guide for Guided<'_> {
         for (key, cells) in figures(sentence, self.layout.sources.get(&sentence.template)) {
             let Some(stated) = cells[0]
                 .number()
-                .filter(|_| key.position != Position::Whole)
+                .filter(|_| key.position != PlaceInList::Whole)
             else {
                 continue;
             };

@@ -21,7 +21,7 @@ mod totals;
 mod turns;
 mod whole;
 
-pub use figures::{Key, Position, figures};
+pub use figures::{Key, PlaceInList, figures};
 pub use findings::Findings;
 pub use guide::Meanings;
 pub use whole::Evidence;

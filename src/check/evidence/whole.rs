@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::dice::ShownDice;
 use super::endings::Endings;
 use super::events::{Event, Happenings, Occasions};
-use super::figures::{Key, Position, figures, hint_for};
+use super::figures::{Key, PlaceInList, figures, hint_for};
 use super::purse::Purse;
 use super::slots::Slot;
 use super::tally::Sighting;
 use super::turns::{GoalWatch, Turns};
-use crate::check::layout::Source;
+use crate::check::layout::DiceSource;
 use crate::check::profile::Kind;
 use crate::check::replay::{GameModel, Standing, Step};
 use crate::check::text::templates::{Place, Sentence, TemplateId, Templates};
@@ -91,7 +91,7 @@ impl Evidence {
         &mut self,
         sentence: &Sentence,
         templates: &Templates,
-        source: Option<&Source>,
+        source: Option<&DiceSource>,
         standing: &Rc<Standing>,
         model: &GameModel,
     ) {
@@ -147,7 +147,7 @@ impl Evidence {
             let new = || {
                 Slot::new(
                     model,
-                    key.position == Position::Whole,
+                    key.position == PlaceInList::Whole,
                     hint_for(key, sentence, template, source, model),
                 )
             };

@@ -10,4 +10,4 @@ mod statement;
 
 pub use reader::KnownReader;
 
-pub use referee::Halt;
+pub use referee::Refusal;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::picture::{Drawing, Picture};
-use super::referee::{Halt, Referee};
+use super::referee::{Referee, Refusal};
 use super::statement::Statement;
 use crate::assignments::Prescribed;
 use crate::check::audit::Audit;
@@ -90,12 +90,12 @@ impl<'a> KnownReader<'a> {
         })
     }
 
-    pub fn read(&mut self, line: &str) -> std::result::Result<(), Halt> {
+    pub fn read(&mut self, line: &str) -> std::result::Result<(), Refusal> {
         self.line += 1;
         self.follow(tokens::plain(line).trim())
     }
 
-    fn follow(&mut self, line: &str) -> std::result::Result<(), Halt> {
+    fn follow(&mut self, line: &str) -> std::result::Result<(), Refusal> {
         let statement = match self.picture.read(line) {
             Drawing::Unfinished => return Ok(()),
             Drawing::Of(faces) => Statement::Drawn(faces),
@@ -123,7 +123,7 @@ impl<'a> KnownReader<'a> {
         let (rolls, figures) = (self.referee.rolls, self.referee.figures);
         self.referee.see(&statement, &place)?;
         if self.prescribed.is_none() && !self.referee.faults.is_empty() {
-            return Err(Halt::OtherLayout);
+            return Err(Refusal::OtherLayout);
         }
         self.see_the_dice(&statement, &place, self.referee.rolls > rolls);
         if self.referee.rolls > rolls || self.referee.figures > figures {
@@ -145,7 +145,7 @@ impl<'a> KnownReader<'a> {
         &mut self,
         line: &str,
         statement: &Statement,
-    ) -> std::result::Result<bool, Halt> {
+    ) -> std::result::Result<bool, Refusal> {
         let total = line
             .rsplit_once("  ")
             .and_then(|(name, total)| Some((name.trim(), whole(total)?)));
@@ -175,29 +175,31 @@ impl<'a> KnownReader<'a> {
         Ok(false)
     }
 
-    fn note_the_layout(&mut self, statement: &Statement) -> std::result::Result<(), Halt> {
+    fn note_the_layout(&mut self, statement: &Statement) -> std::result::Result<(), Refusal> {
         use Statement::*;
         let layout = match statement {
             Row { .. } if self.prescribed != Some(Prescribed::Table) => {
-                return Err(Halt::OtherLayout);
+                return Err(Refusal::OtherLayout);
             }
             Heading(_) => Prescribed::Table,
             Rolling(_) | RollNumber(_) => Prescribed::Log,
             RollAndTotal { .. } | Record { .. } => Prescribed::Craps,
             HistogramRow { .. } if self.prescribed != Some(Prescribed::Craps) => {
-                return Err(Halt::OtherLayout);
+                return Err(Refusal::OtherLayout);
             }
             _ => return Ok(()),
         };
         let facts = self.audit.asked.game.facts;
         match (layout, statement) {
-            (Prescribed::Craps, _) if facts.dice_stick => Err(Halt::OtherGame("craps")),
-            (_, Heading(3..)) if facts.is_for_money => Err(Halt::OtherGame("mud")),
+            (Prescribed::Craps, _) if facts.dice_stick => Err(Refusal::OtherGame("craps")),
+            (_, Heading(3..)) if facts.is_for_money => Err(Refusal::OtherGame("mud")),
             // A craps program may number its rolls too.
-            (Prescribed::Table | Prescribed::Log, _) if !facts.dice_stick => Err(Halt::OtherLayout),
-            (Prescribed::Craps, _) if !facts.is_for_money => Err(Halt::OtherLayout),
-            (_, Heading(dice)) if *dice != self.audit.asked.dice => Err(Halt::OtherLayout),
-            _ if *self.prescribed.get_or_insert(layout) != layout => Err(Halt::OtherLayout),
+            (Prescribed::Table | Prescribed::Log, _) if !facts.dice_stick => {
+                Err(Refusal::OtherLayout)
+            }
+            (Prescribed::Craps, _) if !facts.is_for_money => Err(Refusal::OtherLayout),
+            (_, Heading(dice)) if *dice != self.audit.asked.dice => Err(Refusal::OtherLayout),
+            _ if *self.prescribed.get_or_insert(layout) != layout => Err(Refusal::OtherLayout),
             _ => Ok(()),
         }
     }

@@ -16,7 +16,7 @@ use crate::support::words::{counted, dollars, joined};
 const MAX_FAULTS: usize = 20;
 
 /// Why a statement was not taken.
-pub enum Halt {
+pub enum Refusal {
     /// It makes no sense in a known layout, so the file may be in another.
     OtherLayout,
     /// It is in the layout of this other game.
@@ -24,13 +24,13 @@ pub enum Halt {
     Rules(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         Self::Rules(error)
     }
 }
 
-type Followed<T = ()> = Result<T, Halt>;
+type Followed<T = ()> = Result<T, Refusal>;
 
 pub struct Slip {
     /// What is wrong, and by how much if it is a number. One bug shows many times, with both the same.
@@ -299,7 +299,7 @@ impl Referee {
             Winner(name) => self.winner(name)?,
             Quit | HistogramRow { .. } => self.has_quit = true,
             Scoreboard | Remark => {}
-            Seed(_) | Unknown { .. } => return Err(Halt::OtherLayout),
+            Seed(_) | Unknown { .. } => return Err(Refusal::OtherLayout),
         }
         Ok(())
     }
@@ -467,7 +467,7 @@ impl Referee {
         self.play
             .wanted()
             .map(|(count, _)| count)
-            .map_err(|_| Halt::OtherLayout)
+            .map_err(|_| Refusal::OtherLayout)
     }
 
     fn roll(&mut self, faces: &[i64], place: &Place) -> Followed {
@@ -728,12 +728,12 @@ impl Referee {
             self.begin_game()?;
         }
         let Next::Choose(options) = &self.waiting else {
-            return Err(Halt::OtherLayout);
+            return Err(Refusal::OtherLayout);
         };
         let option = options
             .iter()
             .position(|option| option.to_string() == stated);
-        self.play.choose(option.ok_or(Halt::OtherLayout)?)?;
+        self.play.choose(option.ok_or(Refusal::OtherLayout)?)?;
         self.advance()
     }
 
@@ -741,7 +741,7 @@ impl Referee {
         self.figures += 1;
         self.found.insert("win and lose lines");
         let Some(ending) = self.roll.seen.ending else {
-            return Err(Halt::OtherLayout);
+            return Err(Refusal::OtherLayout);
         };
         if self.game.about.players == 2 {
             let holder_wins = ending.seen_by(self.play.seat() == 1) == Ending::Win;
@@ -762,6 +762,6 @@ fn agree(holds: bool) -> Followed {
     if holds {
         Ok(())
     } else {
-        Err(Halt::OtherLayout)
+        Err(Refusal::OtherLayout)
     }
 }

@@ -3,7 +3,7 @@
 use super::shown::Shown;
 use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
-use crate::check::layout::{Form, Source};
+use crate::check::layout::{DiceSource, Form};
 use crate::check::profile::{BUST_FACE, Kind};
 use crate::check::text::tokens::Cell;
 use crate::rules::Die;
@@ -46,7 +46,7 @@ impl Roller<'_> {
     pub fn helpings<'a>(
         &self,
         dice: &'a [Cell],
-        source: &Source,
+        source: &DiceSource,
     ) -> impl Iterator<Item = &'a [Cell]> {
         dice.chunks(if source.piecemeal {
             1
@@ -62,7 +62,7 @@ impl Roller<'_> {
         }
     }
 
-    pub fn take(&self, from: &Standing, cells: &[Cell], source: &Source) -> Result<Vec<Way>> {
+    pub fn take(&self, from: &Standing, cells: &[Cell], source: &DiceSource) -> Result<Vec<Way>> {
         let is_all_stuck = cells
             .iter()
             .all(|cell| cell.number().is_none_or(|face| face == 0));
@@ -129,7 +129,12 @@ impl Roller<'_> {
         starts
     }
 
-    fn give(&self, mut standing: Standing, cells: &[Cell], source: &Source) -> Result<Vec<Way>> {
+    fn give(
+        &self,
+        mut standing: Standing,
+        cells: &[Cell],
+        source: &DiceSource,
+    ) -> Result<Vec<Way>> {
         let (count, die) = standing
             .table
             .play

@@ -2,7 +2,7 @@
 
 use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
-use crate::check::layout::{Form, Source};
+use crate::check::layout::{DiceSource, Form};
 use crate::check::profile::Kind;
 use crate::check::text::tokens::Cell;
 use crate::support::words::counted;
@@ -67,7 +67,7 @@ impl Shown<'_> {
         &self,
         standing: &Standing,
         cells: &[Cell],
-        source: &Source,
+        source: &DiceSource,
         rolled: usize,
         count: usize,
     ) -> Option<Fault> {

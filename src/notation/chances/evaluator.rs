@@ -15,7 +15,7 @@ use crate::support::watch::{Meter, Watch};
 pub const LOOKING_UP: u64 = 30;
 
 /// The sum of two independent values, in a case that has this weight.
-pub struct Case<'a, W> {
+pub struct WeightedSum<'a, W> {
     pub weight: W,
     pub first: &'a SparsePmf<W>,
     pub second: &'a SparsePmf<W>,
@@ -47,7 +47,7 @@ pub fn of_a_die<W: Weight>(die: &Die) -> SparsePmf<W> {
     }
 }
 
-impl<W: Weight> Case<'_, W> {
+impl<W: Weight> WeightedSum<'_, W> {
     fn terms(&self) -> u64 {
         self.first.entries.len() as u64 * self.second.entries.len() as u64
     }
@@ -87,7 +87,10 @@ impl<W: Weight> Evaluator<W> {
     }
 
     /// What was lost is for the caller to say.
-    pub(super) fn over_cases(&mut self, mut cases: Vec<Case<'_, W>>) -> Result<SparsePmf<W>> {
+    pub(super) fn over_cases(
+        &mut self,
+        mut cases: Vec<WeightedSum<'_, W>>,
+    ) -> Result<SparsePmf<W>> {
         cases.retain(|case| case.terms() > 0 && !case.weight.is_zero());
         let (mut low, mut high, mut terms, mut cost) = (i64::MAX, i64::MIN, 0, 1);
         for case in &cases {
@@ -126,7 +129,7 @@ impl<W: Weight> Evaluator<W> {
         first: &SparsePmf<W>,
         second: &SparsePmf<W>,
     ) -> Result<SparsePmf<W>> {
-        let mut sum = self.over_cases(vec![Case {
+        let mut sum = self.over_cases(vec![WeightedSum {
             weight: W::one(),
             first,
             second,

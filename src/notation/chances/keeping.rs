@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::evaluator::{Case, Evaluator};
+use super::evaluator::{Evaluator, WeightedSum};
 use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 
@@ -117,7 +117,7 @@ impl<W: Weight> Evaluator<W> {
             worths.push(self.plus(&worths[count], &face.worth)?);
         }
         let ways = |from: usize, to: usize| binomials[from][to - from].times(&of_this[to - from]);
-        let case = |from: usize, to: usize, weight: W| Case {
+        let case = |from: usize, to: usize, weight: W| WeightedSum {
             weight,
             first: &so_far[from],
             second: &worths[to.saturating_sub(from.max(kept.start))],
@@ -128,7 +128,7 @@ impl<W: Weight> Evaluator<W> {
                 .for_each(|to| weight.add(&ways(from, to).times(&of_later[*dice - to])));
             case(from, kept.end, weight)
         };
-        let before = Case {
+        let before = WeightedSum {
             weight: W::one(),
             first: finished,
             second: &worths[0],

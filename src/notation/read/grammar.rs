@@ -30,7 +30,7 @@ pub fn read(text: &str) -> Result<Node> {
             "an expression may have at most {most} characters"
         )));
     }
-    let mut reader = Reader {
+    let mut reader = Parser {
         cursor: Cursor::new(text),
         depth: 0,
         is_rounding: false,
@@ -43,7 +43,7 @@ pub fn read(text: &str) -> Result<Node> {
     Ok(root)
 }
 
-struct Reader {
+struct Parser {
     cursor: Cursor,
     depth: usize,
     /// Whether it is inside a `floor`, where division is exact.
@@ -54,7 +54,7 @@ fn binary(left: Node, operator: Operator, right: Node) -> Node {
     Node::Binary(left.into(), operator, right.into())
 }
 
-impl Reader {
+impl Parser {
     fn unexpected(&self) -> Error {
         let Some(letter) = self.cursor.peek() else {
             return self

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::analysis::answer::{Answer, Sample};
+use crate::analysis::answer::{Answer, Sampled};
 use crate::analysis::figure::Findings;
 use crate::analysis::odds::Odds;
 use crate::play::contest::Contest;
@@ -178,7 +178,7 @@ fn solved<'a>(answer: &Answer, odds: &'a Odds) -> SolvedJson<'a> {
     }
 }
 
-fn simulated<'a>(answer: &Answer, sample: &'a Sample) -> SimulatedJson<'a> {
+fn simulated<'a>(answer: &Answer, sample: &'a Sampled) -> SimulatedJson<'a> {
     let (question, simulation) = (&answer.asked.question, &sample.simulation);
     let compare = |odds: &Odds| ComparisonJson {
         exact: FindingsJson::new(odds, &question.contest),

@@ -19,12 +19,12 @@ use crate::support::tip::Tip;
 
 /// Who the rows are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
+enum Audience {
     Person,
     Program,
 }
 
-impl Reader {
+impl Audience {
     fn show(self, figure: Printed) -> String {
         match self {
             Self::Person => figure.for_people(7),
@@ -70,7 +70,7 @@ pub fn check_that_values_are_listed(answers: &[Answer]) -> Result<()> {
 }
 
 pub fn csv(answers: &[Answer]) -> String {
-    let Some(Rows { headings, body }) = rows(answers, Reader::Program) else {
+    let Some(Rows { headings, body }) = rows(answers, Audience::Program) else {
         return String::new();
     };
     records([headings].into_iter().chain(body))
@@ -87,7 +87,7 @@ pub fn table(answers: &[Answer], view: Option<View>) -> Document {
             .grid(&[Align::Right], column_for_each(answers, view));
         return document;
     }
-    let Some(Rows { headings, body }) = rows(answers, Reader::Person) else {
+    let Some(Rows { headings, body }) = rows(answers, Audience::Person) else {
         return document;
     };
     let headings = row(headings.iter().map(|heading| heading.replace('_', " ")));
@@ -111,7 +111,7 @@ fn column_for_each(answers: &[Answer], view: View) -> Vec<Vec<Cell>> {
         };
         let found = nearest.filter(|row| view != View::Exactly || row.value == value);
         found.map_or_else(String::new, |row| {
-            Reader::Person.show(listed(answer, view.of(row)))
+            Audience::Person.show(listed(answer, view.of(row)))
         })
     };
     let line = |value: i64| {
@@ -131,12 +131,12 @@ fn column_for_each(answers: &[Answer], view: View) -> Vec<Vec<Cell>> {
         .collect()
 }
 
-fn rows(answers: &[Answer], reader: Reader) -> Option<Rows<'_>> {
+fn rows(answers: &[Answer], reader: Audience) -> Option<Rows<'_>> {
     let first = answers.first()?;
     let names_outcomes = headlines(first)
         .iter()
         .any(|headline| matches!(headline.finding, Finding::Outcome(_)));
-    let shows_results = has_only_a_result(first) && (reader == Reader::Person || names_outcomes);
+    let shows_results = has_only_a_result(first) && (reader == Audience::Person || names_outcomes);
     Some(
         match (first.asked.swept.is_empty(), first.asked.is_compared) {
             (true, true) if answers.iter().all(has_values_to_show) => {
@@ -151,7 +151,7 @@ fn rows(answers: &[Answer], reader: Reader) -> Option<Rows<'_>> {
     )
 }
 
-fn by_game_and_value(answers: &[Answer], reader: Reader) -> Rows<'_> {
+fn by_game_and_value(answers: &[Answer], reader: Audience) -> Rows<'_> {
     let has_bounds = has_doubtful_values(answers, reader);
     let rows = move |answer| {
         by_value(answer, reader, has_bounds)
@@ -169,7 +169,7 @@ fn by_game_and_value(answers: &[Answer], reader: Reader) -> Rows<'_> {
 }
 
 /// The rarest values always have fewer digits, so this goes by the chance of them all.
-fn has_doubtful_values(answers: &[Answer], reader: Reader) -> bool {
+fn has_doubtful_values(answers: &[Answer], reader: Audience) -> bool {
     reader.needs_bounds(answers.iter().map(|answer| listed(answer, 1.0)))
 }
 
@@ -182,7 +182,7 @@ fn headings_for(name: &str, answer: &Answer) -> Vec<String> {
     [name.to_owned()].into_iter().chain(interval).collect()
 }
 
-fn cells(headline: &Headline<'_>, answer: &Answer, reader: Reader) -> Vec<String> {
+fn cells(headline: &Headline<'_>, answer: &Answer, reader: Audience) -> Vec<String> {
     let mut cells = match headline.estimate {
         Some(estimate) => Printed::with_interval(estimate, headline.is_chance())
             .map(|it| reader.show(it))
@@ -226,10 +226,10 @@ fn column_name<'a>(headline: &'a Headline<'_>) -> &'a str {
     }
 }
 
-fn by_option(answers: &[Answer], reader: Reader) -> Rows<'_> {
+fn by_option(answers: &[Answer], reader: Audience) -> Rows<'_> {
     let columns = match reader {
-        Reader::Person => telling_columns(answers),
-        Reader::Program => columns(answers)
+        Audience::Person => telling_columns(answers),
+        Audience::Program => columns(answers)
             .into_iter()
             .filter(|column| column.finding != Finding::Deviation)
             .collect(),
@@ -279,7 +279,7 @@ fn by_option(answers: &[Answer], reader: Reader) -> Rows<'_> {
     }
 }
 
-fn by_outcome(answer: &Answer, reader: Reader) -> Rows<'_> {
+fn by_outcome(answer: &Answer, reader: Audience) -> Rows<'_> {
     let chances: Vec<Headline<'_>> = headlines(answer)
         .into_iter()
         .filter(Headline::is_chance)
@@ -306,7 +306,7 @@ fn by_outcome(answer: &Answer, reader: Reader) -> Rows<'_> {
     }
 }
 
-fn by_value(answer: &Answer, reader: Reader, has_bounds: bool) -> Rows<'_> {
+fn by_value(answer: &Answer, reader: Audience, has_bounds: bool) -> Rows<'_> {
     const CHANCES: [&str; 3] = ["chance", "at_least", "at_most"];
     let counts = answer.simulation().map(|sample| sample.counts());
     let row = move |(at, own): (usize, Cumulative)| {

@@ -15,7 +15,7 @@ use crate::support::interner::Interner;
 pub struct Forgetting(Vec<(usize, Demand)>);
 
 /// What one instruction observes of `this`.
-enum Look<'a> {
+enum Use<'a> {
     Nowhere,
     At(&'a str, Demand),
     Everywhere,
@@ -76,9 +76,9 @@ fn unordered(program: &Program, step: usize, state: &Map) -> Option<Vec<(usize, 
         for address in reachable(code) {
             let on_result = || demands.on_result(code, address);
             match look(&code.instructions[address as usize], program, on_result) {
-                Look::Nowhere => {}
-                Look::Everywhere => return None,
-                Look::At(key, demand) => {
+                Use::Nowhere => {}
+                Use::Everywhere => return None,
+                Use::At(key, demand) => {
                     if let Some(place) = state.keys.iter().position(|own| **own == key) {
                         by_key[place] = by_key[place].and(demand);
                     }
@@ -101,18 +101,18 @@ fn look<'a>(
     instruction: &Instruction,
     program: &'a Program,
     on_result: impl Fn() -> Demand,
-) -> Look<'a> {
+) -> Use<'a> {
     use Instruction::*;
     let at = |key: Operand, demand| match key {
         Operand::Constant(key) => match &program.constants[key as usize] {
-            Literal::Text(key) => Look::At(key, demand),
-            _ => Look::Everywhere,
+            Literal::Text(key) => Use::At(key, demand),
+            _ => Use::Everywhere,
         },
-        _ => Look::Everywhere,
+        _ => Use::Everywhere,
     };
     let changed = |target: &Target, is_blind: bool| match &target.path[..] {
-        _ if target.root != Root::This => Look::Nowhere,
-        [] => Look::Everywhere,
+        _ if target.root != Root::This => Use::Nowhere,
+        [] => Use::Everywhere,
         [only] if is_blind => at(only.index, NOTHING),
         [first, ..] => at(first.index, WHOLE),
     };
@@ -122,12 +122,12 @@ fn look<'a>(
         | CallValue {
             this: Receiver::Same,
             ..
-        } => Look::Everywhere,
+        } => Use::Everywhere,
         Store {
             target,
             operator: None,
             ..
-        } if target.path.len() < 2 => Look::Nowhere,
+        } if target.path.len() < 2 => Use::Nowhere,
         Store {
             target, operator, ..
         } => changed(target, *operator == Some(Operator::Add)),
@@ -135,6 +135,6 @@ fn look<'a>(
             use Changing::*;
             changed(target, matches!(how, Push | Append | Clear | Sort))
         }
-        _ => Look::Nowhere,
+        _ => Use::Nowhere,
     }
 }

@@ -13,7 +13,7 @@ use crate::script::rolls::open_roll::{OpenRoll, Part, Unknown};
 use crate::script::syntax::Range;
 use crate::script::values::halt::{Fallible, Fuel, too_large};
 use crate::script::values::order::same;
-use crate::script::values::packing::{Packed, Reader, Writer};
+use crate::script::values::packing::{Packed, Packer, Unpacker};
 use crate::script::values::value::{Function, List, Map, OpenDice, Val};
 use crate::support::error::Result;
 use crate::support::limits;
@@ -163,7 +163,7 @@ impl Tidier<'_> {
         &mut self,
         frame: &Frame,
         live: &[(Register, Demand)],
-        writer: &mut Writer<'_>,
+        writer: &mut Packer<'_>,
     ) -> Fallible<()> {
         let registers = &self.machine.memory.registers[frame.base..];
         let mut is_count_done_with = false;
@@ -183,7 +183,7 @@ impl Tidier<'_> {
         Ok(())
     }
 
-    fn everything(&mut self, loaded: &Loaded, writer: &mut Writer<'_>) -> Fallible<()> {
+    fn everything(&mut self, loaded: &Loaded, writer: &mut Packer<'_>) -> Fallible<()> {
         let memory = &self.machine.memory;
         writer.count(memory.callers.len());
         let mut last_this = None;
@@ -233,7 +233,7 @@ fn live_in(frame: &Frame, is_a_caller: bool, loaded: &Loaded) -> Result<Vec<(Reg
     })
 }
 
-fn write_roll(roll: &OpenRoll, seen: &Faces, writer: &mut Writer<'_>) {
+fn write_roll(roll: &OpenRoll, seen: &Faces, writer: &mut Packer<'_>) {
     let parts = || roll.parts.iter().filter(|part| part.faces.meets(seen));
     writer.value(&roll.die.name);
     writer.count(parts().count());
@@ -258,7 +258,7 @@ impl Machine {
             first_unsettled: None,
         };
         let mut packed = Packed::default();
-        let mut writer = Writer::new(&mut packed, &self.state_keys, true);
+        let mut writer = Packer::new(&mut packed, &self.state_keys, true);
         writer.optional(ending.map(|ending| ending as i64));
         tidier.everything(loaded, &mut writer)?;
         packed.add_outcome(self.memory.outcome.as_ref());
@@ -280,7 +280,7 @@ impl Machine {
 
     /// The memory must have just been cleared. Returns the ending.
     pub(super) fn resume(&mut self, position: &Packed, loaded: &Loaded) -> Result<Option<Ending>> {
-        let (memory, mut reader) = (&mut self.memory, Reader::new(position, &self.state_keys));
+        let (memory, mut reader) = (&mut self.memory, Unpacker::new(position, &self.state_keys));
         let ending = reader
             .optional()
             .and_then(|ending| Ending::ALL.get(ending as usize).copied());

@@ -10,7 +10,7 @@ use crate::script::code::{Instruction, Operand, Program};
 use crate::script::syntax::{At, Literal};
 use crate::script::values::halt::{Cause, Fallible, Fuel, Halt};
 use crate::script::values::library::to_value;
-use crate::script::values::packing::{Packed, Reader, Writer};
+use crate::script::values::packing::{Packed, Packer, Unpacker};
 use crate::script::values::shape::{Misfit, Shape};
 use crate::script::values::value::{List, Map, Val};
 use crate::support::error::{Error, Result};
@@ -105,7 +105,7 @@ impl Machine {
             return self.resume(state, loaded);
         }
         self.begin(&loaded.program, step, Some(STATE), clearing);
-        let (keys, mut reader) = (&self.state_keys, Reader::new(state, &self.state_keys));
+        let (keys, mut reader) = (&self.state_keys, Unpacker::new(state, &self.state_keys));
         let this = &mut self.memory.registers[STATE];
         let last = if let Val::Map(map) = this {
             Rc::get_mut(map).filter(|map| Rc::ptr_eq(&map.keys, keys))
@@ -335,7 +335,7 @@ impl Machine {
                 .map_err(|_| Error::rules("the position is too large"));
         }
         let mut packed = Packed::default();
-        let mut writer = Writer::new(&mut packed, &self.state_keys, false);
+        let mut writer = Packer::new(&mut packed, &self.state_keys, false);
         self.memory.registers[STATE]
             .contents()
             .iter()

@@ -67,7 +67,7 @@ impl Packed {
     #[inline]
     pub fn add_outcome(&mut self, outcome: Option<&Text>) {
         if let Some(name) = outcome {
-            Writer {
+            Packer {
                 bytes: &mut self.0,
                 state_keys: &Keys::default(),
             }
@@ -82,12 +82,12 @@ impl Packed {
 }
 
 /// It recurses, so what it is given must have been weighed.
-pub struct Writer<'a> {
+pub struct Packer<'a> {
     bytes: &'a mut Bytes,
     state_keys: &'a Keys,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> Packer<'a> {
     #[inline]
     pub fn new(packed: &'a mut Packed, state_keys: &'a Keys, is_a_position: bool) -> Self {
         packed.0.clear();
@@ -201,12 +201,12 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub struct Reader<'a> {
+pub struct Unpacker<'a> {
     bytes: &'a [u8],
     state_keys: &'a Keys,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Unpacker<'a> {
     pub fn new(packed: &'a Packed, state_keys: &'a Keys) -> Self {
         let bytes = &packed.0[..];
         Self {

@@ -1,6 +1,6 @@
 //! What a state may hold: the keys that `start` gave it, and plain values.
 
-use super::packing::{Packed, Writer};
+use super::packing::{Packed, Packer};
 use super::value::{Keys, Map, Val};
 use crate::support::error::{Error, Result, nearest};
 use crate::support::limits;
@@ -98,7 +98,7 @@ impl Shape {
                 check(value, Some(shape), key, 0, &mut size)?;
             }
         }
-        let mut writer = Writer::new(packed, keys, false);
+        let mut writer = Packer::new(packed, keys, false);
         map.values.iter().for_each(|value| writer.value(value));
         Ok(())
     }

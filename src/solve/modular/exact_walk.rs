@@ -4,12 +4,12 @@ use dashu_ratio::RBig;
 
 use crate::prob::Number;
 use crate::solve::graph::{Components, Graph};
-use crate::solve::walk::{Reward, Walk, Wanted};
+use crate::solve::walk::{Reward, Walk, WantedFigures};
 
 pub struct ExactWalk<'a> {
     pub(super) graph: &'a Graph,
     pub(super) components: &'a Components,
-    pub(super) wanted: Wanted<'a>,
+    pub(super) wanted: WantedFigures<'a>,
     /// The parts of the rewards, by label. The last two are empty unless the moments are wanted.
     pub(super) chances: Vec<&'a RBig>,
     pub(super) firsts: Vec<&'a RBig>,
@@ -18,7 +18,7 @@ pub struct ExactWalk<'a> {
 
 impl<'a> ExactWalk<'a> {
     /// `None` if some part of a reward that is needed is not exact.
-    pub fn new(walk: &'a Walk, wanted: Wanted<'a>) -> Option<Self> {
+    pub fn new(walk: &'a Walk, wanted: WantedFigures<'a>) -> Option<Self> {
         let column = |part: fn(&Reward) -> &Number, is_needed: bool| -> Option<Vec<&RBig>> {
             let rewards = walk.rewards.iter().filter(|_| is_needed);
             rewards.map(|reward| part(reward).exact()).collect()

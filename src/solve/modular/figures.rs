@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use super::exact_walk::ExactWalk;
 use super::numerators::Numerators;
 use super::remainders::Remainders;
-use super::residues::{BITS_A_BATCH, Batch};
+use super::residues::{BITS_A_BATCH, PrimeBatch};
 use super::scale::Scale;
 use crate::prob::Number;
 use crate::support::error::{Error, Result};
@@ -33,7 +33,7 @@ impl ExactWalk<'_> {
         let room_for = |power: u64| Remainders::for_bits(scale.bits * power);
         let mut denominator = room_for(1);
         let mut numerators: Vec<Remainders> = self.powers().map(room_for).collect();
-        for batch in Batch::all() {
+        for batch in PrimeBatch::all() {
             let before = meter.spent();
             let found = Numerators::new(self, &batch, &scale, meter)?;
             denominator.add(&found.denominator, meter)?;

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::exact_walk::ExactWalk;
-use super::residues::{Batch, DIVISION_WORK, PRODUCT_WORK, Residues};
+use super::residues::{DIVISION_WORK, PRODUCT_WORK, PrimeBatch, Residues};
 use super::scale::Scale;
 use crate::prob::{Field, Semiring};
 use crate::solve::expected_visits::ExpectedVisits;
@@ -32,7 +32,7 @@ impl<'b> Numerators<'b> {
     /// The denominator is `scale` times the determinant.
     pub fn new(
         walk: &ExactWalk<'_>,
-        batch: &'b Batch,
+        batch: &'b PrimeBatch,
         scale: &Scale,
         meter: &mut Meter,
     ) -> Result<Self> {
@@ -68,7 +68,7 @@ impl<'b> Numerators<'b> {
 /// The mean and the variance. An edge that adds X to a total of T adds X² + 2XT to its square.
 fn moments<'b>(
     walk: &ExactWalk<'_>,
-    batch: &'b Batch,
+    batch: &'b PrimeBatch,
     expected_visits: &ExpectedVisits<'_, Residues<'b>>,
     visits: &[Residues<'b>],
     meter: &mut Meter,
@@ -95,7 +95,7 @@ fn moments<'b>(
     Ok([mean, variance])
 }
 
-fn reduced<'b>(fractions: &[&RBig], batch: &'b Batch) -> Vec<Residues<'b>> {
+fn reduced<'b>(fractions: &[&RBig], batch: &'b PrimeBatch) -> Vec<Residues<'b>> {
     fractions
         .iter()
         .map(|fraction| batch.fraction(fraction))
@@ -105,5 +105,5 @@ fn reduced<'b>(fractions: &[&RBig], batch: &'b Batch) -> Vec<Residues<'b>> {
 /// A batch divides once for each fraction that it is given, and for each node in a cycle.
 fn dividing_work(walk: &ExactWalk<'_>) -> u64 {
     let given = walk.chances.iter().copied().chain(walk.amounts());
-    given.map(Batch::work_for).sum::<u64>() + DIVISION_WORK * walk.nodes_in_cycles() as u64
+    given.map(PrimeBatch::work_for).sum::<u64>() + DIVISION_WORK * walk.nodes_in_cycles() as u64
 }

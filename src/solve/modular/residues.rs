@@ -18,7 +18,7 @@ pub const DIVISION_WORK: u64 = 2 * PRIME_BITS as u64 * PRODUCT_WORK;
 
 type Lanes = [f64; LANES];
 
-pub struct Batch {
+pub struct PrimeBatch {
     primes: Lanes,
     reciprocals: Lanes,
 }
@@ -29,10 +29,10 @@ pub struct Batch {
 pub struct Residues<'b> {
     of: Lanes,
     /// `None` for a small whole number, which is the same in any batch.
-    batch: Option<&'b Batch>,
+    batch: Option<&'b PrimeBatch>,
 }
 
-impl Batch {
+impl PrimeBatch {
     /// No prime is in two of them.
     pub fn all() -> impl Iterator<Item = Self> {
         let mut unused = primes().map(f64::from);

@@ -13,7 +13,7 @@ use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
 use super::exact_walk::ExactWalk;
-use super::residues::{Batch, Residues};
+use super::residues::{PrimeBatch, Residues};
 use crate::prob::{Semiring, common_multiple};
 use crate::support::error::Result;
 use crate::support::watch::Meter;
@@ -64,7 +64,7 @@ impl Scale {
         1 + chances_in_a_product(walk) as u64 * longest.unwrap_or(0) as u64
     }
 
-    pub fn residues<'b>(&self, batch: &'b Batch) -> Residues<'b> {
+    pub fn residues<'b>(&self, batch: &'b PrimeBatch) -> Residues<'b> {
         let of_chances = batch.natural(&self.of_chances);
         let scale_up = |product: Residues<'b>, _| product.times(&of_chances);
         (0..self.chances_in_a_product).fold(batch.natural(&self.of_amounts), scale_up)

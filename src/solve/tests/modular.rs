@@ -8,7 +8,7 @@ use super::{Luck, fraction, meter};
 use crate::prob::Number;
 use crate::solve::graph::EXIT;
 use crate::solve::modular::ExactWalk;
-use crate::solve::walk::{Walk, Wanted};
+use crate::solve::walk::{Walk, WantedFigures};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
@@ -19,7 +19,7 @@ const FIRST_PRIME: i64 = (1 << 27) - 39;
 fn by_residues(route: &Route) -> Vec<Number> {
     let walk = route.walk();
     let reached: Vec<usize> = (0..3).filter(|&exit| walk.reaches(exit)).collect();
-    let wanted = Wanted {
+    let wanted = WantedFigures {
         exits: &reached,
         moments: true,
     };
@@ -110,7 +110,7 @@ fn a_ruin_too_long_for_fractions_is_still_exact() {
 #[test]
 fn too_many_primes_are_foreseen_from_the_first_batch() {
     let walk = ruin(300).walk();
-    let wanted = Wanted {
+    let wanted = WantedFigures {
         exits: &[0],
         moments: true,
     };

@@ -32,10 +32,10 @@ pub struct Entry {
     /// With `/` between its parts, and at the end of an empty folder.
     pub path: String,
     pub bytes: u64,
-    place: Place,
+    place: Location,
 }
 
-enum Place {
+enum Location {
     Disk(PathBuf),
     Zip(usize),
 }
@@ -80,7 +80,7 @@ impl Bundle {
         let entry = Entry {
             path: name.to_string_lossy().into_owned(),
             bytes: about.len(),
-            place: Place::Disk(path.to_owned()),
+            place: Location::Disk(path.to_owned()),
         };
         Ok(Self {
             store: Store::Folder,
@@ -92,17 +92,17 @@ impl Bundle {
     pub fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match (&entry.place, &self.store) {
-            (Place::Disk(path), _) => File::open(path)?
+            (Location::Disk(path), _) => File::open(path)?
                 .take(entry.bytes + 1)
                 .read_to_end(&mut bytes)?,
-            (Place::Zip(index), Store::Zip(archive)) => {
+            (Location::Zip(index), Store::Zip(archive)) => {
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                 archive
                     .by_index(*index)?
                     .take(entry.bytes + 1)
                     .read_to_end(&mut bytes)?
             }
-            (Place::Zip(_), Store::Folder) => unreachable!("only a zip lists such an entry"),
+            (Location::Zip(_), Store::Folder) => unreachable!("only a zip lists such an entry"),
         };
         if bytes.len() as u64 > entry.bytes {
             return Err(Error::other(format!(
@@ -115,7 +115,7 @@ impl Bundle {
 
     /// Whether it may be run as a program.
     pub fn is_executable(entry: &Entry) -> bool {
-        matches!(&entry.place, Place::Disk(path) if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok())
+        matches!(&entry.place, Location::Disk(path) if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok())
     }
 }
 
@@ -135,7 +135,7 @@ fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<
             entries.push(Entry {
                 path: format!("{prefix}{name}"),
                 bytes: entry.metadata()?.len(),
-                place: Place::Disk(entry.path()),
+                place: Location::Disk(entry.path()),
             });
         }
     }
@@ -143,7 +143,7 @@ fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<
         entries.push(Entry {
             path: prefix.to_owned(),
             bytes: 0,
-            place: Place::Disk(folder.to_owned()),
+            place: Location::Disk(folder.to_owned()),
         });
     }
     Ok(())
@@ -167,7 +167,7 @@ fn list_zip(archive: &mut ZipArchive<BufReader<File>>, entries: &mut Vec<Entry>)
             entries.push(Entry {
                 path,
                 bytes: file.size(),
-                place: Place::Zip(index),
+                place: Location::Zip(index),
             });
         }
     }

@@ -60,7 +60,7 @@ pub fn outline(scratch: &Scratch, started: &Path, language: Language) -> Option<
             return None;
         }
         let tree = parser.parse(&text, None)?;
-        let mut reader = Reader {
+        let mut reader = Outliner {
             text: &text,
             found: Outline::default(),
         };
@@ -78,7 +78,7 @@ pub fn outline(scratch: &Scratch, started: &Path, language: Language) -> Option<
     (outline.functions.len() <= MAX_FUNCTIONS).then_some(outline)
 }
 
-struct Reader<'a> {
+struct Outliner<'a> {
     text: &'a str,
     found: Outline,
 }
@@ -104,7 +104,7 @@ fn name_in<'t>(node: Node<'t>) -> Node<'t> {
         .unwrap_or(node)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Outliner<'a> {
     fn text_of(&self, node: Node<'_>) -> &'a str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
