@@ -243,7 +243,7 @@ mod tests {
     fn numbering_is_told_from_dice() {
         let is_numbering = |lines| holds(|sample| sample.is_numbering(), "mud", lines);
         assert!(is_numbering(
-            "player 2/player 1/player 2/player 1/player 2/player 1"
+            "next is 2/next is 1/next is 1/next is 2/next is 1/next is 2"
         ));
         assert!(is_numbering("dice 1 2 3 show 6 6 4"));
         assert!(is_numbering("rolling 1 3 4 5/rolling 1 3 5/rolling 1 3 5"));
