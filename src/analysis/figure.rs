@@ -256,12 +256,12 @@ impl<F> Findings<F> {
         self.mean.as_ref()
     }
 
-    /// Its variance.
+    /// The variance of the quantity asked about.
     pub fn variance(&self) -> Option<&F> {
         self.variance.as_ref()
     }
 
-    /// Its standard deviation.
+    /// The standard deviation of the quantity asked about.
     pub fn sd(&self) -> Option<&F> {
         self.sd.as_ref()
     }
@@ -271,7 +271,7 @@ impl<F> Findings<F> {
         &self.outcomes
     }
 
-    /// The chance that it is within [`at_least`](crate::Question::at_least) and [`at_most`](crate::Question::at_most).
+    /// The chance that the quantity is within [`at_least`](crate::Question::at_least) and [`at_most`](crate::Question::at_most).
     pub fn chance(&self) -> Option<&F> {
         self.chance.as_ref()
     }

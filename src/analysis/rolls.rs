@@ -64,7 +64,7 @@ impl Rolls {
             .then(|| self.expression.in_words())
     }
 
-    /// They are rolled as they are asked for, so that memory does not grow with them.
+    /// Each roll is made when it is asked for, so that memory does not grow with their number.
     pub fn each(&self, mut dice: Dice) -> impl Iterator<Item = Result<Rolled>> {
         (0..self.times).map(move |_| self.expression.roll(&mut dice, true))
     }

@@ -18,7 +18,7 @@ const CHEAP_RUNS: u64 = 2_000;
 const MAX_RUNS: u64 = 5_000_000;
 const MAX_BATCHES: usize = 100_000;
 const MAX_WORK: u64 = 400_000_000;
-/// It also stops if, after this much work, this much is still left out.
+/// The search also stops if, after this much work, this much is still left out.
 const WORK_WITHOUT_HOPE: u64 = MAX_WORK / 4;
 const HOPELESS_CUT: f64 = 0.5;
 /// With more than this left out there is no answer worth giving. An overflow must be far rarer to be passed over.

@@ -49,7 +49,7 @@ pub struct Explored {
 }
 
 impl Explored {
-    /// Those that a step starts from.
+    /// The states that a step starts from.
     pub fn whole_states(&self) -> impl Iterator<Item = u32> {
         (0..self.order.len() as u32).filter(|&state| !self.is_position(state))
     }

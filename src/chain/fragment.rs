@@ -151,7 +151,7 @@ impl Fragment {
         self.nodes.len() as u32
     }
 
-    /// It counts as a position, so that no report lists it.
+    /// The state counts as a position, so that no report lists it.
     pub fn add_overflowing_state(&mut self, state: u32, error: Error) {
         self.begin_state(state, true);
         self.overflow.get_or_insert(error);

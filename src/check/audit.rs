@@ -59,7 +59,7 @@ impl Audit {
             if other.facts != Facts::default()
                 && (other.name() != game.name() || game.file.is_some())
             {
-                // They get the same house rules, if they can.
+                // The other games get the same house rules, if they can.
                 let other = other
                     .with_options(game.changes.iter().cloned())
                     .unwrap_or(other);

@@ -149,7 +149,7 @@ impl Scanner {
         self.add_histogram(rows, audit);
     }
 
-    /// Its faces are no rolls. Only the assignment says what it must add up to.
+    /// A histogram's faces are no rolls. Only the assignment says what it must add up to.
     fn add_histogram(&mut self, rows: Option<Vec<Row>>, audit: &Audit) {
         let Some(rows) = rows else { return };
         self.sentences

@@ -283,7 +283,7 @@ impl AssignmentFile {
         Ok(self)
     }
 
-    /// Its game under another name, to tell it from the assignment's own in a comparison.
+    /// The file's game under another name, to tell it from the assignment's own in a comparison.
     pub fn game_called(self, name: &str) -> Game {
         self.game.called(name)
     }

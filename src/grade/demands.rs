@@ -219,7 +219,7 @@ impl Demands<'_, '_> {
         }
     }
 
-    /// It must be shown apart from the total of the dice: a second time, or in words that other first rolls do not have.
+    /// The target must be shown apart from the total of the dice: a second time, or in words that other first rolls do not have.
     fn shows_target(&self) -> Mark {
         let decided = self
             .samples
@@ -293,7 +293,7 @@ impl Demands<'_, '_> {
         }
     }
 
-    /// It must stand in a sentence of its own, which the rolls before the last do not have.
+    /// The final score must stand in a sentence of its own, which the rolls before the last do not have.
     fn final_score(&self) -> Mark {
         let going_on = self
             .samples

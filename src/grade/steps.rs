@@ -39,7 +39,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    /// Those that the steps of a game of craps, or of Stuck in the Mud, may have.
+    /// The rules that the steps of a game of craps, or of Stuck in the Mud, may have.
     pub const OF_CRAPS: [Self; 6] = [
         Self::FirstRollWins,
         Self::FirstRollLoses,

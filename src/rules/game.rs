@@ -135,12 +135,12 @@ impl Game {
         Ok(changed)
     }
 
-    /// Its name in the catalogue, the name given for its rule file, or the title of a game of your own.
+    /// The game's name in the catalogue, the name given for its rule file, or the title of a game of your own.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its name for people to read.
+    /// The game's name for people to read.
     ///
     /// ```
     /// let game = mudlark::Game::named("mud")?.with_options([("dice", "4")])?;

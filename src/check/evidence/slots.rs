@@ -83,7 +83,7 @@ impl Slot {
         3 * self.rolls_in_a_row > self.sightings
     }
 
-    /// Its latest number.
+    /// The slot's latest number.
     pub fn last(&self) -> Option<i64> {
         self.last.first().copied()
     }

@@ -70,7 +70,7 @@ impl Evidence {
         readings.extend(broken);
     }
 
-    /// It must be nothing else that matters. A grand total may be no more than a turn's score, if another figure is that.
+    /// The figure must mean nothing else that matters. A grand total may be no more than a turn's score, if another figure is that.
     fn could_be_a_total(&self, key: &Key, readings: &Readings, templates: &Templates) -> bool {
         let is_read =
             |reading: &&Reading| reading.trust == Trust::Holds && reading.quantity.is_result();

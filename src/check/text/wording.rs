@@ -30,7 +30,7 @@ const LOSS: &str = "lose$ loses$ lost$ loss$ loser$ loose$ looses$ crapped$ defe
 const TIE: &str = "tie$ tied$ draw$ empat unentschieden égalité pareggio ничья 平局";
 const HOUSE: &str =
     "house$ dealer$ computer$ casino$ banker$ cpu$ i$ casa$ banca$ banque$ bank$ 庄 莊 电脑";
-/// These make a sentence a rule, a question or a summary, and not the result of a game.
+/// The words that make a sentence a rule, a question or a summary, and not the result of a game.
 const NO_RESULT: &str = "if$ will$ would$ could$ must$ need$ needs$ when$ unless$ otherwise$ or$ not$ t$ no$ can$ \
     chance$ odds$ probability$ rate$ percent streak$ times$ games$ rounds$ total$ overall$ far$ %$ si$ se$ wenn$ ganar$ perder$ \
     ganhar$ pour$ если$";

@@ -10,7 +10,7 @@ use crate::report::numbers::rough_percent;
 use crate::rules::Goal;
 use crate::support::words::{counted, joined};
 
-/// It ends with a blank line.
+/// The heading ends with a blank line.
 pub fn heading(answers: &[Answer]) -> Document {
     let mut document = Document::default();
     let same_game = |a: &Answer, b: &Answer| {

@@ -273,7 +273,7 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
             axes.draw_series(points.map(bar))?;
         }
         Mark::Cells => {
-            // They overlap a little, or hairlines would show between them.
+            // The cells overlap a little, or hairlines would show between them.
             let cell = |(x, y)| {
                 Rectangle::new(
                     [(x - 0.52, y - 0.52), (x + 0.52, y + 0.52)],

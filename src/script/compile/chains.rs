@@ -128,7 +128,7 @@ impl Compiler<'_> {
         is_constant.then(|| name.clone())
     }
 
-    /// It goes to `absent` where an optional link meets `()`.
+    /// The code jumps to `absent` where an optional link meets `()`.
     fn target(&mut self, root: Root, links: &[Ready<'_>], absent: Label) -> Target {
         let mut path = Vec::new();
         for Ready { link, arguments } in links {

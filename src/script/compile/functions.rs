@@ -175,7 +175,7 @@ impl Compiler<'_> {
         });
     }
 
-    /// It is compiled when it is first wanted. With `changes_this`, its first argument is `this`.
+    /// A function of the prelude is compiled when it is first wanted. With `changes_this`, its first argument is `this`.
     pub(super) fn prelude_function(
         &mut self,
         name: &str,

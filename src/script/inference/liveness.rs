@@ -84,7 +84,7 @@ impl Demands {
         )
     }
 
-    /// Those that are live while an instruction is being carried out, once it has read its arguments.
+    /// The registers that are live while an instruction is being carried out, once it has read its arguments.
     pub fn during(&self, code: &Code, address: Address) -> Vec<(Register, Demand)> {
         let mut row = self.after(code, address);
         undo_changes(&code.instructions[address as usize], &mut row);

@@ -26,7 +26,7 @@ impl Machine {
         Ok(())
     }
 
-    /// It is filled where it lies, which saves moving it there.
+    /// The map is filled where it lies, which saves moving it there.
     pub(super) fn new_map(&mut self, keys: usize, values: &[Operand]) -> Fallible<Val> {
         let keys = &self.key_sets[keys];
         let spare = self

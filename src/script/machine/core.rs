@@ -145,7 +145,7 @@ pub fn value_of(literal: &Literal) -> Val {
 }
 
 impl Machine {
-    /// Its top level has yet to be run.
+    /// The program's top level has yet to be run.
     pub(super) fn for_program<'a>(
         program: &Program,
         state_keys: impl Iterator<Item = &'a str>,

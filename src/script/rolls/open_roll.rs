@@ -69,7 +69,7 @@ impl Part {
 }
 
 impl OpenRoll {
-    /// Those of some faces that any die can still show.
+    /// The part of `faces` that some die can still show.
     pub fn possible(&self, faces: &Faces) -> Faces {
         self.parts
             .iter()

@@ -170,7 +170,7 @@ impl Val {
         Self::Char(Letter(letter.into()))
     }
 
-    /// It is filled in where it will stay, which is quicker than moving it there.
+    /// The list is filled in where it will stay, which is quicker than moving it there.
     #[inline]
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
         let mut list = Rc::<List>::default();

@@ -27,7 +27,7 @@ impl ExactWalk<'_> {
         of_exits.chain(of_moments).copied()
     }
 
-    /// Those that are wanted, in order.
+    /// The figures that are wanted, in order.
     pub fn figures(&self, meter: &mut Meter) -> Result<Vec<Number>> {
         let scale = Scale::new(self, meter)?;
         let room_for = |power: u64| Remainders::for_bits(scale.bits * power);

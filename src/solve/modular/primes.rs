@@ -1,6 +1,6 @@
 //! The primes that the solver works with.
 
-/// They are all below this, so that a product of two residues is a whole number that a float holds exactly.
+/// Every prime is below 2 to this power, so that a product of two residues is a whole number that a float holds exactly.
 pub const PRIME_BITS: u32 = 27;
 /// How many numbers are sieved at a time.
 const SEGMENT: u32 = 1 << 14;

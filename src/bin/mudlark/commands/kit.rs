@@ -156,7 +156,7 @@ fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     Ok(())
 }
 
-/// These programs are our own, so they are graded even where they cannot be confined.
+/// The model answers are our own, so they are graded even where they cannot be confined.
 fn try_out(answers: &[File], grader: &Grader) -> Result<Vec<Graded>> {
     let work: Vec<Work<'_>> = answers
         .iter()

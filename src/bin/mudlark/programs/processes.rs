@@ -206,7 +206,7 @@ fn status_of(process: u32) -> Option<Status> {
     })
 }
 
-/// Those of a program that is still running are left to it. Returns how many were killed.
+/// The orphans of a program that is still running are left to it. Returns how many were killed.
 fn kill_orphans(running: &[u32]) -> usize {
     let Some(ours) = status_of(std::process::id()) else {
         return 0;

@@ -16,7 +16,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    /// It does not echo, so that all that is read from it is the program's own.
+    /// The terminal does not echo, so that all that is read from it is the program's own.
     pub fn open() -> Result<Self> {
         let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
         rustix::io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;

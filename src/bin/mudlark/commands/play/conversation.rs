@@ -153,7 +153,7 @@ impl<'a> Conversation<'a> {
     fn wait_for_a_key(&mut self) -> Result<Players> {
         let columns = self.screen.terminal.columns;
         let mut prompt = self.address("press a key to roll (q quits) ");
-        // It is rubbed out afterwards, which works only within one line.
+        // The prompt is rubbed out afterwards, which works only within one line.
         if width(&prompt) >= columns {
             prompt = "Any key rolls, q quits "
                 .chars()

@@ -11,7 +11,7 @@ use crate::programs::launch::{Launch, Limits};
 use crate::programs::toolchains;
 
 const CLASSES: &str = "mudlark-classes";
-/// These make the JVM start quickly and stay small, and speak as we expect.
+/// The flags that make the JVM start quickly and stay small, and speak as we expect.
 const JVM_FLAGS: [&str; 7] = [
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
