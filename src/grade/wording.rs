@@ -277,7 +277,7 @@ impl<'a> Wording<'a> {
             .examples
             .iter()
             .filter(|(peer, _)| !is_same_case(peer.step(), sample.step()));
-        if peers.clone().next().is_none() {
+        if peers.clone().next().is_none() || self.has_its_own_ending(look, own, other) {
             return false;
         }
         let usual = usual(peers.map(|peer| &peer.1));
@@ -290,6 +290,29 @@ impl<'a> Wording<'a> {
             && usual != other.usual
             // Saying less than usual is no sign that a game has ended.
 && (!theirs.is_empty() || has_nothing_new() && (own.step().ending.is_some() || other.step().ending.is_none()))
+    }
+
+    /// Whether a look has a word that is usual where another rule ends a game as `own` does, and never comes with the
+    /// ending of `other`. A step's only peer may be the one at fault.
+    fn has_its_own_ending(
+        &self,
+        look: &Appearance<'a>,
+        own: &StepGroup<'a>,
+        other: &StepGroup<'a>,
+    ) -> bool {
+        if own.step().ending.is_none() || other.step().ending.is_none() {
+            return false;
+        }
+        let ending_as = |like: &StepGroup<'a>| {
+            let outcome = like.step().outcome();
+            self.kinds
+                .values()
+                .filter(move |kind| kind.step().outcome() == outcome)
+        };
+        let siblings = ending_as(own).filter(|kind| kind.step().rule != own.step().rule);
+        siblings
+            .flat_map(|sibling| sibling.usual.intersection(look))
+            .any(|word| ending_as(other).all(|kind| !kind.usual.contains(word)))
     }
 
     /// Of two kinds that read the same and should not, whether this is the one that is mistaken.

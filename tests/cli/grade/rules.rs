@@ -347,6 +347,17 @@ fn last_years_dice_fail_under_other_numbers() {
 }
 
 #[test]
+fn of_two_first_rolls_that_win_the_wrong_one_is_blamed() {
+    let game = "craps --set winners=7,12 --set losers=2,3,11 --only rules";
+    for file in ["craps.py", "craps.c"] {
+        with_changes(game, file, &[]).inspect(|row| {
+            row.fails("wrong", "first-roll-wins", "a first roll of 12");
+            row.fails("wrong", "first-roll-loses", "a first roll of 11");
+        });
+    }
+}
+
+#[test]
 fn a_teachers_own_game_is_graded() {
     let rules = "fn start() { #{} }\n\
         fn step() { let face = die(8); if face == 8 { finish(); } else { score(if face == 3 { 0 } else { face }); } }";
