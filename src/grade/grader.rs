@@ -536,10 +536,12 @@ impl Grader {
                 Check::Builds | Check::Ends | Check::FairDice | Check::Structure(_) => continue,
             };
             // Few scenes are left to show a figure once the rules have gone wrong.
+            let rests_on_the_rules =
+                matches!(check, Check::Demand(Demand::FinalScore | Demand::StuckDice));
             let lacks_evidence = mark.outcome == Outcome::Untested
                 || has_departed
                     && (mark.message.contains("no figure follows")
-                        || check == Check::Demand(Demand::FinalScore) && !mark.has_passed());
+                        || rests_on_the_rules && !mark.has_passed());
             findings.settled.push((
                 check,
                 failure.filter(|_| lacks_evidence).map_or(mark, blocked_by),

@@ -358,6 +358,14 @@ fn of_two_first_rolls_that_win_the_wrong_one_is_blamed() {
 }
 
 #[test]
+fn a_list_of_the_wrong_stuck_dice_is_not_called_missing() {
+    with_changes("mud-strict --set stuck=3,4", "strict.m", &[]).inspect(|row| {
+        row.fails("wrong", "some-stick", "which faces stick");
+        assert_ne!(row.check("stuck-dice")["result"], "fail");
+    });
+}
+
+#[test]
 fn a_teachers_own_game_is_graded() {
     let rules = "fn start() { #{} }\n\
         fn step() { let face = die(8); if face == 8 { finish(); } else { score(if face == 3 { 0 } else { face }); } }";
