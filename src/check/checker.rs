@@ -78,29 +78,29 @@ pub fn checker_with(game: &Game, options: CheckOptions) -> Result<Checker> {
     Audit::new(game, options).map(Checker)
 }
 
-/// Both readers follow the text. The report is that of the one for known layouts, if it could keep up.
+/// The report is that of the reader of known layouts, if it can follow the whole text.
 fn read(text: &str, audit: &Audit) -> Result<Report> {
-    let (mut reader, mut known, mut other_game) =
-        (Reader::new(audit), KnownReader::new(audit), None);
-    for line in text.lines() {
-        match known.as_mut().map(|known| known.read(line)) {
-            Some(Err(Refusal::Rules(error))) => return Err(error),
-            Some(Err(Refusal::OtherGame(name))) => (known, other_game) = (None, Some(name)),
-            Some(Err(Refusal::OtherLayout)) => known = None,
-            Some(Ok(())) | None => {}
+    let infer = || {
+        let mut reader = Reader::new(audit);
+        text.lines().try_for_each(|line| reader.read(line))?;
+        reader.finish()?;
+        Ok(reader.report())
+    };
+    let Some(mut known) = KnownReader::new(audit) else {
+        return infer();
+    };
+    match text.lines().try_for_each(|line| known.read(line)) {
+        Ok(()) => known.finish(infer)?.map_or_else(infer, Ok),
+        Err(Refusal::OtherLayout) => infer(),
+        Err(Refusal::Rules(error)) => Err(error),
+        Err(Refusal::OtherGame(name)) => {
+            let inferred = infer()?;
+            if inferred.verdict == Verdict::Unreadable && !inferred.fits.is_empty() {
+                return Ok(inferred);
+            }
+            Ok(unreadable(format!(
+                "this is the output of {name}, so check it as that"
+            )))
         }
-        reader.read(line)?;
     }
-    let mut infer = || reader.finish().map(|()| reader.report());
-    if let Some(name) = other_game {
-        let inferred = infer()?;
-        let is_told = inferred.verdict == Verdict::Unreadable && !inferred.fits.is_empty();
-        return Ok(if is_told {
-            inferred
-        } else {
-            unreadable(format!("this is the output of {name}, so check it as that"))
-        });
-    }
-    let known = known.map(|known| known.finish(&mut infer)).transpose()?;
-    known.flatten().map_or_else(infer, Ok)
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::picture::{Drawing, Picture};
 use super::referee::{Referee, Refusal};
 use super::statement::Statement;
@@ -25,6 +27,8 @@ use crate::support::safe_text::excerpt;
 use crate::support::typed::whole;
 use crate::support::words::{counted, joined};
 
+const MAX_REMARKS: usize = 100;
+
 /// What the lines so far lead the next to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Section {
@@ -44,6 +48,8 @@ pub struct KnownReader<'a> {
     section: Section,
     picture: Picture,
     listing: Listing,
+    /// Prompts come again and again, and it takes the longest to find that a line says nothing.
+    remarks: FxHashSet<String>,
     histogram: Vec<Row>,
     dice: DiceTests,
     seeds: Vec<i64>,
@@ -77,6 +83,7 @@ impl<'a> KnownReader<'a> {
                 section: Section::Title,
                 picture: Picture::default(),
                 listing: Listing::default(),
+                remarks: FxHashSet::default(),
                 histogram: Vec::new(),
                 dice: DiceTests::new(&audit.options),
                 seeds: Vec::new(),
@@ -95,6 +102,17 @@ impl<'a> KnownReader<'a> {
         self.follow(tokens::plain(line).trim())
     }
 
+    fn statement_of(&mut self, line: &str) -> Statement {
+        if self.remarks.contains(line) {
+            return Statement::Remark;
+        }
+        let statement = Statement::of(line);
+        if matches!(statement, Statement::Remark) && self.remarks.len() < MAX_REMARKS {
+            self.remarks.insert(line.to_owned());
+        }
+        statement
+    }
+
     fn follow(&mut self, line: &str) -> std::result::Result<(), Refusal> {
         let statement = match self.picture.read(line) {
             Drawing::Unfinished => return Ok(()),
@@ -105,7 +123,7 @@ impl<'a> KnownReader<'a> {
             Drawing::None if self.referee.wants_more_faces() => {
                 Statement::Rolled(line.split(' ').map(Value::from_word).collect())
             }
-            Drawing::None => Statement::of(line),
+            Drawing::None => self.statement_of(line),
         };
         if self.referee.expects_text(line, &statement)?
             || self.is_beside_the_game(line, &statement)?
