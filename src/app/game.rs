@@ -8,7 +8,6 @@ use crate::notation::looks_like_an_expression;
 use crate::report::games::paragraphs;
 use crate::rules::{Game, Value};
 use crate::support::error::Result;
-use crate::support::words::joined;
 
 #[derive(Clone, Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -82,10 +81,7 @@ impl GameChoice {
         let game = self.game().unwrap_or_else(|_| usual.clone());
         let house_rule = |(name, value): &(String, Value)| HouseRule {
             name: name.clone(),
-            usual: match value {
-                Value::List(items) => joined(items, ", "),
-                _ => value.to_string(),
-            },
+            usual: value.as_typed(),
             is_flag: matches!(value, Value::Flag(_)),
         };
         Ok(Description {

@@ -45,11 +45,6 @@ impl<'a> DiceSample<'a> {
         self.rolls.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    fn highest_face(&self) -> i64 {
-        let faces = self.model.die.distinct();
-        faces[faces.len() - 1].value
-    }
-
     /// Whether the rules could have rolled this number.
     fn is_good(&self, number: i64) -> bool {
         let GameModel {
@@ -60,7 +55,8 @@ impl<'a> DiceSample<'a> {
         match (self.form, profile.kind) {
             (Form::Totals, _) => {
                 let all_at = |face: i64| face.saturating_mul(*dice as i64);
-                (all_at(die.distinct()[0].value)..=all_at(self.highest_face())).contains(&number)
+                (all_at(die.distinct()[0].value)..=all_at(self.model.highest_face()))
+                    .contains(&number)
             }
             (Form::StuckShownAgain, _) => number == 0 || is_face(number),
             // Faces may be run together, as in `41663`.
@@ -69,7 +65,7 @@ impl<'a> DiceSample<'a> {
                 digits.bytes().all(|digit| is_face(i64::from(digit - b'0')))
             }
             // A rule file may roll other dice than its first.
-            (_, Kind::Other) if *dice == 1 && self.highest_face() > 6 => {
+            (_, Kind::Other) if *dice == 1 && self.model.highest_face() > 6 => {
                 is_face(number) || (1..=20).contains(&number)
             }
             _ => is_face(number),
@@ -127,7 +123,7 @@ impl<'a> DiceSample<'a> {
     fn numbers_two_things(&self) -> bool {
         self.numbers().count() >= 6
             && !self.is_constant()
-            && self.highest_face() > 4
+            && self.model.highest_face() > 4
             && self.numbers().all(|number| number <= 2)
     }
 
@@ -168,7 +164,7 @@ impl<'a> DiceSample<'a> {
         let is_total = self.form == Form::Totals;
         let is_run_together = self
             .numbers()
-            .any(|number| number > self.highest_face().saturating_add(1));
+            .any(|number| number > self.model.highest_face().saturating_add(1));
         DiceSource {
             is_total,
             piecemeal: is_total

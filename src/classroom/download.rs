@@ -236,17 +236,14 @@ fn name_blackboards_students(
         }
         let mut words: Vec<String> = student.name.split('_').map(str::to_owned).collect();
         words.pop();
-        let common = shared
-            .iter()
-            .flat_map(|shared| {
-                [shared
-                    .iter()
-                    .zip(&words)
-                    .take_while(|(a, b)| a == b)
-                    .count()]
-            })
-            .next();
-        words.truncate(common.unwrap_or(words.len()));
+        if let Some(shared) = &shared {
+            let common = shared
+                .iter()
+                .zip(&words)
+                .take_while(|(a, b)| a == b)
+                .count();
+            words.truncate(common);
+        }
         shared = Some(words);
     }
     let shared = shared.map_or(0, |words| words.len());

@@ -129,10 +129,9 @@ fn rules_in_words(game: &Game) -> String {
         .map(|text| escaped(&text.replace('\n', " ")))
         .collect();
     if !game.options().is_empty() {
-        let values = game
-            .options()
-            .iter()
-            .map(|(name, value)| format!("- {}", escaped(&format!("{name}: {}", in_words(value)))));
+        let values = game.options().iter().map(|(name, value)| {
+            format!("- {}", escaped(&format!("{name}: {}", value.as_typed())))
+        });
         words.push(format!(
             "Its numbers are these.\n\n{}",
             joined(values, "\n")
@@ -140,13 +139,6 @@ fn rules_in_words(game: &Game) -> String {
     }
     words.push("`rules.rhai` has the rules exactly.".to_owned());
     words.join("\n\n")
-}
-
-fn in_words(value: &crate::rules::Value) -> String {
-    match value {
-        crate::rules::Value::List(items) => joined(items, ", "),
-        other => other.to_string(),
-    }
 }
 
 fn until_in_words(until: Until) -> String {

@@ -407,12 +407,20 @@ impl Figures {
                     .filter(|other| other.sample.kind().0 == step.rule)
             };
             // A long list holds any number by chance.
-            let is_excused = showing.numbers.len() > 4 || sample.scene().printed.has(due.at(sample, quantity))
+            let is_a_long_list = showing.numbers.len() > 4;
+            let is_a_face = |value| step.faces().contains(&value);
+            let shows_only_faces = || showing.numbers.iter().all(|number| is_a_face(number.value));
+            let is_constant =
+                || of_its_kind().all(|other| other.numbers[0].value == showing.numbers[0].value);
+            // Programs have many ways of carrying scores from round to round.
+            let is_of_a_late_round =
+                due.is_for_points && step.game > 1 && matches!(role, Role::Score | Role::Money);
+            let is_excused = is_a_long_list
+                || sample.scene().printed.has(due.at(sample, quantity))
                 || role == Role::Money && step.points == 0
-|| is_followed && showing.numbers.iter().all(|number| step.faces().contains(&number.value)) && !is_named
-|| role == Role::State && of_its_kind().all(|other| other.numbers[0].value == showing.numbers[0].value) && step.passes
-// Programs have many ways of carrying scores from round to round.
-|| due.is_for_points && step.game > 1 && matches!(role, Role::Score | Role::Money)
+                || is_followed && shows_only_faces() && !is_named
+                || role == Role::State && is_constant() && step.passes
+                || is_of_a_late_round
                 || role == Role::State && step.ending.is_some()
                 || role == Role::Score
                     && step.game > 0

@@ -171,14 +171,7 @@ impl<'a> Wording<'a> {
             return but(format!("it was treated as {}{cause}", other.as_words()));
         }
         // Most examples of a kind may share the fault, so one that gives the result is enough to show what is missing.
-        let has_a_claim = |sample: &Observation<'_>| {
-            sample
-                .scene()
-                .printed
-                .sentences
-                .iter()
-                .any(|sentence| sentence.claim.is_some())
-        };
+        let sentences = &sample.scene().printed.sentences;
         let gives_the_result = |peer: &Observation<'_>| {
             peer.kind() == sample.kind()
                 && peer
@@ -189,7 +182,7 @@ impl<'a> Wording<'a> {
                     .any(|sentence| result(sentence) == step.ending)
         };
         if matches!(step.rule, Some(Rule::LaterRollWins | Rule::LaterRollLoses))
-            && !has_a_claim(sample)
+            && sentences.iter().all(|sentence| sentence.claim.is_none())
             && self.samples.iter().any(gives_the_result)
             && self.is_ordinary(&look)
         {
@@ -285,11 +278,12 @@ impl<'a> Wording<'a> {
             .difference(&other.usual)
             .all(|word| !look.contains(word));
         let theirs: Vec<_> = other.usual.difference(&usual).collect();
+        // Saying less than usual is no sign that a game has ended.
+        let may_say_less = own.step().ending.is_some() || other.step().ending.is_none();
         lacks_its_own
             && theirs.iter().all(|word| look.contains(*word))
             && usual != other.usual
-            // Saying less than usual is no sign that a game has ended.
-&& (!theirs.is_empty() || has_nothing_new() && (own.step().ending.is_some() || other.step().ending.is_none()))
+            && (!theirs.is_empty() || has_nothing_new() && may_say_less)
     }
 
     /// Whether a look has a word that is usual where another rule ends a game as `own` does, and never comes with the

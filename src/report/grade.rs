@@ -159,10 +159,8 @@ pub fn in_full<'a>(graded: &'a Graded) -> Document {
     // One reason may stand for many checks, and is given once.
     let mut last = "";
     let line = |mark: &'a Mark| {
-        let (words, before) = (
-            brief(grade, mark),
-            std::mem::replace(&mut last, brief(grade, mark)),
-        );
+        let words = brief(grade, mark);
+        let before = std::mem::replace(&mut last, words);
         let ink = match mark.outcome {
             Outcome::Pass => Ink::Green,
             Outcome::Fail => Ink::Red,

@@ -24,6 +24,14 @@ pub enum Value {
 }
 
 impl Value {
+    /// As a person would type it for an option: a list has commas, and no brackets.
+    pub(crate) fn as_typed(&self) -> String {
+        match self {
+            Self::List(items) => joined(items, ", "),
+            other => other.to_string(),
+        }
+    }
+
     pub(crate) fn number(&self) -> Option<i64> {
         match self {
             Self::Number(number) => Some(*number),

@@ -15,7 +15,7 @@ const NEARBY_IN_A_RACE: u64 = 12;
 
 /// The largest number that could stand for a roll: a face, or in craps a total.
 fn highest_roll(model: &GameModel) -> i64 {
-    let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
+    let highest_face = model.highest_face();
     highest_face.saturating_mul(if model.profile.is_staked() { 2 } else { 1 })
 }
 
@@ -28,7 +28,7 @@ impl Evidence {
         model: &GameModel,
         line: u64,
     ) -> Option<u64> {
-        let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
+        let highest_face = model.highest_face();
         let highest = highest_roll(model);
         let nearby = model.profile.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
         let stray_line = |(key, slot): (&Key, &Slot)| {
@@ -114,7 +114,7 @@ impl Evidence {
 
     /// A line of a template that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.
     pub fn unread_handful(&self, findings: &Findings, model: &GameModel) -> Option<u64> {
-        let highest_face = model.die.distinct().last().map_or(0, |face| face.value);
+        let highest_face = model.highest_face();
         let is_a_handful = |(key, slot): &(&Key, &Slot)| {
             let is_here = |other: &&Key| (other.template, other.slot) == (key.template, key.slot);
             let shows_faces =

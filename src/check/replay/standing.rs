@@ -26,6 +26,10 @@ pub struct GameModel {
 }
 
 impl GameModel {
+    pub fn highest_face(&self) -> i64 {
+        self.die.distinct().last().map_or(0, |face| face.value)
+    }
+
     pub fn new(game: &Game) -> Result<Self> {
         let profile = Profile::of(game);
         let played = match profile.kind {

@@ -14,15 +14,11 @@ const SPARSE: i128 = 3;
 const MAX_CATEGORIES: usize = 300;
 
 pub fn svg(strategy: &Strategy) -> Result<String> {
-    draw_as_svg(&picture(strategy)?)
+    draw_as_svg(&chart(strategy)?)
 }
 
 /// What that plot shows, for a front end that draws for itself.
 pub fn chart(strategy: &Strategy) -> Result<Chart> {
-    picture(strategy)
-}
-
-fn picture(strategy: &Strategy) -> Result<Chart> {
     let chart = match strategy.threshold_map()? {
         Some(map) => of_thresholds(map),
         None => OptionMap::of(strategy)?.and_then(|map| of_options(&map)),

@@ -147,7 +147,7 @@ impl Scratch {
         let name = source.as_deref().unwrap_or(to);
         let copy = self.work().join(name);
         self.make_folder(copy.parent().unwrap_or(self.root()))?;
-        match decode(bytes).ok().filter(|_| source.is_some()) {
+        match source.as_ref().and_then(|_| decode(bytes).ok()) {
             Some(text) => {
                 let is_the_same = |other: &PathBuf| {
                     other.extension() == name.extension()
