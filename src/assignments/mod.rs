@@ -3,8 +3,10 @@
 #[cfg(feature = "cli")]
 mod adoption;
 mod demands;
+mod slips;
 
 pub use demands::{Demand, Structure};
+pub use slips::usual_slips;
 
 use crate::dice::Generator;
 use crate::play::contest::Until;

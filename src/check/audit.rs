@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::replay::GameModel;
 use super::text::patterns::Pattern;
+use crate::assignments::usual_slips;
 use crate::dice::Generator;
 use crate::games::{CATALOGUE, Origin};
 use crate::play::contest::Until;
-use crate::rules::{Facts, Game};
+use crate::rules::Game;
 use crate::support::error::Result;
 use crate::support::tip::Tips;
 
@@ -56,7 +57,7 @@ impl Audit {
             .filter(|entry| matches!(entry.origin, Origin::BuiltIn(..)))
         {
             let other = entry.game()?;
-            if other.facts != Facts::default()
+            if (other.facts.dice_stick || other.facts.is_for_money)
                 && (other.name() != game.name() || game.file.is_some())
             {
                 // The other games get the same house rules, if they can.
@@ -69,7 +70,7 @@ impl Audit {
                 });
             }
         }
-        for mistake in asked.profile.mistakes(game) {
+        for mistake in usual_slips(game) {
             match game.with_options([(mistake.option, &mistake.value)]) {
                 Ok(other) if other.options != game.options => {
                     alternatives.push(Alternative {

@@ -1,13 +1,10 @@
 //! The places in a transcript where dice could be.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::layout::{DiceSource, Form};
-use super::lookalikes::{
-    counts_rounds, is_a_heading, is_a_menu, is_an_item_or_answer, repeats_the_line_before,
-    restates_a_total, sums_up_faces,
-};
-use super::profile::Kind;
+use super::lookalikes::{counts_rounds, is_a_heading, is_a_menu, restates_a_total};
 use super::replay::GameModel;
 use super::sample::DiceSample;
 use super::sources::sources;
@@ -41,90 +38,60 @@ pub fn candidates(
             .push(sentence);
     }
     let mut all = Vec::new();
-    for sentences in by_template
-        .values()
-        .filter(|sentences| !templates.all[sentences[0].template].states_a_rule())
-        .filter(|sentences| {
-            !is_a_heading(sentences, templates) && !counts_rounds(sentences, templates)
-        })
-        .filter(|sentences| !is_a_menu(sentences) && !is_an_item_or_answer(sentences, templates))
-    {
-        // Dice that are shown are not passed over for their total.
-        let shows_faces = || {
-            sources(sentences)
-                .into_iter()
-                .filter_map(|source| plausible(source, sentences, model, Form::Faces))
-                .any(|found| !found.source.piecemeal && !found.is_constant)
-        };
-        let only_restates = || {
-            let template = &templates.all[sentences[0].template];
-            let may_be_a_roll =
-                template.claim.is_some() || template.slot_of_dice.is_some() || template.is_bare();
-            sentences.len() > 3
-                && !may_be_a_roll
-                && repeats_the_line_before(sentences[0].template, sample)
-        };
-        if form == Form::Totals
-            && (shows_faces()
-                || only_restates()
-                || sums_up_faces(sentences[0].template, sample, templates, model))
+    for (&id, sentences) in &by_template {
+        let template = &templates.all[id];
+        if template.states_a_rule()
+            || is_a_heading(sentences, template)
+            || counts_rounds(sentences, template)
+            || is_a_menu(sentences)
         {
             continue;
         }
-        let is_free = |source: &DiceSource| {
-            !is_labelled_otherwise(source, &templates.all[sentences[0].template], model, form)
-        };
-        let plausible = sources(sentences)
-            .into_iter()
-            .filter(is_free)
-            .filter_map(|source| plausible(source, sentences, model, form));
-        let mut found: Vec<Candidate> = plausible.collect();
-        if model.profile.is_staked() {
-            let template = &templates.all[sentences[0].template];
-            let opens_alike = |&other: &TemplateId| {
-                let [own, others] =
-                    [template, &templates.all[other]].map(|template| template.context(0, 0));
-                other != sentences[0].template && own.len() > 1 && own == others
-            };
-            let may_be_constant = sentences.len() < 3 || by_template.keys().any(opens_alike);
-            keep_sensible(&mut found, template, may_be_constant);
+        // Dice that are shown are not passed over for their total.
+        if form == Form::Totals && shows_faces(sentences, model) {
+            continue;
         }
-        found.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
-        let (single, several): (Vec<_>, Vec<_>) = found
-            .into_iter()
-            .partition(|found| found.source.piecemeal && found.source.first == found.source.last);
-        all.extend(
-            several
-                .into_iter()
-                .take(MAX_OF_A_TEMPLATE)
-                .chain(single.into_iter().take(MAX_OF_A_TEMPLATE)),
-        );
-        if form == Form::Faces
-            && model.profile.is_staked()
-            && !restates_a_total(sentences[0].template, sample)
-            && !sums_up_faces(sentences[0].template, sample, templates, model)
-        {
-            all.extend(as_a_total(
-                sentences,
-                &templates.all[sentences[0].template],
-                model,
-            ));
+        all.extend(in_one_template(sentences, template, model, form));
+        if form == Form::Faces && model.kind.rolls_a_total() && !restates_a_total(id, sample) {
+            all.extend(as_a_total(sentences, template, model));
         }
     }
-    all.sort_by_key(|candidate| std::cmp::Reverse(candidate.dice));
+    all.sort_by_key(|candidate| Reverse(candidate.dice));
     all
 }
 
-/// A pair of dice is not taken apart, and a number that never changes is a roll only where the words say so.
-fn keep_sensible(found: &mut Vec<Candidate>, template: &Template, may_be_constant: bool) {
-    let has_a_pair = found.iter().any(|found| {
+fn shows_faces(sentences: &[&Sentence], model: &GameModel) -> bool {
+    sources(sentences)
+        .into_iter()
+        .filter_map(|source| plausible(source, sentences, model, Form::Faces))
+        .any(|found| !found.source.piecemeal && !found.is_constant)
+}
+
+fn in_one_template(
+    sentences: &[&Sentence],
+    template: &Template,
+    model: &GameModel,
+    form: Form,
+) -> impl Iterator<Item = Candidate> {
+    let mut found: Vec<Candidate> = sources(sentences)
+        .into_iter()
+        .filter(|source| !is_labelled_otherwise(source, template, model, form))
+        .filter_map(|source| plausible(source, sentences, model, form))
+        .collect();
+    // A pair that is called a roll is not taken apart.
+    let is_a_pair = |found: &Candidate| {
         !found.source.piecemeal && template.calls_dice(found.source.first) && !found.is_constant
-    });
-    let may_be_constant =
-        may_be_constant || template.claim.is_some() || template.slot_of_dice.is_some();
-    found.retain(|found| {
-        !(has_a_pair && found.source.piecemeal) && (may_be_constant || !found.is_constant)
-    });
+    };
+    if model.kind.rolls_a_total() && found.iter().any(is_a_pair) {
+        found.retain(|found| !found.source.piecemeal);
+    }
+    found.sort_by_key(|candidate| Reverse(candidate.dice));
+    let (single, several): (Vec<_>, Vec<_>) = found
+        .into_iter()
+        .partition(|found| found.source.piecemeal && found.source.first == found.source.last);
+    [several, single]
+        .into_iter()
+        .flat_map(|found| found.into_iter().take(MAX_OF_A_TEMPLATE))
 }
 
 /// Some programs show one kind of roll by its faces, and another only by its total, or as the point that it makes.
@@ -173,24 +140,7 @@ fn is_labelled_otherwise(
         .enumerate()
         .filter(|(slot, _)| source.has_slot(*slot))
         .flat_map(|(_, hints)| hints);
-    hints.any(|hint| match hint.topic {
-        Topic::Wins
-        | Topic::Losses
-        | Topic::Money
-        | Topic::StuckCount
-        | Topic::StuckDice
-        | Topic::TurnScore => !template.is_bare(),
-        Topic::RollNumber => {
-            hint.is_prescribed && model.profile.kind == Kind::Sticking && !template.is_bare()
-        }
-        Topic::DiceTotal | Topic::Target => {
-            model.profile.is_staked() && form != Form::Totals && !template.is_bare()
-        }
-        Topic::Score | Topic::FinalScore => {
-            !template.is_bare() && (hint.is_prescribed || !model.profile.is_staked())
-        }
-        _ => false,
-    })
+    !template.is_bare() && hints.any(|&hint| model.kind.label_rules_out_dice(hint, form))
 }
 
 /// The source as a candidate, unless its numbers could not be this game's dice.

@@ -7,7 +7,7 @@ use super::fault::Fault;
 use super::hypothesis::Hypothesis;
 use super::layout::Form;
 use super::learn::explains_much;
-use super::profile::Kind;
+
 use super::reader::{BETTER_RULES, OtherGame, Reader};
 use super::report::{Finding, Report, Verdict, unreadable};
 use crate::support::tip::Tip;
@@ -76,12 +76,6 @@ impl Reader<'_> {
         let findings = hypothesis.findings(templates);
         let (mut faults, fits) = self.faults_and_fits(hypothesis, &findings);
         faults.extend(self.dice.faults.iter().cloned());
-        // A fault that is plain wherever the turns begin also misleads the guesses at them.
-        if hypothesis.model.profile.goal().is_some()
-            && faults.iter().any(|fault| fault.cause.is_some())
-        {
-            faults.retain(|fault| !fault.is_doubtful);
-        }
         let faults = independent(faults);
         let compared = findings
             .compared()
@@ -202,8 +196,8 @@ impl Reader<'_> {
         let clean: Vec<_> = alternatives
             .filter(|(alternative, _)| {
                 // A mistake in sticking shows in the number of dice, if at all.
-                let is_in_sticking = alternative.mistake.is_some()
-                    && hypothesis.model.profile.kind == Kind::Sticking;
+                let is_in_sticking =
+                    alternative.mistake.is_some() && hypothesis.model.kind.dice_stick();
                 !is_in_sticking || hypothesis.evidence.dice.misfits > 0
             })
             .filter(|(_, found)| {
@@ -237,10 +231,9 @@ impl Reader<'_> {
         let mut fits: Vec<String> = built_in
             .map(|(alternative, _)| alternative.model.game.name().to_owned())
             .collect();
-        fits.extend(
-            (faults.is_empty() && hypothesis.model.game.file.is_none())
-                .then(|| hypothesis.model.game.name().to_owned()),
-        );
+        if faults.is_empty() && hypothesis.model.game.file.is_none() {
+            fits.push(hypothesis.model.game.name().to_owned());
+        }
         fits.sort();
         (faults, fits)
     }
@@ -252,8 +245,8 @@ impl Reader<'_> {
         findings: &Findings,
     ) -> (Verdict, String) {
         let standing = &hypothesis.standing;
-        let is_over = match hypothesis.model.profile.kind {
-            Kind::Race { goal } => {
+        let is_over = match hypothesis.model.goal() {
+            Some(goal) => {
                 (1..=3).any(|players| {
                     standing.lead(players) >= goal && (players == 2 || standing.ends_round())
                 }) || findings.results > 0
@@ -262,7 +255,7 @@ impl Reader<'_> {
                         .shows_the_goal_reached(&hypothesis.model)
             }
             // The last choice of a game may be one that nothing shows.
-            _ => standing.table.is_over && standing.spare.is_empty() || standing.roll.has_choice,
+            None => standing.table.is_over && standing.spare.is_empty() || standing.roll.has_choice,
         };
         let has_ended = is_over || hypothesis.evidence.has_quit() || self.dice.streams.compared > 0;
 

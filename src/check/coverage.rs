@@ -1,11 +1,10 @@
 //! Which rules a transcript never put to the test.
 
-use super::profile::Kind;
 use super::replay::{GameModel, Standing};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy)]
-enum Situation {
+pub enum Situation {
     FirstRollOf(i64),
     TargetMade,
     TargetMissed,
@@ -55,48 +54,7 @@ pub struct Untested(Vec<Situation>);
 
 impl Untested {
     pub fn new(model: &GameModel) -> Self {
-        let set = |name| {
-            model
-                .game
-                .options
-                .set_of(name)
-                .unwrap_or_default()
-                .into_iter()
-        };
-        Self(match model.profile.kind {
-            Kind::Staked { .. } => {
-                let first_rolls = set("winners")
-                    .chain(set("losers"))
-                    .map(Situation::FirstRollOf);
-                first_rolls
-                    .chain([Situation::TargetMade, Situation::TargetMissed])
-                    .collect()
-            }
-            Kind::Sticking => set("stuck")
-                .map(Situation::RollWith)
-                .chain([
-                    Situation::NoneStick,
-                    Situation::SomeStick,
-                    Situation::GameEnds,
-                ])
-                .collect(),
-            Kind::Race { goal } => vec![
-                Situation::Bust,
-                Situation::Hold,
-                Situation::GoalReached(goal),
-            ],
-            Kind::Other => {
-                let faces = model
-                    .die
-                    .distinct()
-                    .iter()
-                    .filter(|_| model.die.is_plain() && model.die.sides().len() <= 20);
-                faces
-                    .map(|face| Situation::RollWith(face.value))
-                    .chain([Situation::GameEnds])
-                    .collect()
-            }
-        })
+        Self(model.kind.situations(&model.die))
     }
 
     pub fn see(&mut self, roll: &Seen) {

@@ -49,7 +49,7 @@ impl DiceTests {
         match form {
             _ if sentence.is_rerun => {}
             Form::Totals => self.fairness.add_total(die, faces.len(), roll.total),
-            Form::BadFaceHidden => {}
+            Form::BustHidden => {}
             _ => self.fairness.add(sentence.place.line, die, &faces),
         }
         let fault = match form {

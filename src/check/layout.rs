@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::profile::BUST_FACE;
 use super::text::templates::{Sentence, TemplateId, Templates};
 use super::text::tokens::Cell;
 
@@ -22,10 +21,8 @@ pub enum Form {
     Totals,
     /// The stuck dice too, by their faces or as zeros.
     StuckShownAgain,
-    /// A die that sticks, or a face that ends the turn, is not shown at all.
-    BadFaceHidden,
-    /// Two players' games go on at once, a roll each.
-    Interleaved,
+    /// The face that loses a turn is not shown at all.
+    BustHidden,
 }
 
 /// The numbers of a template that are dice: of every `stride`th slot from `first` to `last`, all but those at the ends.
@@ -36,8 +33,7 @@ pub struct DiceSource {
     pub stride: usize,
     pub skip_first: usize,
     pub skip_last: usize,
-    /// Whether each die comes after its own number.
-    pub numbered: bool,
+
     /// Whether its dice go to whichever rolls come next. Otherwise each sentence has one whole roll.
     pub piecemeal: bool,
     /// Whether it keeps a place for each stuck die.
@@ -46,8 +42,8 @@ pub struct DiceSource {
     pub shows_busts: bool,
     /// Whether it has a roll's total, and not its faces.
     pub is_total: bool,
-    /// Whether it has no numbers, and tells in words of the face that loses a turn.
-    pub is_a_worded_bust: bool,
+    /// The face that it tells of in words, if it has no numbers.
+    pub worded_face: Option<i64>,
 }
 
 impl DiceSource {
@@ -57,16 +53,12 @@ impl DiceSource {
         stride: 1,
         skip_first: 0,
         skip_last: 0,
-        numbered: false,
+
         piecemeal: true,
         has_blanks: false,
         shows_busts: true,
         is_total: false,
-        is_a_worded_bust: false,
-    };
-    pub const WORDED_BUST: Self = Self {
-        is_a_worded_bust: true,
-        ..Self::PATTERN
+        worded_face: None,
     };
 
     pub fn is_one_whole_slot(&self) -> bool {
@@ -78,17 +70,15 @@ impl DiceSource {
     }
 
     pub fn dice(&self, sentence: &Sentence) -> Vec<Cell> {
-        if self.is_a_worded_bust {
-            return vec![Cell::Number(BUST_FACE)];
+        if let Some(face) = self.worded_face {
+            return vec![Cell::Number(face)];
         }
         let slots = sentence.slots[self.first..=self.last]
             .iter()
             .step_by(self.stride);
         let mut cells: Vec<Cell> = slots.flatten().skip(self.skip_first).copied().collect();
         cells.truncate(cells.len().saturating_sub(self.skip_last));
-        if self.numbered {
-            cells = cells.into_iter().skip(1).step_by(2).collect();
-        }
+
         cells
     }
 }

@@ -7,12 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::candidates::{Candidate, candidates};
 use super::hypothesis::Hypothesis;
 use super::layout::{DiceSource, Form, Layout};
-use super::profile::Kind;
+
 use super::quantity::POT_KEPT;
 use super::replay::GameModel;
-use super::text::labels::Topic;
+
 use super::text::templates::{Sentence, Templates};
-use super::text::tokens::Cell;
+
 use crate::support::error::Result;
 
 /// The layout is sought in the first of these openings, and then touched up in the second. Each counts sentences with
@@ -23,9 +23,7 @@ const MAX_WORK: usize = 150_000;
 /// Another game is believed only if it fits plainly, so its climb may read the sample only so many times.
 const READINGS_FOR_ANOTHER_GAME: usize = 40;
 pub(super) const MAX_CANDIDATES: usize = 60;
-/// How many different layouts the climb starts from.
-const STARTS: usize = 2;
-const GROUPS_TRIED_ALONE: usize = 12;
+
 // In bits.
 const A_SOURCE: f64 = 0.5;
 const A_WORDING: f64 = 3.5;
@@ -74,11 +72,7 @@ pub fn learn(
         work: 0,
     };
     let mut best: Option<(Layout, Score)> = None;
-    for &form in forms(model).iter().take(if effort == Effort::Full {
-        usize::MAX
-    } else {
-        2
-    }) {
+    for &form in model.kind.forms(model.dice, &model.die) {
         if best.as_ref().is_some_and(|(_, score)| score.is_complete) {
             break;
         }
@@ -89,16 +83,11 @@ pub fn learn(
         let found = found
             .map(|found| climb_in(long).with_closers(found))
             .transpose()?;
-        // These forms can be bent to fit almost anything, so the dice must fit them without fault.
-        let found = found.filter(|(layout, _)| {
-            form != Form::BadFaceHidden
-                || model.profile.goal().is_none()
-                || layout.sources.values().any(|source| !source.shows_busts)
-        });
-        let is_pliable = model.profile.kind == Kind::Sticking
-            && matches!(form, Form::Interleaved | Form::BadFaceHidden);
+        // A bust may be taken for hidden only where some dice never show one.
+        let hides_busts =
+            |layout: &Layout| layout.sources.values().any(|source| !source.shows_busts);
         let Some((layout, mut score)) =
-            found.filter(|(_, score)| !(is_pliable && score.has_dice_faults))
+            found.filter(|(layout, _)| form != Form::BustHidden || hides_busts(layout))
         else {
             continue;
         };
@@ -108,7 +97,7 @@ pub fn learn(
             A_RARER_FORM.min(score.bits / 4.0)
         };
         let (layout, score) = match form {
-            Form::BadFaceHidden => climb_in(long).with_worded_busts((layout, score))?,
+            Form::BustHidden => climb_in(long).with_worded_busts((layout, score))?,
             _ => (layout, score),
         };
         best = best
@@ -128,20 +117,6 @@ pub fn explains_much(bits: f64, hypothesis: &Hypothesis) -> bool {
     bits > 4.0 * hypothesis.evidence.rolls as f64 + 20.0
 }
 
-fn forms(model: &GameModel) -> &'static [Form] {
-    match model.profile.kind {
-        Kind::Sticking => &[
-            Form::Faces,
-            Form::StuckShownAgain,
-            Form::BadFaceHidden,
-            Form::Interleaved,
-        ],
-        Kind::Race { .. } => &[Form::Faces, Form::BadFaceHidden],
-        _ if model.dice > 1 && model.die.is_plain() => &[Form::Faces, Form::Totals],
-        _ => &[Form::Faces],
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Score {
     pub bits: f64,
@@ -151,7 +126,7 @@ pub(super) struct Score {
     pub is_clean: bool,
     /// Whether it explains so much, and so cleanly, that no other form need be tried.
     is_complete: bool,
-    has_dice_faults: bool,
+
     pub has_kept_pots: bool,
 }
 
@@ -181,33 +156,12 @@ impl Climb<'_> {
             form,
             ..Layout::default()
         };
-        let mut starts = Vec::new();
-        for group in groups.iter().take(GROUPS_TRIED_ALONE) {
-            let layout = with(&empty, group);
-            starts.push((self.score(&layout)?, layout));
-        }
-        starts.sort_by(|a, b| b.0.bits.total_cmp(&a.0.bits));
-        starts.truncate(STARTS);
-        // Dice that are spread over several templates make sense only together.
-        for with_results in [false, true] {
-            // A line that tells of a result may always show the same roll, and be the only place where that is shown.
-            let is_wanted = |found: &&Candidate| {
-                !found.is_constant
-                    || with_results && self.templates.all[found.template].claim.is_some()
-            };
-            let everything = with(
-                &empty,
-                &candidates
-                    .iter()
-                    .rev()
-                    .filter(is_wanted)
-                    .copied()
-                    .collect::<Vec<_>>(),
-            );
-            starts.insert(starts.len().min(1), (self.score(&everything)?, everything));
-        }
+        // Dice that are spread over several templates make sense only together, so a second climb starts from them all.
+        let varying = candidates.iter().rev().filter(|found| !found.is_constant);
+        let everything = with(&empty, &Vec::from_iter(varying.copied()));
         let mut best: Option<(Layout, Score)> = None;
-        for (score, layout) in starts {
+        for layout in [empty, everything] {
+            let score = self.score(&layout)?;
             let top = self.climb(layout, score, &groups)?;
             let is_complete = top.1.is_complete;
             best = best.filter(|best| best.1.bits >= top.1.bits).or(Some(top));
@@ -251,7 +205,7 @@ impl Climb<'_> {
             // Each change is tried on the same layout, and the best is taken. A race is too slow to replay for that.
             let unchanged = layout.clone();
             for group in groups {
-                let from = if self.model.profile.goal().is_some() {
+                let from = if self.model.goal().is_some() {
                     &layout
                 } else {
                     &unchanged
@@ -273,17 +227,6 @@ impl Climb<'_> {
         }
     }
 
-    /// Whether the first dice of a long game are in a template never seen again, as a number in a banner would be.
-    fn opens_with_a_stray(&self, layout: &Layout) -> bool {
-        let mut with_dice = self
-            .sample
-            .iter()
-            .filter(|sentence| layout.sources.contains_key(&sentence.template));
-        let first = with_dice.next().map(|sentence| sentence.template);
-        self.model.profile.goal().is_some()
-            && with_dice.all(|sentence| Some(sentence.template) != first)
-    }
-
     /// How many sentences bring in new dice with the same words as the layout's do, and are not in it.
     fn rolls_left_out(&self, layout: &Layout) -> usize {
         let mut adopted = layout.clone();
@@ -292,17 +235,6 @@ impl Climb<'_> {
         // Dice that settle who starts are no part of the game.
         let is_before_play =
             |sentence: &&Sentence| !layout.sources.contains_key(&sentence.template);
-        for sentence in self.sample.iter().take_while(is_before_play) {
-            // A target comes from a roll.
-            let template = &self.templates.all[sentence.template];
-            let is_a_target =
-                template.is_labelled(0, Topic::Target) && sentence.slots.concat().len() == 1;
-            count += usize::from(
-                is_a_target
-                    && self.model.profile.is_staked()
-                    && matches!(sentence.slots[0][0], Cell::Number(4..=10)),
-            );
-        }
         for sentence in self.sample.iter().skip_while(is_before_play) {
             let (template, id) = (&self.templates.all[sentence.template], &sentence.template);
             if let Some(source) = layout.sources.get(id) {
@@ -326,7 +258,7 @@ impl Climb<'_> {
                 word_bits: 0.0,
                 is_clean: false,
                 is_complete: false,
-                has_dice_faults: true,
+
                 has_kept_pots: false,
             });
         }
@@ -343,20 +275,8 @@ impl Climb<'_> {
             });
         let costs = A_SOURCE * layout.sources.len() as f64
             + A_WORDING * wordings.collect::<FxHashSet<_>>().len().saturating_sub(1) as f64;
-        let is_mixed = [true, false].iter().all(|&piecemeal| {
-            layout
-                .sources
-                .values()
-                .any(|source| source.piecemeal == piecemeal)
-        });
         let costs = costs
-            + if is_mixed && self.model.profile.is_staked() {
-                A_RARER_FORM
-            } else {
-                0.0
-            };
-        let costs = costs
-            + if self.opens_with_a_stray(layout) || hypothesis.evidence.rolls == 0 {
+            + if hypothesis.evidence.rolls == 0 {
                 A_RARER_FORM
             } else {
                 0.0
@@ -376,7 +296,7 @@ impl Climb<'_> {
             findings.faults.is_empty() && findings.tests_a_result() && !hypothesis.has_guessed;
         let score = Score {
             bits,
-            has_dice_faults: hypothesis.evidence.dice.misfits > 0,
+
             has_kept_pots: (findings.faults.iter())
                 .any(|fault| fault.cause.as_deref() == Some(POT_KEPT)),
             word_bits,

@@ -7,7 +7,6 @@ pub const MAX_SEATS: usize = 4;
 pub enum Quantity {
     // Of the last roll.
     Face(usize),
-    AnyFace,
     DiceTotal,
     DiceRolled,
     Points,
@@ -136,8 +135,7 @@ impl Quantity {
     pub fn is_loose(self) -> bool {
         matches!(
             self,
-            AnyFace
-                | Face(_)
+            Face(_)
                 | Bet
                 | RollNumber
                 | RollsInAll
@@ -192,7 +190,7 @@ impl Quantity {
             Seat { seat, .. } | SeatWithLostPots(seat) => {
                 return format!("the total of player {}", seat + 1);
             }
-            AnyFace => "one of the dice",
+
             DiceTotal => "the total of the dice",
             DiceRolled => "the number of dice rolled",
             Points | PointsWithStuckDice => "what the roll scores",

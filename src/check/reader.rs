@@ -9,7 +9,7 @@ use super::explain::Notes;
 use super::hypothesis::Hypothesis;
 use super::layout::{DiceSource, Layout};
 use super::learn::{Effort, Learnt, explains_much, learn};
-use super::profile::Kind;
+
 use super::replay::GameModel;
 use super::scanner::Scanner;
 use super::series::Series;
@@ -164,18 +164,24 @@ impl<'a> Reader<'a> {
             .max()
             .unwrap_or(0);
         let hypothesis = Hypothesis::rehearsed(asked, &layout, sentences, templates)?;
-        let is_alike = |alternative: &&Alternative| {
-            alternative.model.dice == asked.dice && asked.profile.goal().is_none()
-        };
         self.alternatives = self
-            .audit
-            .alternatives
-            .iter()
-            .filter(is_alike)
+            .alternatives_with_the_same_dice()
             .map(|alternative| (alternative, Hypothesis::new(&alternative.model, &layout)))
             .collect();
         self.hypothesis = Some(hypothesis);
         Ok(())
+    }
+
+    /// A race is like no other game.
+    fn alternatives_with_the_same_dice(&self) -> impl Iterator<Item = &'a Alternative> + use<'a> {
+        let Audit {
+            asked,
+            alternatives,
+            ..
+        } = self.audit;
+        alternatives
+            .iter()
+            .filter(|alternative| alternative.model.dice == asked.dice && asked.goal().is_none())
     }
 
     /// If the rules asked for explain little, looks for a game that explains much more.
@@ -197,14 +203,12 @@ impl<'a> Reader<'a> {
             let findings = hypothesis.findings(templates);
             if findings.tests_a_result()
                 && (findings.faults.is_empty()
-                    || asked.profile.kind != Kind::Sticking && explains_much(*bits, &hypothesis))
+                    || !asked.kind.dice_stick() && explains_much(*bits, &hypothesis))
             {
                 return Ok(None);
             }
             // Other rules that fit this very layout need no search for one of their own.
-            for alternative in self.audit.alternatives.iter().filter(|alternative| {
-                alternative.model.dice == asked.dice && asked.profile.goal().is_none()
-            }) {
+            for alternative in self.alternatives_with_the_same_dice() {
                 let mut hypothesis = Hypothesis::new(&alternative.model, layout);
                 hypothesis.follow(sentences, *count, templates)?;
                 let findings = hypothesis.findings(templates);
@@ -213,19 +217,19 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let others =
-            self.audit
-                .alternatives
-                .iter()
-                .filter(|alternative| match asked.profile.kind {
-                    Kind::Race { .. } => false,
-                    // A mistake in sticking changes how many dice there are.
-                    kind => alternative.mistake.is_none() || kind == Kind::Sticking,
-                });
+        if asked.goal().is_some() {
+            return Ok(None);
+        }
+        // A mistake in sticking changes how many dice there are.
+        let others = self
+            .audit
+            .alternatives
+            .iter()
+            .filter(|alternative| alternative.mistake.is_none() || asked.kind.dice_stick());
         let mut models: Vec<Arc<GameModel>> = others
             .map(|alternative| alternative.model.clone())
             .collect();
-        if asked.profile.kind == Kind::Sticking {
+        if asked.kind.dice_stick() {
             let longest = sentences
                 .iter()
                 .flat_map(|sentence| &sentence.slots)
@@ -246,7 +250,7 @@ impl<'a> Reader<'a> {
         );
         for model in models {
             // A program with a bad bug can fit its own rules worse than it fits an unlike game by chance.
-            let is_unlike = own.is_some() && model.profile.is_staked() != asked.profile.is_staked();
+            let is_unlike = own.is_some() && model.kind.is_for_money() != asked.kind.is_for_money();
             let is_better = |learnt: &Learnt| {
                 learnt.bits > bar
                     && (learnt.is_complete || !is_unlike || learnt.bits > FAR_BETTER * bar)

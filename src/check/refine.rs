@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use super::candidates::Candidate;
 use super::layout::{DiceSource, Form, Layout};
 use super::learn::{A_RARER_FORM, Climb, MAX_CANDIDATES, Score, with};
-use super::profile::Kind;
+
 use super::text::templates::{Sentence, TemplateId};
 use crate::support::error::Result;
 
 impl Climb<'_> {
     /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
     pub fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
-        if self.model.profile.kind != (Kind::Staked { even_money: true }) {
+        if !self.model.kind.allows_a_bank() {
             return Ok((layout, score));
         }
         let tells_of_a_result = |&template: &TemplateId| {
@@ -37,7 +37,7 @@ impl Climb<'_> {
     /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
     pub fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
         let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
-        if self.model.profile.goal().is_none() || shows_busts {
+        if shows_busts {
             return Ok(hidden);
         }
         let mut counts: BTreeMap<TemplateId, usize> = BTreeMap::new();
@@ -47,25 +47,16 @@ impl Climb<'_> {
         }
         let has_dice = |sentence: &&Sentence| hidden.0.sources.contains_key(&sentence.template);
         let rolls = self.sample.iter().filter(has_dice).count();
-        let opening = self
-            .sample
-            .iter()
-            .take_while(|sentence| !has_dice(sentence));
-        let opens_a_turn = |id: TemplateId| {
-            let is_alike = |other: TemplateId| {
-                other == id
-                    || self.templates.all[id]
-                        .twin_words(&self.templates.all[other])
-                        .is_some()
-            };
-            opening.clone().any(|sentence| is_alike(sentence.template))
+        let source = DiceSource {
+            worded_face: self.model.bust_face(),
+            ..DiceSource::PATTERN
         };
         let groups: Vec<Vec<Candidate>> = (counts.into_iter())
-            .filter(|&(template, busts)| busts > 1 && 2 * busts < rolls && !opens_a_turn(template))
+            .filter(|&(_, busts)| busts > 1 && 2 * busts < rolls)
             .map(|(template, dice)| {
                 vec![Candidate {
                     template,
-                    source: DiceSource::WORDED_BUST,
+                    source,
                     dice,
                     is_constant: true,
                 }]

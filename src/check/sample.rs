@@ -2,7 +2,7 @@
 
 use super::layout::{DiceSource, Form};
 use super::lookalikes::has_a_counter;
-use super::profile::{BUST_FACE, Kind};
+
 use super::replay::GameModel;
 use super::text::templates::Sentence;
 use super::text::tokens::Cell;
@@ -48,24 +48,24 @@ impl<'a> DiceSample<'a> {
     /// Whether the rules could have rolled this number.
     fn is_good(&self, number: i64) -> bool {
         let GameModel {
-            die, dice, profile, ..
+            die, dice, kind, ..
         } = self.model;
         let is_face = |number: i64| die.rank_of_side(number).is_some();
         let is_alone = self.source.first == self.source.last && self.rolls[0].len() == 1;
-        match (self.form, profile.kind) {
-            (Form::Totals, _) => {
+        match self.form {
+            Form::Totals => {
                 let all_at = |face: i64| face.saturating_mul(*dice as i64);
                 (all_at(die.distinct()[0].value)..=all_at(self.model.highest_face()))
                     .contains(&number)
             }
-            (Form::StuckShownAgain, _) => number == 0 || is_face(number),
+            Form::StuckShownAgain => number == 0 || is_face(number),
             // Faces may be run together, as in `41663`.
-            (_, Kind::Sticking) if number > 10 && is_alone => {
+            _ if kind.dice_stick() && number > 10 && is_alone => {
                 let digits = number.to_string();
                 digits.bytes().all(|digit| is_face(i64::from(digit - b'0')))
             }
             // A rule file may roll other dice than its first.
-            (_, Kind::Other) if *dice == 1 && self.model.highest_face() > 6 => {
+            _ if *dice == 1 && self.model.highest_face() > 6 => {
                 is_face(number) || (1..=20).contains(&number)
             }
             _ => is_face(number),
@@ -94,37 +94,21 @@ impl<'a> DiceSample<'a> {
     }
 
     pub fn has_rolls_of_the_right_size(&self) -> bool {
-        let (longest, dice, rolls) = (self.longest_roll(), self.model.dice, self.rolls.len());
-        let sizes = || self.rolls.iter().map(Vec::len);
-        match self.model.profile.kind {
-            // A whole game may be one list of totals.
-            _ if self.form == Form::Totals => {
-                longest == 1
-                    || self.source.is_one_whole_slot() && sizes().any(|size| size + 1 < longest)
-            }
-            Kind::Staked { .. } => {
-                longest == 1 || 4 * sizes().filter(|&size| size == dice).count() >= 3 * rolls
-            }
-            Kind::Sticking => 4 * sizes().filter(|&size| size <= dice).count() > 3 * rolls,
-            _ => true,
+        let lengths: Vec<usize> = self.rolls.iter().map(Vec::len).collect();
+        if self.form != Form::Totals {
+            return self.model.kind.could_be_rolls(&lengths, self.model.dice);
         }
+        // A whole game may be one list of totals.
+        let longest = self.longest_roll();
+        longest == 1
+            || self.source.is_one_whole_slot() && lengths.iter().any(|length| length + 1 < longest)
     }
 
     /// Whether the numbers count players, dice or rounds.
     pub fn is_numbering(&self) -> bool {
-        self.numbers_two_things()
-            || self.numbers_the_next_slot()
+        self.numbers_the_next_slot()
             || self.lists_places()
             || has_a_counter(&self.rolls, self.sentences, self.model.dice)
-            || self.source.numbered && !self.has_rising_labels()
-    }
-
-    /// Six dice with nothing above 2 are the numbers of two players, or of two dice.
-    fn numbers_two_things(&self) -> bool {
-        self.numbers().count() >= 6
-            && !self.is_constant()
-            && self.model.highest_face() > 4
-            && self.numbers().all(|number| number <= 2)
     }
 
     /// `Dice 1 2 3 show 6 6 4`.
@@ -147,18 +131,6 @@ impl<'a> DiceSample<'a> {
             && self.rolls.iter().all(|roll| rises(roll))
     }
 
-    /// In `1: 6, 2: 4, 5: 4`, every other number rises.
-    fn has_rising_labels(&self) -> bool {
-        let with_labels = DiceSource {
-            numbered: false,
-            ..self.source
-        };
-        self.sentences.iter().all(|sentence| {
-            let labels = with_labels.dice(sentence).into_iter().step_by(2);
-            rises(&labels.collect::<Vec<_>>())
-        })
-    }
-
     /// The source, with what the sample shows of how it prints its dice.
     pub fn described_source(&self) -> DiceSource {
         let is_total = self.form == Form::Totals;
@@ -169,8 +141,10 @@ impl<'a> DiceSample<'a> {
             is_total,
             piecemeal: is_total
                 || self.longest_roll() == 1 && !is_run_together
-                || self.model.dice == 1 && self.model.profile.kind != Kind::Sticking,
-            shows_busts: self.numbers().any(|face| face == BUST_FACE),
+                || self.model.dice == 1 && !self.model.kind.dice_stick(),
+            shows_busts: self
+                .numbers()
+                .any(|face| self.model.bust_face() == Some(face)),
             has_blanks: self
                 .rolls
                 .iter()
@@ -238,9 +212,7 @@ mod tests {
     #[test]
     fn numbering_is_told_from_dice() {
         let is_numbering = |lines| holds(|sample| sample.is_numbering(), "mud", lines);
-        assert!(is_numbering(
-            "next is 2/next is 1/next is 1/next is 2/next is 1/next is 2"
-        ));
+
         assert!(is_numbering("dice 1 2 3 show 6 6 4"));
         assert!(is_numbering("rolling 1 3 4 5/rolling 1 3 5/rolling 1 3 5"));
         assert!(!is_numbering("rolling 1 3 4 5/rolling 5 3 1/rolling 1 3 5"));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::audit::Audit;
 use super::histogram::{Histogram, Row};
-use super::profile::BUST_FACE;
+
 use super::text::Listing;
 use super::text::pictures::Picture;
 use super::text::templates::{
@@ -38,7 +38,6 @@ pub struct Scanner {
     sentences_since_end: Option<usize>,
     starts_a_run: bool,
     is_rerun: bool,
-    is_the_assignment: bool,
 }
 
 /// How far apart the end of one run and the seed of the next can be.
@@ -82,8 +81,7 @@ impl Scanner {
                 all_tokens.extend(tokens);
             }
         }
-        if audit.asked.profile.is_staked() {
-            self.is_the_assignment |= lower.contains("value of");
+        if audit.asked.kind.is_for_money() {
             let rows = self.histogram.read(self.line, &all_tokens);
             self.add_histogram(rows, audit);
         }
@@ -116,8 +114,10 @@ impl Scanner {
                 && last.place.line + 2 >= place.line
                 && last.place.text.len() < place.text.len()
         };
-        audit.asked.profile.goal().is_some()
-            && slots == [[Cell::Number(BUST_FACE)]]
+        audit
+            .asked
+            .bust_face()
+            .is_some_and(|face| slots == [[Cell::Number(face)]])
             && self
                 .sentences
                 .iter()
@@ -154,9 +154,7 @@ impl Scanner {
         let Some(rows) = rows else { return };
         self.sentences
             .retain(|sentence| rows.iter().all(|row| row.line != sentence.place.line));
-        if self.is_the_assignment
-            || audit.asked.profile.has_histogram() && self.histograms.len() < MAX_KEPT
-        {
+        if audit.asked.kind.has_histogram() && self.histograms.len() < MAX_KEPT {
             self.histograms.push(rows);
         }
     }

@@ -42,21 +42,20 @@ pub fn sources(sentences: &[&Sentence]) -> Vec<DiceSource> {
         }));
         for last in first + 1..slots.min(first + MAX_SLOTS) {
             sources.push(DiceSource { last, ..one });
-            sources.extend((longest(last) > 1).then_some(DiceSource {
-                last,
-                skip_last: 1,
-                ..one
-            }));
-            sources.extend((last - first).is_multiple_of(2).then_some(DiceSource {
-                last,
-                stride: 2,
-                ..one
-            }));
-            sources.extend((longest(first) + longest(last) > 3).then_some(DiceSource {
-                last,
-                numbered: true,
-                ..one
-            }));
+            if longest(last) > 1 {
+                sources.push(DiceSource {
+                    last,
+                    skip_last: 1,
+                    ..one
+                });
+            }
+            if (last - first).is_multiple_of(2) {
+                sources.push(DiceSource {
+                    last,
+                    stride: 2,
+                    ..one
+                });
+            }
         }
     }
     sources

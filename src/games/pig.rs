@@ -2,8 +2,10 @@
 //!
 //! Options: `target`, the score that wins.
 
-use crate::rules::{About, Die, Facts, Game, Options, Rules, Stop, Table, Value};
+use crate::rules::{About, Die, Facts, Game, Options, RaceFacts, Rules, Stop, Table, Value};
 use crate::support::error::Result;
+
+const BUST_FACE: i64 = 1;
 
 struct Pig {
     die: Die,
@@ -49,7 +51,7 @@ impl Rules for Pig {
             return Ok(());
         }
         match table.die(&self.die)? {
-            1 => scores.end_turn(0, table),
+            BUST_FACE => scores.end_turn(0, table),
             face => {
                 scores.turn += face as u32;
                 if scores.mine + scores.turn >= self.target {
@@ -78,7 +80,14 @@ impl Rules for Pig {
 pub fn game(name: &str) -> Result<Game> {
     Game::with_maker(
         name,
-        Facts::default(),
+        Facts {
+            race: Some(RaceFacts {
+                goal_option: "target",
+                pot_key: "turn",
+                bust_face: BUST_FACE,
+            }),
+            ..Facts::default()
+        },
         Options::new([("target", 100.into())]),
         |options| {
             Ok(Pig {

@@ -37,6 +37,16 @@ pub struct Facts {
     pub dice_stick: bool,
     /// Each game is won or lost for a stake, so its score is money.
     pub is_for_money: bool,
+    pub race: Option<RaceFacts>,
+}
+
+/// Of a race in which each turn builds a pot that is banked or lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RaceFacts {
+    pub goal_option: &'static str,
+    /// The key of the state that holds the pot, and the face that loses it.
+    pub pot_key: &'static str,
+    pub bust_face: i64,
 }
 
 /// What a rule file does not say, and an assignment's layout must show.

@@ -19,7 +19,7 @@ pub use about::{About, Goal};
 pub use definition::Rules;
 pub use die::{Die, MarkedDie};
 pub use event::{Ending, Event};
-pub use game::{Adoption, Facts, Game};
+pub use game::{Adoption, Facts, Game, RaceFacts};
 pub use ledger::{Ledger, Quantity};
 pub use options::Options;
 pub use request::{Position, Reply, Request};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
-use crate::check::profile::{BUST_FACE, Kind};
+
 use crate::check::replay::{GameModel, Step, surprise_of};
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{Sentence, Template, TemplateId};
@@ -15,8 +15,7 @@ const MAX_FAULTS: usize = 50;
 // In bits.
 const A_MISFIT: f64 = 6.0;
 const RIGHT_NUMBER_OF_DICE: f64 = 1.5;
-/// One fair die is no easier to guess than any small number, but it is likelier to be a die.
-const A_LONE_DIE: f64 = 0.6;
+
 const A_SUM: f64 = 3.0;
 const CALLED_A_DIE: f64 = 2.5;
 /// The share of what a guess costs the search that is held against the layout. Most guesses are ordinary holds.
@@ -27,7 +26,7 @@ pub struct ShownDice {
     last_dice: BTreeMap<TemplateId, Vec<Cell>>,
     /// The template that last had dice, and their total.
     last_shown: Option<(TemplateId, i64)>,
-    pub(super) hides_busts: bool,
+
     pub(super) bits: f64,
     /// For dice that the words call dice. It says where they are, but nothing of which game they belong to.
     pub word_bits: f64,
@@ -51,7 +50,7 @@ impl ShownDice {
         model: &GameModel,
     ) {
         let dice = source.dice(sentence);
-        self.hides_busts = form == Form::BadFaceHidden;
+
         let is_repeat = self.last_dice.get(&sentence.template) == Some(&dice);
         let per_number =
             (model.die.sides().len() as f64).log2() + if source.is_total { 0.7 } else { 0.0 };
@@ -67,25 +66,22 @@ impl ShownDice {
             .filter_map(|cell| cell.number())
             .map(|face| surprise(face) - per_number)
             .sum();
-        // Stuck dice that are shown again repeat for a reason, and so does the line that tells of a bust.
-        let is_bust = model.profile.goal().is_some() && dice == [Cell::Number(BUST_FACE)];
-        self.bits += if form == Form::StuckShownAgain || is_bust {
+        // Stuck dice that are shown again repeat for a reason.
+        self.bits += if form == Form::StuckShownAgain {
             bits.max(0.0)
         } else {
             bits.max(-1.2 * dice.len() as f64)
         };
         // Two dice and then a mark are a sum, even where it is wrong.
-        let is_a_sum = model.profile.is_staked() && template.is_after_a_mark(source.last + 1);
-        if !source.piecemeal && (is_a_sum || model.profile.kind == Kind::Sticking) {
+        let is_a_sum = model.kind.rolls_a_total() && template.is_after_a_mark(source.last + 1);
+        if !source.piecemeal && (is_a_sum || model.kind.dice_stick()) {
             self.bits += if is_a_sum {
                 A_SUM
             } else {
                 RIGHT_NUMBER_OF_DICE
             };
         }
-        if model.profile.goal().is_some() && !is_repeat {
-            self.bits += A_LONE_DIE;
-        }
+
         let total = dice.iter().filter_map(|cell| cell.number()).sum();
         let before = self.last_shown.replace((sentence.template, total));
         let may_restate =
@@ -100,12 +96,7 @@ impl ShownDice {
 
     /// Takes what replaying them cost, and the fault if they did not fit.
     pub(super) fn see_step(&mut self, step: &Step, misfit: Option<Fault>) {
-        let for_being_lost = if step.standing.is_lost {
-            2.0 * RIGHT_NUMBER_OF_DICE
-        } else {
-            0.0
-        };
-        self.bits -= GUESSWORK * step.cost + for_being_lost;
+        self.bits -= GUESSWORK * step.cost;
         if let Some(fault) = misfit {
             self.misfits += 1;
             self.bits -= A_MISFIT;

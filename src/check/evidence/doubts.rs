@@ -4,7 +4,7 @@ use super::figures::{Key, PlaceInList};
 use super::findings::Findings;
 use super::slots::Slot;
 use super::whole::Evidence;
-use crate::check::quantity::Quantity;
+
 use crate::check::replay::GameModel;
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{Place, Template, Templates};
@@ -16,7 +16,7 @@ const NEARBY_IN_A_RACE: u64 = 12;
 /// The largest number that could stand for a roll: a face, or in craps a total.
 fn highest_roll(model: &GameModel) -> i64 {
     let highest_face = model.highest_face();
-    highest_face.saturating_mul(if model.profile.is_staked() { 2 } else { 1 })
+    highest_face.saturating_mul(if model.kind.rolls_a_total() { 2 } else { 1 })
 }
 
 impl Evidence {
@@ -30,43 +30,25 @@ impl Evidence {
     ) -> Option<u64> {
         let highest_face = model.highest_face();
         let highest = highest_roll(model);
-        let nearby = model.profile.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
+        let nearby = model.goal().map_or(NEARBY, |_| NEARBY_IN_A_RACE);
         let stray_line = |(key, slot): (&Key, &Slot)| {
+            let template = &templates.all[key.template];
+            let has_dice = self.dice.are_in(key.template);
             let mut read_here = findings
                 .slots
-                .iter()
-                .filter(|(read, _)| read.template == key.template);
-            let is_all_unread =
-                read_here.clone().next().is_none() && !self.dice.are_in(key.template);
-            // A 7 beside the target is a reminder of the rules.
-            let is_accounted_for = read_here.any(|(read, reading)| {
-                read.slot == key.slot
-                    || reading.quantity.is_result()
-                    || reading.quantity == Quantity::Target && (slot.lowest, slot.highest) == (7, 7)
-            });
-            // Answers to a race's menu are small, and a larger number there is more likely to be a die.
-            let may_be_an_answer = model.profile.goal().is_none() || slot.highest <= 4;
-            let is_typed = templates.all[key.template].is_bare()
-                && key.position == PlaceInList::Nth(0)
-                && may_be_an_answer;
-            let numbers_a_die = (model.dice > 2 || slot.sightings > 1)
-                && self.dice.are_in(key.template)
-                && slot.highest <= model.dice as i64;
-            let is_beside_named_dice = self.dice.are_in(key.template)
-                && templates.all[key.template].slot_of_dice.is_some()
-                && slot.highest > highest_face;
-            let template = &templates.all[key.template];
+                .keys()
+                .filter(|read| read.template == key.template);
+            let is_all_unread = read_here.clone().next().is_none() && !has_dice;
+            let is_read = read_here.any(|read| read.slot == key.slot);
+            let is_beside_named_dice =
+                has_dice && template.slot_of_dice.is_some() && slot.highest > highest_face;
             // No two dice add up to 1.
-            let is_no_roll =
-                model.profile.is_staked() && slot.highest == 1 && template.slot_of_dice.is_none();
+            let is_no_roll = model.kind.rolls_a_total() && slot.highest == 1;
             if key.position == PlaceInList::Whole
                 || is_no_roll
                 || template.states_a_rule()
-                || self.answers_a_menu(key, slot)
                 || is_beside_named_dice
-                || numbers_a_die
-                || is_typed
-                || is_accounted_for
+                || is_read
                 || !slot.could_be_dice(highest)
             {
                 return None;
@@ -98,18 +80,6 @@ impl Evidence {
             .filter(is_a_stray)
             .map(|(_, slot)| slot.sightings)
             .sum()
-    }
-
-    /// Whether the number is always one that its own sentence offers, as in "1 to roll, 2 to hold: 1".
-    fn answers_a_menu(&self, key: &Key, slot: &Slot) -> bool {
-        let offers = |number: i64| {
-            let mut others = self
-                .slots
-                .iter()
-                .filter(|(other, _)| other.template == key.template && *other != key);
-            others.any(|(_, other)| (other.lowest, other.highest) == (number, number))
-        };
-        slot.lowest < slot.highest && offers(slot.lowest) && offers(slot.highest)
     }
 
     /// A line of a template that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.
@@ -180,10 +150,10 @@ impl Slot {
 
     fn could_be_dice(&self, highest: i64) -> bool {
         let is_fixed = self.lowest == self.highest && self.sightings > 1;
-        let mut meanings = self.tallies.iter().filter(|tally| {
-            !tally.quantity.is_loose() || tally.quantity == Quantity::GameNumber && tally.hits > 1
-        });
-        let may_mean_something = meanings.any(|tally| tally.hits > 0 && tally.misses == 0);
+        let may_mean_something = self
+            .tallies
+            .iter()
+            .any(|tally| tally.hits > 0 && tally.misses == 0);
         (1..=highest).contains(&self.lowest)
             && self.highest <= highest
             && (self.opening.is_none() || self.varies_like_dice())

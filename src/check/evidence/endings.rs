@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use super::events::{Event, Occasions};
 use crate::check::fault::{Fault, Recurring};
-use crate::check::profile::Kind;
+
 use crate::check::replay::{GameModel, Standing};
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{Place, Sentence, Template, TemplateId, Templates};
-use crate::check::text::tokens::Cell;
 use crate::check::text::wording::{Answer, HAS_ROLLED, Outcome, is_in};
 use crate::rules::Ending;
 
@@ -79,8 +78,9 @@ fn has_hint(template: &Template, topic: Topic) -> bool {
 impl Endings {
     pub fn close_a_run(&mut self, last: &Standing) {
         let gap = std::mem::take(&mut self.gap);
-        self.closings
-            .extend((self.closings.len() < MAX_RUNS).then(|| (gap, last.clone())));
+        if self.closings.len() < MAX_RUNS {
+            self.closings.push((gap, last.clone()));
+        }
     }
 
     /// Closes the gap after the last roll, as new dice come at `place`.
@@ -109,13 +109,7 @@ impl Endings {
         is_in_banner: bool,
         standing: &Standing,
     ) {
-        let has_figure = |figure| {
-            sentence
-                .slots
-                .iter()
-                .flatten()
-                .any(|&cell| cell == Cell::Number(figure))
-        };
+        let has_figure = |figure| sentence.numbers().any(|number| number == figure);
         if self.gap.said.len() < MAX_KEPT {
             let has_score = has_figure(standing.table.score);
             self.gap.said.push(Said {
@@ -137,12 +131,10 @@ impl Endings {
         {
             self.gap.roll_in_words = Some(sentence.place.clone());
         }
-        let Some(claim) = template
-            .claim
-            .filter(|_| !is_in_banner && !self.gap.has_claim && !self.gap.has_quit)
-        else {
+        let Some(claim) = template.claim else { return };
+        if is_in_banner || self.gap.has_claim || self.gap.has_quit {
             return;
-        };
+        }
         let is_of_a_bonus =
             standing.roll.bonus != 0 && (claim.names_a_dollar || has_figure(standing.roll.bonus));
         if claim.result == Outcome::Tie || is_of_a_bonus {
@@ -282,11 +274,9 @@ impl Endings {
             .sequels
             .iter()
             .filter(|(templates, _)| !templates.iter().copied().any(marks_an_end));
-        faults.extend(
-            silent
-                .filter(|_| marks_its_ends)
-                .flat_map(|(_, faults)| faults.all()),
-        );
+        if marks_its_ends {
+            faults.extend(silent.flat_map(|(_, faults)| faults.all()));
+        }
         faults
     }
 
@@ -297,12 +287,8 @@ impl Endings {
         last: &Standing,
         occasions: &[Occasions],
     ) -> Option<Fault> {
-        let is_for_points = model.profile.kind == Kind::Sticking
-            || model.profile.kind == Kind::Other && model.game.about.players == 1;
-        let stops = model.profile.kind == Kind::Sticking
-            && !last.table.is_over
-            && !last.is_lost
-            && !self.gap.has_quit;
+        let stops =
+            model.kind.dice_stick() && !last.table.is_over && !last.is_lost && !self.gap.has_quit;
         let with_score = self
             .gap
             .said
@@ -311,10 +297,10 @@ impl Endings {
         let mut after_the_usual = with_score.skip_while(|said| occasions[said.template].count < 2);
         let summary = after_the_usual.find(|said| occasions[said.template].count == 1);
         let summed_up = summary.map(|said| ends_early(&said.place, last));
-        self.early_final_score
-            .clone()
-            .filter(|_| is_for_points)
-            .or(summed_up)
+        if model.kind.is_for_money() || model.game.about.players == 2 {
+            return None;
+        }
+        self.early_final_score.clone().or(summed_up)
     }
 }
 

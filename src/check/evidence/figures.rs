@@ -53,16 +53,12 @@ pub fn figures<'a>(sentence: &'a Sentence, source: Option<&DiceSource>) -> Vec<(
         };
         match source.filter(|source| source.has_slot(slot)) {
             Some(source) => {
-                found.extend(
-                    (0..source.skip_first)
-                        .filter(|_| slot == source.first)
-                        .filter_map(nth),
-                );
-                found.extend(
-                    (0..source.skip_last)
-                        .filter(|_| slot == source.last)
-                        .filter_map(from_end),
-                );
+                if slot == source.first {
+                    found.extend((0..source.skip_first).filter_map(nth));
+                }
+                if slot == source.last {
+                    found.extend((0..source.skip_last).filter_map(from_end));
+                }
             }
             None => {
                 found.push((key(PlaceInList::Whole), &cells[..]));
@@ -96,7 +92,7 @@ pub fn hint_for(
         PlaceInList::Nth(0)
             if follows_the_dice
                 && hints.iter().all(|hint| hint.topic == Topic::SomeScore)
-                && model.profile.is_staked()
+                && model.kind.rolls_a_total()
                 && (template.is_after_a_mark(key.slot)
                     || names_a_result(&template.label(key.slot))) =>
         {

@@ -11,19 +11,15 @@ use super::reading::{MARGIN, Reading, Setting, Trust};
 use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::fault::Fault;
-use crate::check::profile::Kind;
-use crate::check::quantity::Quantity;
+
 use crate::check::replay::{GameModel, Standing};
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{TemplateId, Templates};
 
 // In bits.
 const A_RESULT_TOLD: f64 = 3.0;
-/// A score that holds this well shows that the dice are dice, however badly their number fits.
-const VOUCHES_FOR_THE_DICE: f64 = 15.0;
-
-/// How many turns it may take for a wrong guess to call for a skipped one.
-const ROUNDS_TO_SHOW: u64 = 4;
+/// In a game with choices, a broken figure that earns less than this may be our own wrong guess.
+const SURVIVES_GUESSING: f64 = 30.0;
 
 pub struct Findings {
     pub slots: BTreeMap<Key, Reading>,
@@ -41,23 +37,20 @@ pub struct Findings {
 impl Evidence {
     pub fn findings(&self, templates: &Templates, model: &GameModel, last: &Standing) -> Findings {
         // No assignment is a race, though "game score" is a common label in one.
-        let is_prescribed = model.profile.goal().is_none()
+        let is_prescribed = model.goal().is_none()
             && self.slots.values().any(|slot| {
                 slot.hint
                     .is_some_and(|hint| hint.is_prescribed && hint.topic != Topic::RollNumber)
             });
-        let mut slots = self.slot_readings(
-            templates,
-            Setting {
-                profile: &model.profile,
-                is_prescribed,
-                counts_results: self.slots.values().any(Slot::counts_results)
-                    || self.counts_every_game(last),
-                rounds: last.rounds_begun,
-            },
-        );
-        let knows_the_turns = model.profile.goal().is_some() && self.knows_the_turns(&slots);
-        if knows_the_turns || model.profile.kind == Kind::Sticking && self.dice.misfits == 0 {
+        let mut slots = self.slot_readings(Setting {
+            kind: &*model.kind,
+            is_prescribed,
+            counts_results: self.slots.values().any(Slot::counts_results)
+                || self.counts_every_game(last),
+            rounds: last.rounds_begun,
+        });
+        let knows_the_turns = model.goal().is_some() && self.knows_the_turns(&slots);
+        if knows_the_turns || model.kind.dice_stick() && self.dice.misfits == 0 {
             self.insist_on_totals(&mut slots, templates);
         }
         let by_template = self.occasions.iter().enumerate();
@@ -65,99 +58,26 @@ impl Evidence {
             .filter_map(|(id, when)| Some((id, when.reading(&self.happenings)?)))
             .collect();
 
-        let vouches = |reading: &Reading| {
-            reading.trust == Trust::Holds
-                && reading.bits > VOUCHES_FOR_THE_DICE
-                && matches!(
-                    reading.quantity,
-                    Quantity::Score | Quantity::Takings | Quantity::DiceTotal
-                )
-        };
-        let is_chaotic = self.dice.misfits > 1 + self.rolls / 4
-            && !is_prescribed
-            && !slots.values().any(vouches);
-        let doubted = |fault: &Fault| Fault {
-            is_doubtful: fault.is_doubtful || is_chaotic,
-            ..fault.clone()
-        };
-        let has_unknown_seats = model.profile.goal().is_some() && seats_disagree(&slots);
-        let mut faults: Vec<Fault> = self.dice.faults.iter().map(doubted).collect();
-        for (key, reading) in slots
-            .iter()
-            .filter(|(_, reading)| reading.trust == Trust::Broken)
-        {
-            // Choices other than a race's holds are easily misguessed.
-            let is_doubtful = |round| match model.profile.goal() {
-                Some(_) => self.has_lost_track_by(round) && reading.quantity.is_seat(),
-                None => self.has_choices && reading.bits < 2.0 * VOUCHES_FOR_THE_DICE,
-            };
-            let found = self.slots[key]
-                .faults(reading.quantity, knows_the_turns)
-                .into_iter();
-            faults.extend(found.map(|fault| Fault {
-                is_doubtful: fault.is_doubtful
-                    || is_doubtful(fault.round) && fault.cause.is_none()
-                    || reading.quantity.is_seat() && has_unknown_seats,
-                ..fault
-            }));
-        }
-        // A program that is leaving may say what it would at the end of a game, whether or not a key is shown to quit.
-        let gaps = self
-            .endings
-            .closings
-            .iter()
-            .map(|closing| &closing.0)
-            .chain([&self.endings.gap]);
-        let last_words: Vec<u64> = gaps
-            .flat_map(|gap| &gap.said)
-            .map(|said| said.place.line)
-            .collect();
+        let mut faults = self.dice_faults(is_prescribed);
+        faults.extend(self.figure_faults(&slots, model, knows_the_turns));
         // Where the dice do not settle when a turn ends, an event out of place may be our own mistake.
-        for (&id, reading) in events
-            .iter()
-            .filter(|(_, reading)| reading.is_broken && !self.has_choices)
-        {
-            let is_a_farewell = |fault: &Fault| {
-                reading.event == Event::RoundEnds && last_words.contains(&fault.line)
-            };
-            faults.extend(
-                self.occasions[id]
-                    .faults(reading.event)
-                    .into_iter()
-                    .filter(|fault| !is_a_farewell(fault)),
-            );
+        if !self.has_choices {
+            faults.extend(self.event_faults(&events));
+            faults.extend(self.endings.early_end(model, last, &self.occasions));
         }
-        faults.extend(
-            self.endings
-                .early_end(model, last, &self.occasions)
-                .filter(|_| !self.has_choices),
-        );
-
-        let (mut bits, mut results) = (self.dice.bits, 0);
-        if model.profile.is_staked()
+        let (mut bits, results);
+        if model.kind.is_for_money()
             || model.game.about.players == 1 && last.totals.wins + last.totals.losses > 0
         {
             let (right, wrong) = self.endings.results();
-            bits += A_RESULT_TOLD * (right as f64 - wrong as f64);
-            let is_unworded_result = |(id, reading): &(&TemplateId, &EventReading)| {
-                matches!(reading.event, Event::Win | Event::Loss)
-                    && reading.is_clean
-                    && !self.endings.has_claims(**id)
-            };
-            results = right
-                + wrong
-                + events
-                    .iter()
-                    .filter(is_unworded_result)
-                    .map(|(_, reading)| reading.hits)
-                    .sum::<u64>();
+            bits = A_RESULT_TOLD * (right as f64 - wrong as f64);
+            results = right + wrong + self.unworded_results(&events);
             let found = self
                 .endings
                 .result_faults(templates, &self.occasions, |template| {
                     self.dice.are_in(template)
-                })
-                .into_iter();
-            faults.extend(found.map(|fault| Fault {
+                });
+            faults.extend(found.into_iter().map(|fault| Fault {
                 is_doubtful: self.has_choices,
                 ..fault
             }));
@@ -170,8 +90,9 @@ impl Evidence {
                 shows_the_goal: self.shows_the_goal_reached(model),
                 names: OnceCell::new(),
             };
-            results += self.judge_players(&players, model, last, &mut faults);
+            (bits, results) = (0.0, self.judge_players(&players, model, last, &mut faults));
         }
+        bits += self.dice.bits;
         bits += slots.values().map(|reading| reading.bits).sum::<f64>()
             + bits_of_events(&events, model);
         let is_final_score = |(key, reading): (&Key, &Reading)| {
@@ -189,6 +110,71 @@ impl Evidence {
         }
     }
 
+    /// Dice that so often do not fit are more likely to have been misread.
+    fn dice_faults(&self, is_prescribed: bool) -> Vec<Fault> {
+        let is_chaotic = self.dice.misfits > 1 + self.rolls / 4 && !is_prescribed;
+        let doubted = |fault: &Fault| Fault {
+            is_doubtful: fault.is_doubtful || is_chaotic,
+            ..fault.clone()
+        };
+        self.dice.faults.iter().map(doubted).collect()
+    }
+
+    fn figure_faults(
+        &self,
+        readings: &BTreeMap<Key, Reading>,
+        model: &GameModel,
+        knows_the_turns: bool,
+    ) -> Vec<Fault> {
+        let is_a_race = model.goal().is_some();
+        let has_unknown_seats = is_a_race && seats_disagree(readings);
+        let mut faults = Vec::new();
+        for (key, reading) in readings
+            .iter()
+            .filter(|(_, reading)| reading.trust == Trust::Broken)
+        {
+            // Choices other than a race's holds are easily misguessed.
+            let may_be_misguessed =
+                !is_a_race && self.has_choices && reading.bits < SURVIVES_GUESSING;
+            for mut fault in self.slots[key].faults(reading.quantity, knows_the_turns) {
+                fault.is_doubtful |= may_be_misguessed && fault.cause.is_none()
+                    || has_unknown_seats && reading.quantity.is_seat();
+                faults.push(fault);
+            }
+        }
+        faults
+    }
+
+    /// A program that is leaving may say what it would at the end of a game, whether or not a key is shown to quit.
+    fn event_faults(&self, events: &BTreeMap<TemplateId, EventReading>) -> Vec<Fault> {
+        let gaps = self.endings.closings.iter().map(|closing| &closing.0);
+        let last_words = gaps.chain([&self.endings.gap]).flat_map(|gap| &gap.said);
+        let last_lines: Vec<u64> = last_words.map(|said| said.place.line).collect();
+        let mut faults = Vec::new();
+        for (&id, reading) in events.iter().filter(|(_, reading)| reading.is_broken) {
+            let is_a_farewell = |fault: &Fault| {
+                reading.event == Event::RoundEnds && last_lines.contains(&fault.line)
+            };
+            let found = self.occasions[id].faults(reading.event).into_iter();
+            faults.extend(found.filter(|fault| !is_a_farewell(fault)));
+        }
+        faults
+    }
+
+    /// How many lines told of a win or a loss in words that are not known.
+    fn unworded_results(&self, events: &BTreeMap<TemplateId, EventReading>) -> u64 {
+        let is_one = |(id, reading): &(&TemplateId, &EventReading)| {
+            matches!(reading.event, Event::Win | Event::Loss)
+                && reading.is_clean
+                && !self.endings.has_claims(**id)
+        };
+        events
+            .iter()
+            .filter(is_one)
+            .map(|(_, reading)| reading.hits)
+            .sum()
+    }
+
     /// Whether there are figures called wins and losses that add up to the number of games, or at the end to fewer.
     fn counts_every_game(&self, last: &Standing) -> bool {
         let count_of = |topic| {
@@ -203,12 +189,6 @@ impl Evidence {
         })
     }
 
-    /// A race that fits only with turns skipped has been misread, though hardly long before the first of them.
-    fn has_lost_track_by(&self, round: u64) -> bool {
-        let is_near = |skip: u64| skip <= round.saturating_add(ROUNDS_TO_SHOW);
-        self.turns.first_skip.is_some_and(is_near) && !self.dice.hides_busts
-    }
-
     /// Adds the faults in a scoreboard and in who wins, and returns how many winners were judged.
     fn judge_players(
         &self,
@@ -218,42 +198,32 @@ impl Evidence {
         faults: &mut Vec<Fault>,
     ) -> u64 {
         let mut found = players.scoreboard_faults(&self.slots);
-        let early_winner = self
-            .endings
-            .early_winner
-            .as_ref()
-            .filter(|winner| {
-                !winner.may_be_unseen || players.are_two() || self.has_dice_of_both_players()
-            })
-            .filter(|_| !players.shows_the_goal);
-        found.extend(early_winner.map(|winner| winner.fault.clone()));
+        if let Some(winner) = &self.endings.early_winner
+            && !players.shows_the_goal
+            && (!winner.may_be_unseen || players.are_two() || self.has_dice_of_both_players())
+        {
+            found.push(winner.fault.clone());
+        }
         let is_sound =
             |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;
-        let knows_the_totals = players.are_two() && players.readings.values().all(is_sound);
-        found.extend(self.goal.overruns.all().filter(|_| knows_the_totals));
-        faults.extend(self.turns.rolls_after_a_bust.all());
+        if players.are_two() && players.readings.values().all(is_sound) {
+            found.extend(self.goal.overruns.all());
+        }
         let closings = self.endings.closings.iter().map(|(gap, last)| (gap, last));
         let mut judged = 0;
         for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
-            judged += u64::from(players.judge_winner(gap, last, model.profile.goal(), &mut found));
+            judged += u64::from(players.judge_winner(gap, last, model.goal(), &mut found));
         }
-        // Totals that are shown often, and hold, keep the replay right in spite of a skipped turn.
-        let is_vouched_for = |reading: &Reading| {
-            reading.quantity.is_seat()
-                && reading.trust == Trust::Holds
-                && 4 * reading.compared > self.turns.count
-        };
-        let is_unsure =
-            self.has_lost_track_by(u64::MAX) && !players.readings.values().any(is_vouched_for);
+        // A race that fits only with a turn skipped may have been misread.
         faults.extend(found.into_iter().map(|fault| Fault {
-            is_doubtful: fault.is_doubtful || is_unsure,
+            is_doubtful: fault.is_doubtful || last.has_skipped,
             ..fault
         }));
         judged
     }
 
     /// A slot is read as one list or as separate numbers, whichever explains more.
-    fn slot_readings(&self, templates: &Templates, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
+    fn slot_readings(&self, setting: Setting<'_>) -> BTreeMap<Key, Reading> {
         let mut all: Vec<(Key, Reading)> = self
             .slots
             .iter()
@@ -261,8 +231,7 @@ impl Evidence {
             .collect();
         let mut readings = BTreeMap::new();
         self.keep_true_banks(&mut all);
-        self.add_other_half_of_bank(&mut all, templates);
-        all.sort_by_key(|found| found.0);
+
         for slot in all.chunk_by(|a, b| (a.0.template, a.0.slot) == (b.0.template, b.0.slot)) {
             let (whole, apart) =
                 slot.split_at(usize::from(slot[0].0.position == PlaceInList::Whole));
@@ -354,7 +323,7 @@ fn bits_of_events(events: &BTreeMap<TemplateId, EventReading>, model: &GameModel
         .filter(is_news)
         .map(|at| readings[at].bits)
         .sum();
-    if model.profile.goal().is_some() {
+    if model.goal().is_some() {
         bits / 3.0
     } else {
         bits

@@ -70,9 +70,7 @@ impl Guide for Guided<'_> {
             _ => 0.0,
         };
         for (key, cells) in figures(sentence, self.layout.sources.get(&sentence.template)) {
-            let Some(stated) = cells[0]
-                .number()
-                .filter(|_| key.position != PlaceInList::Whole)
+            let (Some(stated), false) = (cells[0].number(), key.position == PlaceInList::Whole)
             else {
                 continue;
             };
@@ -94,7 +92,6 @@ impl Guided<'_> {
         let fits = |quantity: Quantity| standing.expected(quantity, self.model).allows(stated);
         let likely = self
             .model
-            .profile
             .quantities
             .iter()
             .copied()

@@ -8,7 +8,7 @@ use crate::rules::Ending;
 /// Only so many of the latest amounts are kept.
 const MAX_AMOUNTS: usize = 12;
 /// Smaller numbers may as well be rolls, or the items of a menu.
-pub const SURELY_MONEY: i64 = 13;
+const SURELY_MONEY: i64 = 13;
 
 #[derive(Default)]
 pub struct Purse {
@@ -20,8 +20,7 @@ pub struct Purse {
     /// The bank since this game ended, once it has been shown, and the amounts that have come after it.
     pub settled: Option<i64>,
     after_settling: Vec<i64>,
-    /// The bank when the game before this one ended.
-    last_settled: Option<i64>,
+
     /// The bank with this game's stake taken out, if it has been shown so.
     staked: Option<i64>,
     /// For how many more games a sum with cents, which is not read, may play a part.
@@ -34,7 +33,7 @@ pub struct Purse {
 
 impl Purse {
     pub fn begin_game(&mut self) {
-        (self.last_settled, self.new_in_play) = (self.settled.take(), 0);
+        (self.settled, self.new_in_play) = (None, 0);
         self.cents_for = self.cents_for.saturating_sub(1);
         self.after_settling.clear();
         self.staked = None;
@@ -63,12 +62,7 @@ impl Purse {
                 || table.target == Some(number)
                 || !table.is_over && (0..=1).contains(&number.saturating_sub(table.rolls))
         };
-        for number in sentence
-            .slots
-            .iter()
-            .flatten()
-            .filter_map(|cell| cell.number())
-        {
+        for number in sentence.numbers() {
             if !(may_restate && is_of_the_roll(number)) {
                 self.see(number, standing);
             }
@@ -137,12 +131,8 @@ impl Purse {
         };
         // A standing bet may have come to be more than the bank.
         let is_affordable = |bet| stated - sign * bet >= bet || self.last_bet == Some(bet);
-        // A bet is no bank to add itself to, unless it is all that there was.
-        let is_its_own_bank =
-            |bet| stated - sign * bet == bet && self.last_settled.is_some_and(|bank| bank != bet);
         self.bets().find(|&bet| {
             is_affordable(bet)
-                && !is_its_own_bank(bet)
                 && self.staked != Some(stated - sign * bet)
                 && self.was_shown(stated - sign * bet)
         })

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::slots::Slot;
 use super::tally::{Miss, Tally};
 use crate::check::fault::Fault;
-use crate::check::profile::{Kind, Profile};
+use crate::check::kinds::{GameKind, LabelSupport};
 use crate::check::quantity::{POT_KEPT, Quantity, Quantity::*};
 use crate::check::text::labels::Topic;
 use crate::support::words::joined;
@@ -41,7 +41,7 @@ pub enum Trust {
 /// What is known of the whole file, which decides how far a label is believed.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    pub profile: &'a Profile,
+    pub kind: &'a dyn GameKind,
     /// Whether it is in an assignment's own wording.
     pub is_prescribed: bool,
     /// Whether some figure counts the wins, or the losses, as its label says.
@@ -107,7 +107,7 @@ impl Slot {
             let passes_for = |first: &Miss| {
                 tally.quantity.is_seat() || tally.quantity == Takings && first.is_untried
             };
-            let may_be_a_bet = setting.profile.is_staked()
+            let may_be_a_bet = setting.kind.is_for_money()
                 && !tally.is_labelled
                 && tally.missed.first().is_some_and(passes_for);
             !(setting.is_prescribed && is_own_idea(tally.quantity)
@@ -138,7 +138,11 @@ impl Slot {
             return best(labelled().filter(|tally| Some(failing(tally)) == least))
                 .map(|tally| tally.reading(Trust::Broken));
         }
-        let holds = clean.filter(|_| clean_bits > 0.0).or(labelled_and_clean);
+        let holds = if clean_bits > 0.0 {
+            clean
+        } else {
+            labelled_and_clean
+        };
         let may_lead =
             |tally: &&Tally| tally.quantity.slip().is_none() || self.is_broken(tally, clean_bits);
         let leader = best(
@@ -194,16 +198,6 @@ impl Slot {
         is_attested && !has_the_pot && !is_small && !is_another_total && !tally.quantity.is_loose()
     }
 
-    /// As this quantity, if it has ever missed it.
-    pub fn as_broken(&self, quantity: Quantity) -> Option<Reading> {
-        let mut missed = self.tallies.iter().filter(|tally| tally.misses > 0);
-        Some(
-            missed
-                .find(|tally| tally.quantity == quantity)?
-                .reading(Trust::Broken),
-        )
-    }
-
     /// The total of one of these players that it keeps to the longest, if its label allows one and it is none of them.
     pub fn as_a_broken_total(&self, seats: &[usize]) -> Option<Reading> {
         let totals = || {
@@ -253,31 +247,19 @@ impl Slot {
     /// Whether the label alone is enough to accuse.
     fn is_label_sure(&self, setting: Setting<'_>) -> bool {
         let Some(hint) = self.hint else { return false };
-        let mostly_holds = || {
-            self.tallies
+        let support = LabelSupport {
+            is_prescribed: setting.is_prescribed,
+            counts_results: setting.counts_results,
+            is_of_one_game: setting.rounds == 1 && self.sightings > 0,
+            mostly_holds: self
+                .tallies
                 .iter()
-                .any(|tally| tally.is_labelled && tally.hits > tally.misses)
+                .any(|tally| tally.is_labelled && tally.hits > tally.misses),
+            comes_roll_after_roll: self.comes_roll_after_roll(),
+            is_always_a_total: self.is_always_a_total(0),
+            highest: self.highest,
         };
-        match (hint.topic, setting.profile.kind) {
-            (Topic::Captured, _) => true,
-            (Topic::TurnScore, Kind::Race { .. }) => {
-                self.has_binding_label() || !self.is_always_a_total(0)
-            }
-            (Topic::RollNumber, kind) => {
-                hint.is_prescribed && kind == Kind::Sticking && mostly_holds()
-            }
-            _ if hint.is_prescribed => setting.profile.goal().is_none(),
-            (Topic::Wins | Topic::Losses, Kind::Staked { .. }) if setting.counts_results => true,
-            (Topic::Target | Topic::DiceTotal, Kind::Staked { .. }) => self.highest <= 13,
-            (
-                Topic::Wins | Topic::Losses | Topic::Money | Topic::Stake | Topic::Payment,
-                Kind::Staked { even_money },
-            ) => !even_money || setting.is_prescribed,
-            (Topic::Score | Topic::FinalScore, Kind::Sticking) => {
-                setting.rounds == 1 && self.sightings > 0
-            }
-            _ => false,
-        }
+        hint.topic == Topic::Captured || setting.kind.is_label_sure(hint, support)
     }
 
     /// Each time that the slot was not this quantity.
@@ -290,10 +272,10 @@ impl Slot {
         let follows_the_total = tally.is_some_and(|tally| tally.telling >= DRIFTS_TO_ACCUSE);
         let fault = |miss: &Miss| {
             let fault = Fault::new(describe(honest, miss)).at(&miss.place, miss.standing.round);
-            let off_by = miss
-                .wanted
-                .filter(|_| honest != Target)
-                .map(|wanted| miss.stated[0].saturating_sub(wanted));
+            let off_by = match miss.wanted {
+                Some(wanted) if honest != Target => Some(miss.stated[0].saturating_sub(wanted)),
+                _ => None,
+            };
             let is_pot_kept = off_by
                 .is_some_and(|off_by| honest.is_seat() && miss.standing.has_just_lost(off_by));
             let roll = &miss.standing.roll;

@@ -24,7 +24,7 @@ pub struct Slot {
     pub lines: Vec<u64>,
     pub lowest: i64,
     pub highest: i64,
-    sum: f64,
+
     /// Its value before the first roll.
     pub opening: Option<i64>,
     last: Vec<i64>,
@@ -39,26 +39,26 @@ pub struct Slot {
 
 impl Slot {
     pub fn new(model: &GameModel, is_list: bool, hint: Option<Hint>) -> Self {
-        let profile = &model.profile;
         let tally = |&quantity: &Quantity| {
             let honest = quantity.slip().map_or(quantity, |slip| slip.0);
-            let is_labelled = hint.is_some_and(|hint| profile.allows(hint, honest));
+            let is_labelled = hint.is_some_and(|hint| model.kind.label_allows(hint, honest));
             Tally::new(quantity, is_labelled)
         };
-        let tallies: Vec<Tally> = profile
+        let tallies: Vec<Tally> = model
             .quantities
             .iter()
             .filter(|q| q.is_list() == is_list)
             .map(tally)
             .collect();
+        let is_hint_of_use = tallies.iter().any(|tally| tally.is_labelled);
         Self {
-            hint: hint.filter(|_| tallies.iter().any(|tally| tally.is_labelled)),
+            hint: if is_hint_of_use { hint } else { None },
             tallies,
             sightings: 0,
             lines: Vec::new(),
             lowest: i64::MAX,
             highest: i64::MIN,
-            sum: 0.0,
+
             opening: None,
             last: Vec::new(),
             last_roll: -1,
@@ -67,10 +67,6 @@ impl Slot {
             is_list,
             is_spent: false,
         }
-    }
-
-    pub fn mean(&self) -> f64 {
-        self.sum / self.sightings.max(1) as f64
     }
 
     /// How often it has been this quantity, and how often not.
@@ -109,7 +105,7 @@ impl Slot {
         };
         if has_begun {
             self.sightings += 1;
-            self.sum += stated[0] as f64;
+
             if self.lines.len() < LINES_KEPT {
                 self.lines.push(at.place.line);
             }

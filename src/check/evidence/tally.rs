@@ -117,13 +117,6 @@ impl Tally {
 
     pub fn agreement(&mut self, stated: i64, opening: Option<i64>, at: &Sighting<'_>) -> Agreement {
         let (quantity, standing) = (self.quantity, &**at.standing);
-        if quantity == AnyFace {
-            return if standing.roll.faces.contains(&stated) {
-                Agreement::Hit(0.4)
-            } else {
-                Agreement::Miss(None)
-            };
-        }
         if !quantity.spans_games() && self.slip_round != standing.round {
             self.slip = 0;
         }
@@ -140,7 +133,7 @@ impl Tally {
             && (expected.value.is_none() || standing.table.is_over);
         let is_a_pot = |pot| standing.expected(pot, at.model).allows(stated);
         let pots = [Pot, PotAsItWas, PotWithBust];
-        let race_has_ended = at.may_be_new_run && at.model.profile.goal().is_some();
+        let race_has_ended = at.may_be_new_run && at.model.goal().is_some();
         let opens_next_race = stated == 0 && quantity.is_seat() && race_has_ended;
         // The closing lines of a race give the players in any order.
         let is_a_final_total = race_has_ended
@@ -157,7 +150,7 @@ impl Tally {
         };
         let has_just_won = quantity.is_seat()
             && !standing.is_bust()
-            && at.model.profile.goal().is_some_and(is_one_roll_on);
+            && at.model.goal().is_some_and(is_one_roll_on);
         if opens_next_round || opens_next_race || has_no_target || is_a_final_total || has_just_won
         {
             return Agreement::Excused;
@@ -172,7 +165,7 @@ impl Tally {
         let is_first = self.hits + self.misses == 0 && self.base == 0;
         if quantity == Takings
             && is_first
-            && at.model.profile.is_staked()
+            && at.model.kind.is_for_money()
             && off_by > 0
             && off_by % ROUND_SUM == 0
         {
@@ -181,7 +174,7 @@ impl Tally {
         }
         let before = standing.before_round(quantity);
         // A total that starts again with every game is just the score.
-        let is_just_the_score = !at.model.profile.is_staked()
+        let is_just_the_score = !at.model.kind.is_for_money()
             && self
                 .restart_round
                 .is_some_and(|round| round + 1 == standing.round);
@@ -266,7 +259,7 @@ pub fn purse_agreement(
                 purse.remember(bet);
                 // A bet that is told again may be the sum of two other amounts by chance.
                 let is_news = !purse.was_shown(stated);
-                purse.settled = Some(stated).filter(|_| tally.misses == 0 && is_news);
+                purse.settled = (tally.misses == 0 && is_news).then_some(stated);
             }
             Agreement::Hit(1.0)
         }

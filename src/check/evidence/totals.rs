@@ -37,7 +37,7 @@ impl Evidence {
             .occasions
             .iter()
             .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns.count);
-        self.turns.first_skip.is_none()
+        !self.turns.has_skipped
             && self.turns.count >= ENOUGH_TURNS
             && (2 * pots >= self.turns.count || closes_each_turn)
     }

@@ -1,41 +1,21 @@
 //! Whether players take their turns in order, and stop once one has reached the goal.
 
-use super::endings::Gap;
 use crate::check::fault::{Fault, Recurring};
-use crate::check::profile::BUST_FACE;
+
 use crate::check::replay::Standing;
 use crate::check::text::templates::Place;
 
 #[derive(Default)]
 pub struct Turns {
     pub count: u64,
-    /// How many turns have had to be supposed, of which no dice are shown, and the round before the first.
-    skipped: u64,
-    pub first_skip: Option<u64>,
-    pub rolls_after_a_bust: Recurring,
+    /// Whether a turn has had to be supposed, of which no dice are shown.
+    pub has_skipped: bool,
 }
 
 impl Turns {
-    /// `gap` is what was said since the roll before.
-    pub fn see_roll(&mut self, before: &Standing, standing: &Standing, gap: &Gap, place: &Place) {
-        if standing.round > before.round + 1 {
-            self.see_a_skip(before, gap, place);
-        }
+    pub fn see_roll(&mut self, before: &Standing, standing: &Standing) {
+        self.has_skipped |= standing.round > before.round + 1;
         self.count += u64::from(standing.table.rolls == 1);
-    }
-
-    /// A player who passes without rolling is at least asked. Where no line comes between, nobody has had a turn.
-    fn see_a_skip(&mut self, before: &Standing, gap: &Gap, place: &Place) {
-        self.skipped += 1;
-        self.first_skip.get_or_insert(before.round);
-        let mut lines = gap.said.iter().map(|said| said.place.line);
-        let follows_at_once = lines.all(|line| line == gap.said[0].place.line);
-        let are_skips_rare = self.count > 2 * self.skipped;
-        if before.is_bust() && follows_at_once && !before.roll.is_guessed && are_skips_rare {
-            let message = format!("the same player rolls again, but a {BUST_FACE} ends the turn");
-            self.rolls_after_a_bust
-                .add(|| Fault::new(message).at(place, before.round));
-        }
     }
 }
 

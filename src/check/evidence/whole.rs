@@ -12,7 +12,7 @@ use super::slots::Slot;
 use super::tally::Sighting;
 use super::turns::{GoalWatch, Turns};
 use crate::check::layout::DiceSource;
-use crate::check::profile::Kind;
+
 use crate::check::replay::{GameModel, Standing, Step};
 use crate::check::text::templates::{Place, Sentence, TemplateId, Templates};
 
@@ -46,7 +46,6 @@ impl Evidence {
                 && (slot.lowest < goal || slot.sightings == 1 && slot.highest > goal)
         };
         model
-            .profile
             .goal()
             .is_some_and(|goal| self.slots.values().any(|slot| reaches(slot, goal)))
     }
@@ -73,8 +72,8 @@ impl Evidence {
         self.games += u64::from(standing.table.is_over);
         self.happenings.add(standing);
         let gap = &self.endings.gap;
-        self.turns.see_roll(before, standing, gap, place);
-        if let Some(goal) = model.profile.goal() {
+        self.turns.see_roll(before, standing);
+        if let Some(goal) = model.goal() {
             let has_news = gap
                 .said
                 .iter()
@@ -109,7 +108,7 @@ impl Evidence {
         if standing.has_begun() {
             self.endings
                 .observe(sentence, template, occasions.is_in_banner, standing);
-            if let Some(goal) = model.profile.goal()
+            if let Some(goal) = model.goal()
                 && !occasions.is_in_banner
             {
                 self.endings
@@ -127,12 +126,9 @@ impl Evidence {
         {
             self.round_of_new_run = standing.rounds_begun;
         }
-        let may_be_new_run = match model.profile.kind {
-            Kind::Race { goal } => standing.lead(2) >= goal,
-            _ => {
-                self.round_of_new_run >= standing.round.max(1)
-                    || model.profile.kind == Kind::Sticking
-            }
+        let may_be_new_run = match model.goal() {
+            Some(goal) => standing.lead(2) >= goal,
+            None => self.round_of_new_run >= standing.round.max(1) || model.kind.dice_stick(),
         };
         let at = Sighting {
             place: &sentence.place,
@@ -156,7 +152,7 @@ impl Evidence {
                 .or_insert_with(new)
                 .observe(cells, &at, &mut self.purse);
         }
-        if source.is_none() && model.profile.is_staked() {
+        if source.is_none() && model.kind.is_for_money() {
             let said_since_the_roll = self.endings.gap.said.len();
             self.purse
                 .see_sentence(sentence, template, standing, said_since_the_roll);

@@ -15,7 +15,7 @@ use crate::check::dice_tests::DiceTests;
 use crate::check::explain::{Explained, MAX_SENTENCES};
 use crate::check::fault::Fault;
 use crate::check::histogram::Row;
-use crate::check::profile::Kind;
+
 use crate::check::report::{Report, Verdict, unreadable};
 use crate::check::series::Series;
 use crate::check::text::Listing;
@@ -385,21 +385,15 @@ impl<'a> KnownReader<'a> {
 
     fn not_found(&self) -> Vec<String> {
         let asked = &self.audit.asked;
-        let mut sought: Vec<&str> = asked
-            .profile
-            .sought()
-            .iter()
-            .map(|sought| sought.0)
-            .collect();
-        match asked.profile.kind {
-            Kind::Sticking if self.prescribed != Some(Prescribed::Log) => {
-                sought.push("final scores")
-            }
-            Kind::Staked { .. } => sought.push("win and lose lines"),
-            _ => {}
+        let mut sought: Vec<&str> = asked.kind.sought().iter().map(|sought| sought.0).collect();
+        if asked.kind.dice_stick() && self.prescribed != Some(Prescribed::Log) {
+            sought.push("final scores");
+        }
+        if asked.kind.is_for_money() {
+            sought.push("win and lose lines");
         }
         sought.retain(|kind| !self.referee.found.contains(kind));
-        if asked.profile.has_histogram() && self.dice.streams.compared == 0 {
+        if asked.kind.has_histogram() && self.dice.streams.compared == 0 {
             sought.push("histogram counts");
         }
         sought.into_iter().map(str::to_owned).collect()

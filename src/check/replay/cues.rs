@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::standing::GameModel;
 use crate::check::layout::Layout;
-use crate::check::profile::BUST_FACE;
+
 use crate::check::text::templates::{Sentence, TemplateId};
 use crate::check::text::tokens::Cell;
 
@@ -27,21 +27,41 @@ pub struct Cue {
 /// One for each sentence.
 pub fn turn_cues(sentences: &[Sentence], layout: &Layout, model: &GameModel) -> Vec<Cue> {
     let mut cues = vec![Cue::default(); sentences.len()];
-    if model.profile.goal().is_some() {
-        let has_dice = |&at: &usize| layout.sources.contains_key(&sentences[at].template);
-        let with_dice: Vec<usize> = (0..sentences.len()).filter(has_dice).collect();
-        mark_usual_lead_ups(sentences, &with_dice, layout, &mut cues);
-        mark_ends_of_turns(sentences, &with_dice, layout, &mut cues);
-        mark_changes_of_voice(sentences, &with_dice, layout, &mut cues);
+    if let Some(face) = model.bust_face() {
+        let mut rolls = Rolls {
+            sentences,
+            with_dice: Vec::new(),
+            is_a_bust: Vec::new(),
+        };
+        for (at, sentence) in sentences.iter().enumerate() {
+            if let Some(source) = layout.sources.get(&sentence.template) {
+                rolls.with_dice.push(at);
+                rolls
+                    .is_a_bust
+                    .push(source.dice(sentence).last() == Some(&Cell::Number(face)));
+            }
+        }
+        mark_usual_lead_ups(&rolls, &mut cues);
+        mark_ends_of_turns(&rolls, &mut cues);
+        mark_changes_of_voice(&rolls, &mut cues);
     }
     cues
 }
 
+struct Rolls<'a> {
+    sentences: &'a [Sentence],
+    /// By roll: its sentence, and whether it loses the turn.
+    with_dice: Vec<usize>,
+    is_a_bust: Vec<bool>,
+}
+
 /// Dice that are led up to as they are roll after roll do not follow a hold, least of all if a bust looks different.
 fn mark_usual_lead_ups(
-    sentences: &[Sentence],
-    with_dice: &[usize],
-    layout: &Layout,
+    Rolls {
+        sentences,
+        with_dice,
+        is_a_bust,
+    }: &Rolls<'_>,
     cues: &mut [Cue],
 ) {
     let mut lead_ups: FxHashMap<Vec<TemplateId>, Vec<usize>> = FxHashMap::default();
@@ -53,7 +73,7 @@ fn mark_usual_lead_ups(
             lead_ups.entry(templates.collect()).or_default().push(roll);
         }
     }
-    let follows_a_bust = |roll: usize| is_a_bust(&sentences[with_dice[roll - 1]], layout);
+    let follows_a_bust = |roll: usize| is_a_bust[roll - 1];
     let busts = (1..with_dice.len())
         .filter(|&roll| follows_a_bust(roll))
         .count();
@@ -84,10 +104,6 @@ fn mark_usual_lead_ups(
     }
 }
 
-fn is_a_bust(sentence: &Sentence, layout: &Layout) -> bool {
-    layout.sources[&sentence.template].dice(sentence).last() == Some(&Cell::Number(BUST_FACE))
-}
-
 /// Where a template has come between two rolls.
 #[derive(Default)]
 struct Gaps {
@@ -98,14 +114,16 @@ struct Gaps {
 
 /// A bust surely ends a turn. So does whatever follows one, unless it comes roll after roll, as a prompt does.
 fn mark_ends_of_turns(
-    sentences: &[Sentence],
-    with_dice: &[usize],
-    layout: &Layout,
+    Rolls {
+        sentences,
+        with_dice,
+        is_a_bust,
+    }: &Rolls<'_>,
     cues: &mut [Cue],
 ) {
     let mut by_template: FxHashMap<TemplateId, Gaps> = FxHashMap::default();
     for (roll, pair) in (1..).zip(with_dice.windows(2)) {
-        let is_after_a_bust = is_a_bust(&sentences[pair[0]], layout);
+        let is_after_a_bust = is_a_bust[roll - 1];
         for sentence in &sentences[pair[0] + 1..pair[1]] {
             let gaps = by_template.entry(sentence.template).or_default();
             gaps.follows_a_bust |= is_after_a_bust;
@@ -126,14 +144,19 @@ fn mark_ends_of_turns(
 
 /// A wording that mostly follows itself, as "I rolled" and "You rolled" do, is one player's own.
 fn mark_changes_of_voice(
-    sentences: &[Sentence],
-    with_dice: &[usize],
-    layout: &Layout,
+    Rolls {
+        sentences,
+        with_dice,
+        is_a_bust,
+    }: &Rolls<'_>,
     cues: &mut [Cue],
 ) {
     let template = |at: usize| sentences[at].template;
-    let is_no_bust = |pair: &&[usize]| !is_a_bust(&sentences[pair[0]], layout);
-    let pairs: Vec<&[usize]> = with_dice.windows(2).filter(is_no_bust).collect();
+    let pairs = with_dice.windows(2).zip(is_a_bust);
+    let pairs: Vec<&[usize]> = pairs
+        .filter(|(_, is_a_bust)| !**is_a_bust)
+        .map(|(pair, _)| pair)
+        .collect();
     let mut leads: FxHashMap<TemplateId, i64> = FxHashMap::default();
     for pair in &pairs {
         *leads.entry(template(pair[0])).or_default() += if template(pair[0]) == template(pair[1]) {

@@ -94,7 +94,7 @@ impl Standing {
             Pot | PotAsItWas | PotWithBust => of(table.pot + roll.banked).or(roll.banked > 0, 0),
             PotLost => of(roll.pot_before),
             Banked => known(next_is_new.then_some(roll.banked)),
-            Takings if model.profile.is_staked() => {
+            Takings if model.kind.is_for_money() => {
                 of(totals.seats[0][0].saturating_add(self.in_hand())).or(true, totals.seats[0][0])
             }
             Takings => self.seat_total(1, 0, model),
@@ -129,7 +129,7 @@ impl Standing {
         if seat != self.seat(of) {
             return Expected::of(banked);
         }
-        let is_race = model.profile.goal().is_some();
+        let is_race = model.goal().is_some();
         Expected::of(banked)
             .or(self.in_hand() != 0, banked.saturating_add(self.in_hand()))
             .or(is_race && self.roll.banked > 0, banked - self.roll.banked)

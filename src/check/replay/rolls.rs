@@ -4,7 +4,7 @@ use super::shown::Shown;
 use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
-use crate::check::profile::{BUST_FACE, Kind};
+
 use crate::check::text::tokens::Cell;
 use crate::rules::Die;
 use crate::support::error::Result;
@@ -68,7 +68,7 @@ impl Roller<'_> {
             .all(|cell| cell.number().is_none_or(|face| face == 0));
         if from.table.is_over
             && is_all_stuck
-            && self.model.profile.kind == Kind::Sticking
+            && self.model.kind.dice_stick()
             && from.spare.is_empty()
         {
             return Ok(vec![Way::without_a_roll(from.clone(), None)]);
@@ -89,15 +89,12 @@ impl Roller<'_> {
     /// What may have happened unseen since the last roll.
     fn starts(&self, from: &Standing) -> Vec<(Standing, f64)> {
         let mut starts = vec![(from.clone(), 0.0)];
-        if self.form == Form::Interleaved && from.spare.is_empty() && from.has_begun() {
-            starts[0].0.change_tables();
-        }
-        let Some(goal) = self.model.profile.goal().filter(|_| from.has_begun()) else {
+        let (Some(goal), true) = (self.model.goal(), from.has_begun()) else {
             return starts;
         };
         // A lone bust and then a skipped turn would hide a pot that was kept in spite of that bust.
         let is_lone_bust = from.table.rolls == 1 && from.roll.banked == 0 && !from.roll.is_guessed;
-        let hides_busts = self.form == Form::BadFaceHidden;
+        let hides_busts = self.form == Form::BustHidden;
         if from.ends_round() && !is_lone_bust {
             let mut skipped = from.clone();
             skipped.rounds_begun += 1;
@@ -145,9 +142,6 @@ impl Roller<'_> {
         }
         let mut cells = cells.to_vec();
         if source.piecemeal {
-            let is_a_face = cells[0]
-                .number()
-                .is_none_or(|face| die.rank_of_side(face).is_some());
             standing.spare.append(&mut cells);
             let shown = if self.form == Form::StuckShownAgain {
                 self.model.dice
@@ -155,14 +149,15 @@ impl Roller<'_> {
                 count
             };
             if standing.spare.len() < shown {
-                let fault = standing
-                    .spare
-                    .last()
-                    .and_then(|cell| cell.number())
-                    .filter(|_| !is_a_face);
-                let fault = fault
-                    .filter(|_| self.form != Form::StuckShownAgain)
-                    .map(|face| no_such_face(face, &die));
+                let fault = match standing.spare.last() {
+                    Some(&Cell::Number(face))
+                        if die.rank_of_side(face).is_none()
+                            && self.form != Form::StuckShownAgain =>
+                    {
+                        Some(no_such_face(face, &die))
+                    }
+                    _ => None,
+                };
                 return Ok(vec![Way::without_a_roll(standing, fault)]);
             }
             cells = std::mem::take(&mut standing.spare);
@@ -173,17 +168,14 @@ impl Roller<'_> {
             };
             return self.recover(standing, &cells, Some(fault));
         }
-        let (faces, is_guessed) = self.shown().live_faces(&standing, &cells, count);
+        let faces = self.shown().live_faces(&standing, &cells, count);
         match self
             .shown()
             .misfit(&standing, &cells, source, faces.len(), count)
         {
             None if !standing.is_lost => {
-                let mut ways = self.give_faces(standing, faces, is_guessed, &die)?;
-                if self.form == Form::BadFaceHidden
-                    && self.model.profile.goal().is_some()
-                    && !source.shows_busts
-                {
+                let mut ways = self.give_faces(standing, faces, false, &die)?;
+                if self.form == Form::BustHidden && !source.shows_busts {
                     ways.extend(self.hidden_bust(&ways)?);
                 }
                 Ok(ways)
@@ -199,7 +191,7 @@ impl Roller<'_> {
         cells: &[Cell],
         fault: Option<Fault>,
     ) -> Result<Vec<Way>> {
-        let fault = fault.filter(|_| !standing.is_lost);
+        let fault = if standing.is_lost { None } else { fault };
         let faces: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
         if faces.len() != self.model.dice {
             standing.is_lost = true;
@@ -241,7 +233,7 @@ impl Roller<'_> {
         }
         standing.is_lost = false;
         let mut ways = Vec::new();
-        for mut standing in standing.rolled(faces, &self.model.profile)? {
+        for mut standing in standing.rolled(faces, &*self.model.kind)? {
             (standing.roll.total, standing.roll.is_guessed) =
                 (total, is_guessed || fault.is_some());
             let cost = LATER_OPTION * standing.roll.later_options as f64;
@@ -257,13 +249,14 @@ impl Roller<'_> {
 
     /// The player rolled once more, and lost the turn to a face that is not shown.
     fn hidden_bust(&self, ways: &[Way]) -> Result<Option<Way>> {
-        let Some(way) = ways.iter().find(|way| !way.standing.ends_round()) else {
+        let going_on = ways.iter().find(|way| !way.standing.ends_round());
+        let Some((way, face)) = going_on.zip(self.model.bust_face()) else {
             return Ok(None);
         };
         let bust = way
             .standing
             .clone()
-            .rolled(vec![BUST_FACE], &self.model.profile)?
+            .rolled(vec![face], &*self.model.kind)?
             .pop();
         Ok(bust.map(|mut standing| {
             standing.roll.is_guessed = true;
@@ -297,7 +290,7 @@ impl Roller<'_> {
             falls = longer.take(MAX_FALLS).collect();
         }
         falls.retain(|fall| fall.iter().copied().fold(0, i64::saturating_add) == total);
-        if self.model.profile.is_staked() {
+        if self.model.kind.rolls_a_total() {
             falls.truncate(1);
         }
         let mut ways = Vec::new();
@@ -312,24 +305,6 @@ impl Roller<'_> {
             ways.push(Way::without_a_roll(standing.clone(), Some(fault)));
         }
         Ok(ways)
-    }
-}
-
-impl Standing {
-    /// Hands the dice to the other of two players, unless their game is over and this one is not.
-    fn change_tables(&mut self) {
-        let own = Box::new((self.table.clone(), self.round));
-        match self.waiting.take() {
-            Some(other) if !other.0.is_over => {
-                (self.table, self.round) = *other;
-                self.waiting = Some(own);
-            }
-            Some(other) => self.waiting = Some(other).filter(|_| !self.table.is_over),
-            None => {
-                self.table.is_over = true;
-                self.waiting = Some(own);
-            }
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::standing::{GameModel, Standing};
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
-use crate::check::profile::Kind;
+
 use crate::check::text::tokens::Cell;
 use crate::support::words::counted;
 
@@ -13,13 +13,8 @@ pub struct Shown<'a> {
 }
 
 impl Shown<'_> {
-    /// The dice that were just rolled, and whether any of them is a guess.
-    pub(super) fn live_faces(
-        &self,
-        standing: &Standing,
-        cells: &[Cell],
-        count: usize,
-    ) -> (Vec<i64>, bool) {
+    /// The dice that were just rolled.
+    pub(super) fn live_faces(&self, standing: &Standing, cells: &[Cell], count: usize) -> Vec<i64> {
         let mut faces: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
         if let ([run_together], true) = (&faces[..], count > 1 && self.model.die.sides().len() < 10)
         {
@@ -31,35 +26,25 @@ impl Shown<'_> {
         }
         let columns = &standing.table.columns.dice;
         let was_stuck = |place: usize| columns.get(place).is_some_and(|die| die.stuck);
-        match self.form {
-            Form::StuckShownAgain if faces.len() == self.model.dice => {
-                let mut places: Vec<usize> = (0..columns.len())
-                    .filter(|&place| was_stuck(place))
-                    .collect();
-                let shows = |face: i64, place: usize| {
-                    face == 0 || columns[place].face.number() == Some(face)
-                };
-                if places.iter().all(|&place| shows(faces[place], place)) {
-                    places
-                        .drain(..)
-                        .rev()
-                        .for_each(|place| _ = faces.remove(place));
-                }
-                for place in places {
-                    if let Some(found) = faces.iter().position(|&face| shows(face, place)) {
-                        faces.remove(found);
-                    }
+        if self.form == Form::StuckShownAgain && faces.len() == self.model.dice {
+            let mut places: Vec<usize> = (0..columns.len())
+                .filter(|&place| was_stuck(place))
+                .collect();
+            let shows =
+                |face: i64, place: usize| face == 0 || columns[place].face.number() == Some(face);
+            if places.iter().all(|&place| shows(faces[place], place)) {
+                places
+                    .drain(..)
+                    .rev()
+                    .for_each(|place| _ = faces.remove(place));
+            }
+            for place in places {
+                if let Some(found) = faces.iter().position(|&face| shows(face, place)) {
+                    faces.remove(found);
                 }
             }
-            Form::BadFaceHidden
-                if faces.len() < count && self.model.profile.kind == Kind::Sticking =>
-            {
-                faces.resize(count, self.model.sticking.first().copied().unwrap_or(0));
-                return (faces, true);
-            }
-            _ => {}
         }
-        (faces, false)
+        faces
     }
 
     /// What is wrong with the number of dice, or with which of them are shown as stuck.
@@ -71,36 +56,22 @@ impl Shown<'_> {
         rolled: usize,
         count: usize,
     ) -> Option<Fault> {
-        let shows_a_sticking_face = cells
-            .iter()
-            .filter_map(|cell| cell.number())
-            .any(|face| self.model.sticking.contains(&face));
-        if self.form == Form::BadFaceHidden && shows_a_sticking_face {
-            return Some(Fault {
-                is_doubtful: true,
-                ..Fault::new("a sticking face is shown, where elsewhere it is not")
-            });
-        }
         let columns = &standing.table.columns.dice;
-        let is_a_row =
-            self.form != Form::BadFaceHidden && cells.len() == self.model.dice && source.has_blanks;
-        let misplaced = cells
-            .iter()
-            .enumerate()
-            .filter(|_| is_a_row)
-            .find_map(|(place, cell)| {
-                let number = place + 1;
-                match (cell, columns.get(place).filter(|die| die.stuck)) {
-                    (Cell::Number(face), Some(die)) => Some(format!(
-                        "die {number} shows {face}, but should say Stuck: it stuck on a {}",
-                        die.face
-                    )),
-                    (Cell::Blank, None) => Some(format!(
-                        "die {number} says Stuck, but should show a face: it is still in play"
-                    )),
-                    _ => None,
-                }
-            });
+        let is_a_row = cells.len() == self.model.dice && source.has_blanks;
+        let misplaced = cells.iter().enumerate().find_map(|(place, cell)| {
+            let number = place + 1;
+            match (cell, columns.get(place).filter(|die| die.stuck)) {
+                _ if !is_a_row => None,
+                (Cell::Number(face), Some(die)) => Some(format!(
+                    "die {number} shows {face}, but should say Stuck: it stuck on a {}",
+                    die.face
+                )),
+                (Cell::Blank, None) => Some(format!(
+                    "die {number} says Stuck, but should show a face: it is still in play"
+                )),
+                _ => None,
+            }
+        });
         // Some programs move the stuck dice to one end.
         let is_sorted = cells
             .chunk_by(|a, b| a.number().is_some() == b.number().is_some())

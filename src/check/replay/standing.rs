@@ -1,7 +1,7 @@
 //! All that the rules say about a transcript so far.
 
-use crate::check::profile::{Kind, POT_FIELD, Profile};
-use crate::check::quantity::MAX_SEATS;
+use crate::check::kinds::{GameKind, kind_of};
+use crate::check::quantity::{MAX_SEATS, Quantity};
 use crate::check::text::tokens::Cell;
 use crate::play::columns::Columns;
 use crate::play::{Next, Play};
@@ -10,17 +10,16 @@ use crate::support::error::{Error, Result};
 
 /// How many ways of choosing are followed between one roll and the next.
 const MAX_WAYS: usize = 200;
-/// A race is replayed to this goal, and its end is judged apart, since programs end it in several fair ways.
-const FAR_GOAL: &str = "1000000";
 
 /// Rules that a transcript may be following.
 pub struct GameModel {
     pub game: Game,
-    pub profile: Profile,
+    pub kind: Box<dyn GameKind>,
+    pub quantities: Vec<Quantity>,
     /// The game's first roll.
     pub dice: usize,
     pub die: Die,
-    pub sticking: Vec<i64>,
+
     /// Each way that a game can stand before that roll.
     openings: Vec<Table>,
 }
@@ -30,14 +29,20 @@ impl GameModel {
         self.die.distinct().last().map_or(0, |face| face.value)
     }
 
+    /// Of a race.
+    pub fn goal(&self) -> Option<i64> {
+        Some(self.kind.race()?.goal)
+    }
+
+    pub fn bust_face(&self) -> Option<i64> {
+        Some(self.kind.race()?.facts.bust_face)
+    }
+
     pub fn new(game: &Game) -> Result<Self> {
-        let profile = Profile::of(game);
-        let played = match profile.kind {
-            Kind::Race { .. } => game
-                .with_options([("target", FAR_GOAL)])
-                .unwrap_or_else(|_| game.clone()),
-            _ => game.clone(),
-        };
+        let kind = kind_of(game);
+        let played = kind
+            .race()
+            .map_or_else(|| game.clone(), |race| race.without_end(game));
         let table = Table {
             play: Play::new(&played),
             columns: Columns::default(),
@@ -48,7 +53,7 @@ impl GameModel {
             pot: 0,
             is_over: false,
         };
-        let ways = Standing::at(table).settle(&profile)?;
+        let ways = Standing::at(table).settle(&*kind)?;
         let openings: Vec<Table> = ways
             .into_iter()
             .map(|way| way.table)
@@ -56,16 +61,10 @@ impl GameModel {
             .collect();
         let no_dice = || Error::input(format!("{} rolls no dice to check", game.name()));
         let (dice, die) = openings.first().ok_or_else(no_dice)?.play.wanted()?;
-        let sticking = game
-            .options
-            .set_of("stuck")
-            .ok()
-            .filter(|_| profile.kind == Kind::Sticking)
-            .unwrap_or_default();
         Ok(Self {
-            sticking,
             game: game.clone(),
-            profile,
+            quantities: kind.quantities(),
+            kind,
             dice,
             die: die.clone(),
             openings,
@@ -134,8 +133,7 @@ pub struct Totals {
 #[derive(Clone)]
 pub struct Standing {
     pub table: Table,
-    /// The other player's game, when two go on at once, with its round.
-    pub waiting: Option<Box<(Table, u64)>>,
+
     pub roll: Roll,
     /// The last roll's *round*, counting from 0: its game, or its turn in a race.
     pub round: u64,
@@ -154,7 +152,7 @@ impl Standing {
     fn at(table: Table) -> Self {
         Self {
             table,
-            waiting: None,
+
             roll: Roll::default(),
             round: 0,
             rounds_begun: 0,
@@ -229,7 +227,7 @@ impl Standing {
     }
 
     /// Gives the rules a roll, and returns each way of choosing that could follow it.
-    pub fn rolled(mut self, faces: Vec<i64>, profile: &Profile) -> Result<Vec<Self>> {
+    pub fn rolled(mut self, faces: Vec<i64>, kind: &dyn GameKind) -> Result<Vec<Self>> {
         let die = self.table.play.wanted()?.1.clone();
         self.table
             .play
@@ -247,20 +245,27 @@ impl Standing {
         self.table.score_with_stuck = self.table.score_with_stuck.saturating_add(total);
         self.table.rolls += 1;
         self.totals.rolls += 1;
-        self.settle(profile)
+        self.settle(kind)
     }
 
     /// Runs the rules until they want dice or the game ends, in every way that the player could choose.
-    fn settle(self, profile: &Profile) -> Result<Vec<Self>> {
+    fn settle(self, kind: &dyn GameKind) -> Result<Vec<Self>> {
         let (mut open, mut settled) = (vec![self], Vec::new());
         let mut ways = 0;
         while let Some(mut way) = open.pop() {
-            let options = way.run(profile)?;
+            let options = way.run(kind)?;
             ways += options;
-            for option in (0..options)
-                .rev()
-                .filter(|_| ways <= MAX_WAYS || settled.is_empty() && ways < 100 * MAX_WAYS)
+            if options > 0
+                && ways
+                    > if settled.is_empty() {
+                        100 * MAX_WAYS
+                    } else {
+                        MAX_WAYS
+                    }
             {
+                continue;
+            }
+            for option in (0..options).rev() {
                 let mut chosen = way.clone();
                 chosen.table.play.choose(option)?;
                 chosen.roll.has_choice = true;
@@ -275,20 +280,21 @@ impl Standing {
     }
 
     /// Follows the rules to their next request. Returns how many options that has, if it is a choice.
-    fn run(&mut self, profile: &Profile) -> Result<usize> {
+    fn run(&mut self, kind: &dyn GameKind) -> Result<usize> {
         let options = loop {
             match self.table.play.advance()? {
-                Next::Event(event) => self.follow(&event, profile),
+                Next::Event(event) => self.follow(&event, kind),
                 Next::Choose(options) => break options.len(),
                 _ => break 0,
             }
         };
-        if matches!(profile.kind, Kind::Race { .. } | Kind::Other) {
+        // The state of the other kinds is all in their events.
+        if !kind.dice_stick() && !kind.is_for_money() {
             let state = self.table.play.state.describe();
-            if let (Some((_, Value::Number(pot))), Some(_)) = (
-                state.iter().find(|field| field.0 == POT_FIELD),
-                profile.goal(),
-            ) {
+            if let Some(race) = kind.race()
+                && let Some((_, Value::Number(pot))) =
+                    state.iter().find(|field| field.0 == race.facts.pot_key)
+            {
                 self.table.pot = *pot;
             }
             self.roll.fields[1] = state.iter().map(|field| field.1.number()).collect();
@@ -299,8 +305,8 @@ impl Standing {
         Ok(options)
     }
 
-    fn follow(&mut self, event: &Event, profile: &Profile) {
-        if profile.kind == Kind::Sticking {
+    fn follow(&mut self, event: &Event, kind: &dyn GameKind) {
+        if kind.dice_stick() {
             self.table.columns.follow(event);
         }
         match *event {
@@ -322,7 +328,7 @@ impl Standing {
                 };
                 *sum = sum.saturating_add(points.saturating_abs());
             }
-            Event::Passed if profile.goal().is_some() => {
+            Event::Passed if kind.race().is_some() => {
                 self.roll.passes = true;
                 self.roll.banked = if self.roll.later_options > 0 {
                     self.table.pot

@@ -42,6 +42,12 @@ pub struct Sentence {
     pub is_rerun: bool,
 }
 
+impl Sentence {
+    pub fn numbers(&self) -> impl Iterator<Item = i64> {
+        self.slots.iter().flatten().filter_map(|cell| cell.number())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part<Word = String> {
     Word(Word),
