@@ -17,7 +17,8 @@ const TOLERANCE: f64 = 1e-9;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Figure {
     value: f64,
-    exact: Option<String>,
+    /// The fraction, and how it is written.
+    exact: Option<(RBig, String)>,
     error: f64,
     is_proven: bool,
 }
@@ -25,7 +26,7 @@ pub struct Figure {
 impl Figure {
     pub(crate) fn new(number: &Number) -> Self {
         let exact = if let Number::Exact(fraction) = number {
-            Some(fraction.to_string())
+            Some((fraction.clone(), fraction.to_string()))
         } else {
             None
         };
@@ -75,15 +76,14 @@ impl Figure {
 
     /// Of a variance. It is exact where that is the square of a fraction.
     pub(crate) fn square_root(&self) -> Self {
-        let fraction = self.exact().and_then(|exact| exact.parse::<RBig>().ok());
-        let root = |square: RBig| {
+        let root = |square: &RBig| {
             let root = RBig::from_parts(
                 square.numerator().unsigned_abs().sqrt().into(),
                 square.denominator().sqrt(),
             );
-            (&root * &root == square).then_some(root)
+            (&root * &root == *square).then_some(root)
         };
-        if let Some(root) = fraction.and_then(root) {
+        if let Some(root) = self.fraction().and_then(root) {
             return Self::new(&Number::Exact(root));
         }
         let value = self.value.max(0.0).sqrt();
@@ -121,7 +121,11 @@ impl Figure {
 
     /// A fraction in lowest terms or a whole number, where that was affordable.
     pub fn exact(&self) -> Option<&str> {
-        self.exact.as_deref()
+        Some(&self.exact.as_ref()?.1)
+    }
+
+    pub(crate) fn fraction(&self) -> Option<&RBig> {
+        Some(&self.exact.as_ref()?.0)
     }
 
     /// How far the value can be from the truth. It is zero when there is an exact fraction.

@@ -1,6 +1,7 @@
 //! What is wrong with a line.
 
 use super::text::templates::Place;
+use crate::support::words::with_likely_cause;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -49,10 +50,7 @@ impl Fault {
     }
 
     pub fn in_full(&self) -> String {
-        match &self.cause {
-            Some(cause) => format!("{}. Likely cause: {cause}", self.message),
-            None => self.message.clone(),
-        }
+        with_likely_cause(&self.message, self.cause.as_deref())
     }
 }
 

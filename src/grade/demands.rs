@@ -210,11 +210,14 @@ impl Demands<'_, '_> {
                 ),
                 sample.run.through(sample.at),
             ),
-            (_, Some((slip, sample)), _) => fail(&slip.message, sample.run.through(sample.at)),
-            (.., Some(sample)) => fail(
-                format!("{} is never shown: no figure follows it", role.in_words()),
-                sample.run.through(sample.at),
-            ),
+            (_, Some((slip, sample)), _) => fail(slip.in_full(), sample.run.through(sample.at)),
+            (.., Some(sample)) => Mark {
+                is_for_want_of_evidence: true,
+                ..fail(
+                    format!("{} is never shown: no figure follows it", role.in_words()),
+                    sample.run.through(sample.at),
+                )
+            },
             (.., None) => Mark::untested("no game got far enough to show this"),
         }
     }

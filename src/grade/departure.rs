@@ -3,6 +3,7 @@
 use super::quantities::Role;
 use super::run::{Run, Scene};
 use super::steps::{Rule, Step};
+use crate::support::words::with_likely_cause;
 
 #[derive(Clone)]
 pub struct Departure {
@@ -11,8 +12,22 @@ pub struct Departure {
     /// What the figure that is wrong stands for, if that is the matter.
     pub figure: Option<Role>,
     pub message: String,
+    pub cause: Option<String>,
     /// Otherwise it is for a person to judge.
     pub is_sure: bool,
+}
+
+impl Departure {
+    pub fn because(self, cause: impl Into<String>) -> Self {
+        Self {
+            cause: Some(cause.into()),
+            ..self
+        }
+    }
+
+    pub fn in_full(&self) -> String {
+        with_likely_cause(&self.message, self.cause.as_deref())
+    }
 }
 
 /// A scene from before its run's first departure.
@@ -43,6 +58,7 @@ impl<'a> Observation<'a> {
             scene: self.at,
             figure: None,
             message,
+            cause: None,
             is_sure: true,
         }
     }

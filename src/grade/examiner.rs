@@ -290,32 +290,21 @@ impl Examiner {
     pub fn failure(&self, departure: &Departure, lab: &Lab<'_>) -> Mark {
         let run = &self.runs[departure.run];
         let is_stale = run.step(departure.scene).game > 0 && departure.figure.is_none();
-        let message = match (departure.is_sure, is_stale) {
-            (true, true) => format!(
-                "in a later game, {}. Likely cause: something from the game before is not reset",
-                departure
-                    .message
-                    .split(". Likely")
-                    .next()
-                    .unwrap_or_default()
-            ),
-            (true, false)
-                if departure.figure.is_some()
-                    && self.rule_of(departure) == Some(Rule::TurnLost)
-                    && !departure.message.contains("Likely") =>
-            {
-                format!(
-                    "{}. Likely cause: the points of a lost turn are kept",
-                    departure.message
-                )
-            }
-            (true, false) => departure.message.clone(),
-            (false, _) => format!("{}; see whether that is a fault", departure.message),
-        };
+        let mut told = departure.clone();
+        if departure.is_sure && is_stale {
+            told.message = format!("in a later game, {}", told.message);
+            told = told.because("something from the game before is not reset");
+        } else if departure.is_sure
+            && departure.figure.is_some()
+            && departure.cause.is_none()
+            && self.rule_of(departure) == Some(Rule::TurnLost)
+        {
+            told = told.because("the points of a lost turn are kept");
+        }
         let mark = if departure.is_sure {
-            Mark::fail(message)
+            Mark::fail(told.in_full())
         } else {
-            Mark::untested(message)
+            Mark::untested(format!("{}; see whether that is a fault", told.in_full()))
         };
         shown_by(mark, run, run.through(departure.scene), lab.program.build())
     }
@@ -397,5 +386,16 @@ fn miscounted(sample: &Observation<'_>, all: &[Observation<'_>]) -> Option<Depar
         counted(step.faces().len(), "die", "dice"),
         burst.map_or("more".to_owned(), |dice| dice.to_string()),
     );
-    (!is_cut_by_us && burst != Some(step.faces().len())).then(|| before.departs(format!("{} should leave {due} to roll, but it rolled {more}. Likely cause: the test of which faces stick", before.step().in_words())))
+    if is_cut_by_us || burst == Some(step.faces().len()) {
+        return None;
+    }
+    let message = format!(
+        "{} should leave {due} to roll, but it rolled {more}",
+        before.step().in_words()
+    );
+    Some(
+        before
+            .departs(message)
+            .because("the test of which faces stick"),
+    )
 }

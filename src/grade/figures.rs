@@ -432,7 +432,7 @@ impl Figures {
             if !is_excused && done.insert(sample.run_number) {
                 let departure = Departure {
                     figure: Some(role),
-                    ..sample.departs(describe(showing, due, quantity))
+                    ..wrong_figure(showing, due, quantity)
                 };
                 match role {
                     Role::RollNumber | Role::StuckCount if is_named => self.slips.push(departure),
@@ -450,7 +450,7 @@ impl Figures {
     }
 }
 
-fn describe(showing: &Showing<'_>, due: &Due, quantity: usize) -> String {
+fn wrong_figure(showing: &Showing<'_>, due: &Due, quantity: usize) -> Departure {
     let (sample, role) = (&showing.sample, due.roles[quantity]);
     let (step, right) = (sample.step(), due.at(sample, quantity));
     let number = showing
@@ -494,33 +494,37 @@ fn describe(showing: &Showing<'_>, due: &Due, quantity: usize) -> String {
     } else {
         0
     };
+    let message = format!(
+        "after {}, “{quote}” shows {shown}. {} should be {right}{working}",
+        step.in_words(),
+        crate::support::words::capitalised(role.in_words())
+    );
+    let departure = sample.departs(message);
     let cause = match was {
-        _ if matches!(role, Role::RollNumber | Role::StuckCount | Role::DiceTotal) => "",
+        _ if matches!(role, Role::RollNumber | Role::StuckCount | Role::DiceTotal) => {
+            return departure;
+        }
         _ if stuck > 0 && (excess == stuck || excess == step.total()) => {
-            ". Likely cause: dice that stick were scored, as with || where && is meant"
+            "dice that stick were scored, as with || where && is meant"
         }
         _ if stuck > 0 && excess == step.total() - stuck => {
-            ". Likely cause: the other dice were scored, though one stuck"
+            "the other dice were scored, though one stuck"
         }
-        Some(was) if shown == was => ". Likely cause: nothing changes it for such a roll",
+        Some(was) if shown == was => "nothing changes it for such a roll",
         Some(was) if shown == right.saturating_sub(was) => {
-            ". Likely cause: it is replaced and not added to, as with = for +="
+            "it is replaced and not added to, as with = for +="
         }
         Some(was) if shown.saturating_sub(was) == was.saturating_sub(right) => {
-            ". Likely cause: it moves the wrong way"
+            "it moves the wrong way"
         }
         None if role == Role::State
             && step.before.contains(&shown)
             && step.passes
             && !step.is_a_roll() =>
         {
-            ". Likely cause: the turn is not added to the total, or replaces it"
+            "the turn is not added to the total, or replaces it"
         }
-        _ => "",
+        _ => return departure,
     };
-    format!(
-        "after {}, “{quote}” shows {shown}. {} should be {right}{working}{cause}",
-        step.in_words(),
-        crate::support::words::capitalised(role.in_words())
-    )
+    departure.because(cause)
 }

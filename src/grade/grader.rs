@@ -455,10 +455,10 @@ impl Grader {
                 departure.figure,
                 Some(Role::Score | Role::Points | Role::Money | Role::Wins | Role::Losses)
             );
-            let Some(check) = scoreboard
-                .filter(|_| is_about_money)
-                .or(examiner.rule_of(departure).map(Check::Rule))
-            else {
+            let Some(check) = (match scoreboard {
+                Some(check) if is_about_money => Some(check),
+                _ => examiner.rule_of(departure).map(Check::Rule),
+            }) else {
                 continue;
             };
             let same_complaint = |other: &Departure| {
@@ -540,12 +540,12 @@ impl Grader {
                 matches!(check, Check::Demand(Demand::FinalScore | Demand::StuckDice));
             let lacks_evidence = mark.outcome == Outcome::Untested
                 || has_departed
-                    && (mark.message.contains("no figure follows")
-                        || rests_on_the_rules && !mark.has_passed());
-            findings.settled.push((
-                check,
-                failure.filter(|_| lacks_evidence).map_or(mark, blocked_by),
-            ));
+                    && (mark.is_for_want_of_evidence || rests_on_the_rules && !mark.has_passed());
+            let mark = match failure {
+                Some(failure) if lacks_evidence => blocked_by(failure),
+                _ => mark,
+            };
+            findings.settled.push((check, mark));
         }
         Ok(())
     }

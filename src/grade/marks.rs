@@ -101,6 +101,8 @@ pub struct Mark {
     /// The faces that show a failure, and how the student can see it too.
     pub dice: Vec<i64>,
     pub replay: Option<String>,
+    /// Whether it fails only because something was never seen, which another fault may explain.
+    pub(super) is_for_want_of_evidence: bool,
 }
 
 impl Mark {
@@ -114,6 +116,7 @@ impl Mark {
             lines: Vec::new(),
             dice: Vec::new(),
             replay: None,
+            is_for_want_of_evidence: false,
         }
     }
 

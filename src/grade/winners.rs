@@ -89,8 +89,8 @@ pub fn judge(
         && winner.ends_with(|c: char| c.is_ascii_digit())
         && names.iter().any(|name| name.len() == 1)
     {
-        return wrong(
-            "no player has had that number. Likely cause: seats are counted from 0 there",
+        return Some(
+            wrong("no player has had that number")?.because("seats are counted from 0 there"),
         );
     }
     let other_winner = endings

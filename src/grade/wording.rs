@@ -161,14 +161,13 @@ impl<'a> Wording<'a> {
             .values()
             .filter(|other| own.contrasts_with(other));
         if let Some(other) = others.find(|other| self.passes_for(sample, &look, own, other)) {
-            let cause = match (step.rule, step.faces().len()) {
-                (Some(Rule::FirstRollWins | Rule::FirstRollLoses), 2) => format!(
-                    ". Likely cause: the test of the first roll leaves out {}",
-                    step.total()
+            let departure = but(format!("it was treated as {}", other.as_words()))?;
+            return Some(match (step.rule, step.faces().len()) {
+                (Some(Rule::FirstRollWins | Rule::FirstRollLoses), 2) => departure.because(
+                    format!("the test of the first roll leaves out {}", step.total()),
                 ),
-                _ => String::new(),
-            };
-            return but(format!("it was treated as {}{cause}", other.as_words()));
+                _ => departure,
+            });
         }
         // Most examples of a kind may share the fault, so one that gives the result is enough to show what is missing.
         let sentences = &sample.scene().printed.sentences;
@@ -211,7 +210,8 @@ impl<'a> Wording<'a> {
             )));
         }
         if is_unmarked && step.before.len() > 1 {
-            return but("play went on. Likely cause: the test of the goal, as with > where reaching it is enough".to_owned());
+            let cause = "the test of the goal, as with > where reaching it is enough";
+            return Some(but("play went on".to_owned())?.because(cause));
         }
         if is_unmarked && sample.at + 1 == sample.run.scenes.len() {
             return but("it rolled again".to_owned());
@@ -223,7 +223,9 @@ impl<'a> Wording<'a> {
             .run
             .last_answer()
             .is_none_or(|typed| typed.intent != Intent::Hold);
-        but("the other player rolled before the winner was named. Likely cause: the goal is tested only after both have had a turn".to_owned()).filter(|_| is_after_the_hold)
+        let departure = but("the other player rolled before the winner was named".to_owned())?;
+        is_after_the_hold
+            .then(|| departure.because("the goal is tested only after both have had a turn"))
     }
 
     /// Whether it tells of a result, in words that do not come in the midst of games, as "you lose your turn" does.

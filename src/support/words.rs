@@ -48,6 +48,13 @@ pub fn dollars(amount: i64) -> String {
     )
 }
 
+pub fn with_likely_cause(message: &str, cause: Option<&str>) -> String {
+    match cause {
+        Some(cause) => format!("{message}. Likely cause: {cause}"),
+        None => message.to_owned(),
+    }
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     let first = letters.next().into_iter().flat_map(char::to_uppercase);

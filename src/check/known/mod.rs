@@ -3,6 +3,7 @@
 //! Here every line has a fixed meaning, so nothing is inferred and every figure is compared. At the first line that
 //! could be part of the game and is not in such a layout, the file is left to the reader that infers one.
 
+mod fault_log;
 mod picture;
 mod reader;
 mod referee;

@@ -136,15 +136,15 @@ impl<'a> KnownReader<'a> {
             text: Rc::from(excerpt(line)),
         };
         self.alternatives.retain_mut(|(_, alternative)| {
-            alternative.see(&statement, &place).is_ok() && alternative.faults.is_empty()
+            alternative.see(&statement, &place).is_ok() && alternative.log.faults.is_empty()
         });
-        let (rolls, figures) = (self.referee.rolls, self.referee.figures);
+        let (rolls, figures) = (self.referee.log.rolls, self.referee.log.figures);
         self.referee.see(&statement, &place)?;
-        if self.prescribed.is_none() && !self.referee.faults.is_empty() {
+        if self.prescribed.is_none() && !self.referee.log.faults.is_empty() {
             return Err(Refusal::OtherLayout);
         }
-        self.see_the_dice(&statement, &place, self.referee.rolls > rolls);
-        if self.referee.rolls > rolls || self.referee.figures > figures {
+        self.see_the_dice(&statement, &place, self.referee.log.rolls > rolls);
+        if self.referee.log.rolls > rolls || self.referee.log.figures > figures {
             self.last_line_of_play = self.line;
         }
         if self.audit.options.explain && self.explanation.len() < MAX_SENTENCES {
@@ -234,12 +234,12 @@ impl<'a> KnownReader<'a> {
                     count,
                 });
             }
-            Statement::Seed(seed) if self.referee.rolls > 0 || self.seeds.is_empty() => {
+            Statement::Seed(seed) if self.referee.log.rolls > 0 || self.seeds.is_empty() => {
                 self.close_histogram();
                 self.dice.streams.start_again();
                 self.series = Series::default();
                 self.is_a_rerun |=
-                    seed >= 0 && self.seeds.contains(&seed) && self.referee.rolls > 0;
+                    seed >= 0 && self.seeds.contains(&seed) && self.referee.log.rolls > 0;
                 self.seeds.truncate(1000);
                 self.seeds.push(seed);
             }
@@ -261,7 +261,7 @@ impl<'a> KnownReader<'a> {
                 }
             }
         }
-        if !self.referee.faults.is_empty() {
+        if !self.referee.log.faults.is_empty() {
             self.dice.streams.lose_track();
         }
     }
@@ -300,15 +300,16 @@ impl<'a> KnownReader<'a> {
         let (referee, asked) = (&self.referee, &self.audit.asked);
         let has_results = ["scores", "win and lose lines", "amounts of money"]
             .iter()
-            .any(|kind| referee.found.contains(kind));
+            .any(|kind| referee.log.found.contains(kind));
         let is_whole = referee.is_between_games() || referee.has_quit;
-        let has_faults = !referee.faults.is_empty() || !self.dice.faults.is_empty();
+        let has_faults = !referee.log.faults.is_empty() || !self.dice.faults.is_empty();
         if referee.wants_more_faces()
-            || !(has_results || has_faults || referee.has_quit && referee.rolls > 0)
+            || !(has_results || has_faults || referee.has_quit && referee.log.rolls > 0)
         {
             return Ok(None);
         }
         let mut faults: Vec<Fault> = referee
+            .log
             .faults
             .iter()
             .map(|slip| &slip.fault)
@@ -321,13 +322,13 @@ impl<'a> KnownReader<'a> {
             .iter()
             .map(|(name, _)| (*name).to_owned())
             .collect();
-        if referee.faults.is_empty() && asked.game.file.is_none() {
+        if referee.log.faults.is_empty() && asked.game.file.is_none() {
             fits.push(asked.game.name().to_owned());
         }
         fits.sort();
         let mut report = Report {
-            rolls: referee.rolls,
-            figures: referee.figures + self.dice.streams.compared,
+            rolls: referee.log.rolls,
+            figures: referee.log.figures + self.dice.streams.compared,
             fits,
             generators: self.dice.streams.generators(),
             not_found: self.not_found(),
@@ -342,7 +343,8 @@ impl<'a> KnownReader<'a> {
             explanation: std::mem::take(&mut self.explanation),
             ..unreadable("")
         };
-        if let (Some((name, _)), false) = (self.alternatives.first(), referee.faults.is_empty()) {
+        if let (Some((name, _)), false) = (self.alternatives.first(), referee.log.faults.is_empty())
+        {
             let first = faults
                 .swap_remove(0)
                 .because(format!("the file follows the rules of {name}"));
@@ -356,6 +358,7 @@ impl<'a> KnownReader<'a> {
                     .iter()
                     .find(|other| other.line == fault.line && other.has_a_cause);
                 let figure = referee
+                    .log
                     .faults
                     .iter()
                     .find(|own| own.fault.line == fault.line)
@@ -371,7 +374,7 @@ impl<'a> KnownReader<'a> {
             });
             report = accusing(report, &faults);
         } else {
-            let counts = report.what_was_compared(&counted(referee.games, "game", "games"));
+            let counts = report.what_was_compared(&counted(referee.log.games, "game", "games"));
             (report.verdict, report.message) =
                 unless_the_dice_are_suspect(&self.dice, is_whole, counts);
             report.line = (report.verdict == Verdict::Incomplete).then_some(self.last_line_of_play);
@@ -392,7 +395,7 @@ impl<'a> KnownReader<'a> {
         if asked.kind.is_for_money() {
             sought.push("win and lose lines");
         }
-        sought.retain(|kind| !self.referee.found.contains(kind));
+        sought.retain(|kind| !self.referee.log.found.contains(kind));
         if asked.kind.has_histogram() && self.dice.streams.compared == 0 {
             sought.push("histogram counts");
         }

@@ -1,10 +1,10 @@
 //! Plays a game with the dice that a file states, and compares each of its other statements with the rules.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
+use super::fault_log::{FaultLog, Running};
 use super::statement::Statement;
 use crate::check::coverage::Seen;
-use crate::check::fault::Fault;
 use crate::check::text::templates::Place;
 use crate::dice::HISTOGRAM_ROLLS;
 use crate::play::columns::Columns;
@@ -12,8 +12,6 @@ use crate::play::{Next, Play};
 use crate::rules::{Die, Ending, Event, Game, Value};
 use crate::support::error::Error;
 use crate::support::words::{counted, dollars, joined};
-
-const MAX_FAULTS: usize = 20;
 
 /// Why a statement was not taken.
 pub enum Refusal {
@@ -32,13 +30,6 @@ impl From<Error> for Refusal {
 
 type Followed<T = ()> = Result<T, Refusal>;
 
-pub struct Slip {
-    /// What is wrong, and by how much if it is a number. One bug shows many times, with both the same.
-    pub figure: String,
-    off_by: i64,
-    pub fault: Fault,
-}
-
 /// What the rules made of the last roll.
 #[derive(Default)]
 pub struct Roll {
@@ -54,30 +45,9 @@ pub struct Roll {
     is_only_drawn: bool,
 }
 
-/// A figure that builds up. Once it is wrong, a later one that is as far off has only carried the error.
-#[derive(Clone, Copy, Default)]
-struct Running {
-    truth: i64,
-    /// `None` after play was lost track of, until the file states it again.
-    carried: Option<i64>,
-}
-
-impl Running {
-    const ZERO: Self = Self {
-        truth: 0,
-        carried: Some(0),
-    };
-
-    /// What it should have been, if it is wrong.
-    fn compare(&mut self, stated: i64) -> Option<i64> {
-        let off_by = stated.saturating_sub(self.truth);
-        let carried = self.carried.replace(off_by)?;
-        (off_by != 0 && off_by != carried).then(|| self.truth.saturating_add(carried))
-    }
-}
-
 /// The counts and totals of one run of the program.
-struct Ledger {
+#[derive(Default)]
+struct RunTotals {
     games: i64,
     rolls: i64,
     score: Running,
@@ -88,21 +58,6 @@ struct Ledger {
     totals: BTreeMap<String, i64>,
 }
 
-impl Ledger {
-    fn new() -> Self {
-        let zero = Running::ZERO;
-        Self {
-            games: 0,
-            rolls: 0,
-            score: zero,
-            wins: zero,
-            losses: zero,
-            money: zero,
-            totals: BTreeMap::new(),
-        }
-    }
-}
-
 pub struct Referee {
     game: Game,
     play: Play,
@@ -110,7 +65,7 @@ pub struct Referee {
     columns: Columns,
     target: Option<i64>,
     pub roll: Roll,
-    ledger: Ledger,
+    run: RunTotals,
     player: Option<String>,
     /// The words that the rules have said, and that the file has yet to show.
     narration: VecDeque<String>,
@@ -118,18 +73,12 @@ pub struct Referee {
     part_of_a_roll: Vec<Value>,
     /// After a fault that the dice cannot be followed past, until the next game begins.
     is_lost: bool,
-    /// A game that ended with no line to say so. It is the cause of any fault that comes next.
-    unannounced_end: Option<String>,
+
     /// Whether the table has said `Stuck` yet; and whether the log counts its rolls across games, once that shows.
     says_stuck: bool,
     counts_on: Option<bool>,
     pub has_quit: bool,
-    pub faults: Vec<Slip>,
-    /// Counts for the whole file, and the kinds of figure that it has.
-    pub rolls: u64,
-    pub games: u64,
-    pub figures: u64,
-    pub found: BTreeSet<&'static str>,
+    pub log: FaultLog,
 }
 
 impl Referee {
@@ -141,26 +90,22 @@ impl Referee {
             columns: Columns::default(),
             target: None,
             roll: Roll::default(),
-            ledger: Ledger::new(),
+            run: RunTotals::default(),
             player: None,
             narration: VecDeque::new(),
             part_of_a_roll: Vec::new(),
             is_lost: false,
-            unannounced_end: None,
+
             says_stuck: false,
             counts_on: None,
             has_quit: false,
-            faults: Vec::new(),
-            rolls: 0,
-            games: 0,
-            figures: 0,
-            found: BTreeSet::new(),
+            log: FaultLog::default(),
         }
     }
 
     /// What the rules make of the games of this run.
     pub fn money(&self) -> i64 {
-        self.ledger.money.truth
+        self.run.money.truth
     }
 
     pub fn is_between_games(&self) -> bool {
@@ -197,8 +142,8 @@ impl Referee {
 
     /// A line of a scoreboard.
     pub fn see_total(&mut self, name: &str, total: i64) -> Followed {
-        self.figures += 1;
-        agree(self.ledger.totals.get(name).copied().unwrap_or(0) == total)
+        self.log.figures += 1;
+        agree(self.run.totals.get(name).copied().unwrap_or(0) == total)
     }
 
     pub fn see(&mut self, statement: &Statement, place: &Place) -> Followed {
@@ -207,13 +152,13 @@ impl Referee {
             return Ok(());
         }
         match statement {
-            Seed(_) if self.has_quit || self.ledger.rolls == 0 => {
+            Seed(_) if self.has_quit || self.run.rolls == 0 => {
                 (
-                    self.ledger,
+                    self.run,
                     self.waiting,
                     self.has_quit,
-                    self.unannounced_end,
-                ) = (Ledger::new(), Next::Over, false, None);
+                    self.log.unannounced_end,
+                ) = (RunTotals::default(), Next::Over, false, None);
             }
             Heading(_) => self.in_step(self.is_between_games())?,
             Row { dice, score } => self.row(dice, *score, place)?,
@@ -227,14 +172,14 @@ impl Referee {
                 let stuck = self.columns.stuck().filter_map(Value::number).collect();
                 // A program may print its dice with nothing between them.
                 self.in_step(faces.iter().all(|&face| face < 10 || self.is_a_face(face)))?;
-                self.compare(
+                self.log.compare(
                     "the list of stuck dice",
                     sorted(faces.clone()),
                     sorted(stuck),
                     place,
                 );
             }
-            StuckCount(count) => self.compare(
+            StuckCount(count) => self.log.compare(
                 "the number of stuck dice",
                 *count,
                 self.columns.stuck().count() as i64,
@@ -246,8 +191,8 @@ impl Referee {
                 {
                     self.roll(faces, place)?;
                 }
-                self.found.insert("totals");
-                self.compare(
+                self.log.found.insert("totals");
+                self.log.compare(
                     "the total",
                     *total,
                     faces[0].saturating_add(faces[1]),
@@ -257,9 +202,9 @@ impl Referee {
             Target(target) => self.target(*target, place),
             Bonus { total, amount } => {
                 self.roll.has_shown_bonus = true;
-                self.figures += 1;
+                self.log.figures += 1;
                 let paid = |total: i64, amount| format!("{} for a {total}", dollars(amount));
-                self.compare(
+                self.log.compare(
                     "the payment",
                     paid(total.unwrap_or(self.roll.seen.total), *amount),
                     paid(self.roll.seen.total, self.roll.bonus),
@@ -274,7 +219,8 @@ impl Referee {
             HistogramSize(rolls) => {
                 self.has_quit = true;
                 if *rolls != HISTOGRAM_ROLLS as i64 {
-                    self.compare("the number of rolls", *rolls, HISTOGRAM_ROLLS as i64, place);
+                    self.log
+                        .compare("the number of rolls", *rolls, HISTOGRAM_ROLLS as i64, place);
                 }
             }
             Rolled(faces) => self.part_of_a_roll(faces, false, place)?,
@@ -283,8 +229,8 @@ impl Referee {
             Turn(name) => self.player = Some(name.clone()),
             Score(score) => self.score(*score, place),
             Scored { points, score } => {
-                self.figures += 2;
-                self.found.insert("scores");
+                self.log.figures += 2;
+                self.log.found.insert("scores");
                 agree(self.roll.scorings.pop_front() == Some((*points, *score)))?;
             }
             Ended {
@@ -293,8 +239,9 @@ impl Referee {
                 score,
             } => self.ended(*ending, *amount, *score, place),
             SeriesTotal { games, total } => {
-                self.compare("the number of games", *games, self.ledger.games, place);
-                self.running("the total", |ledger| &mut ledger.money, *total, place);
+                self.log
+                    .compare("the number of games", *games, self.run.games, place);
+                self.running("the total", |run| &mut run.money, *total, place);
             }
             Winner(name) => self.winner(name)?,
             Quit | HistogramRow { .. } => self.has_quit = true,
@@ -312,12 +259,12 @@ impl Referee {
             Heading(_) | RollNumber(1) | Record { .. } | Seed(_) | Quit | HistogramSize(_)
         ) {
             (self.is_lost, self.waiting) = (false, Next::Over);
-            let Ledger {
+            let RunTotals {
                 wins,
                 losses,
                 money,
                 ..
-            } = &mut self.ledger;
+            } = &mut self.run;
             [wins, losses, money]
                 .into_iter()
                 .for_each(|figure| figure.carried = None);
@@ -328,76 +275,34 @@ impl Referee {
     /// What does not fit is a sign of another layout, unless a fault has put play out of step.
     fn in_step(&mut self, fits: bool) -> Followed {
         self.is_lost |= !fits;
-        agree(fits || !self.faults.is_empty())
-    }
-
-    /// A slip that repeats an earlier one is left out, and so is the rest of a game that one has upset.
-    fn fault(&mut self, figure: String, off_by: i64, message: String, place: &Place) {
-        let (figure, off_by, message) = match self.unannounced_end.take() {
-            Some(end) => (
-                end.clone(),
-                0,
-                format!("{message}; play had gone on, but {end}"),
-            ),
-            None => (figure, off_by, message),
-        };
-        let is_new = |known: &Slip| {
-            (&known.figure, known.off_by) != (&figure, off_by) && known.fault.round != self.games
-        };
-        if self.faults.len() < MAX_FAULTS && self.faults.iter().all(is_new) {
-            self.faults.push(Slip {
-                figure,
-                off_by,
-                fault: Fault::new(message).at(place, self.games),
-            });
-        }
+        agree(fits || !self.log.faults.is_empty())
     }
 
     fn lose_track(&mut self, message: String, place: &Place) {
-        self.fault(message.clone(), 0, message, place);
+        self.log.add(&message, 0, message.clone(), place);
         self.is_lost = true;
-    }
-
-    fn compare<T: PartialEq + std::fmt::Display>(
-        &mut self,
-        what: &str,
-        stated: T,
-        truth: T,
-        place: &Place,
-    ) {
-        self.figures += 1;
-        if stated != truth {
-            self.fault(
-                what.to_owned(),
-                0,
-                format!("{what} is {stated}, but should be {truth}"),
-                place,
-            );
-        }
     }
 
     fn running(
         &mut self,
         what: &str,
-        figure: fn(&mut Ledger) -> &mut Running,
+        figure: fn(&mut RunTotals) -> &mut Running,
         stated: i64,
         place: &Place,
     ) {
-        self.figures += 1;
-        if let Some(truth) = figure(&mut self.ledger).compare(stated) {
-            let roll = joined(&self.roll.seen.faces, " ");
-            self.fault(
-                what.to_owned(),
-                stated.saturating_sub(truth),
-                format!("{what} is {stated}, but should be {truth} after the roll {roll}"),
-                place,
-            );
-        }
+        self.log.compare_running(
+            what,
+            stated,
+            figure(&mut self.run),
+            &self.roll.seen.faces,
+            place,
+        );
     }
 
     fn begin_game(&mut self) -> Followed {
-        (self.play, self.target, self.ledger.score) = (Play::new(&self.game), None, Running::ZERO);
-        self.games += 1;
+        (self.play, self.target, self.run.score) =
+            (Play::new(&self.game), None, Running::default());
+        self.log.games += 1;
         self.advance()
     }
 
@@ -408,7 +313,7 @@ impl Referee {
                 return Ok(());
             };
             self.columns.follow(event);
-            let (roll, ledger) = (&mut self.roll, &mut self.ledger);
+            let (roll, run) = (&mut self.roll, &mut self.run);
             match *event {
                 Event::Stuck(ref places) => roll.seen.newly_stuck = places.len(),
                 Event::Target(target) => self.target = Some(target),
@@ -418,7 +323,7 @@ impl Referee {
                     } else {
                         &mut roll.points
                     } += points;
-                    ledger.money.truth = ledger.money.truth.saturating_add(points);
+                    run.money.truth = run.money.truth.saturating_add(points);
                     if points != 0 {
                         roll.scorings.push_back((points, self.play.score()));
                     }
@@ -431,17 +336,17 @@ impl Referee {
                 Event::Ended(ending) => {
                     (roll.seen.ending, roll.seen.is_over, roll.seen.lead) =
                         (Some(ending), true, i64::MAX);
-                    ledger.games += 1;
-                    ledger.wins.truth += i64::from(ending == Ending::Win);
-                    ledger.losses.truth += i64::from(ending == Ending::Lose);
+                    run.games += 1;
+                    run.wins.truth += i64::from(ending == Ending::Win);
+                    run.losses.truth += i64::from(ending == Ending::Lose);
                     if let Some(name) = &self.player {
-                        let total = ledger.totals.entry(name.clone()).or_default();
+                        let total = run.totals.entry(name.clone()).or_default();
                         *total = total.saturating_add(self.play.score());
                     }
                 }
                 _ => {}
             }
-            self.ledger.score.truth = self.play.score();
+            self.run.score.truth = self.play.score();
         }
     }
 
@@ -459,7 +364,7 @@ impl Referee {
                 && !self.roll.has_shown_end
                 && self.roll.seen.ending != Some(Ending::Finish)
             {
-                self.unannounced_end = Some(self.outcome());
+                self.log.unannounced_end = Some(self.outcome());
             }
             self.begin_game()?;
         }
@@ -492,8 +397,8 @@ impl Referee {
         let sides = match faces.iter().map(side).collect::<Result<Vec<i64>, Value>>() {
             Ok(sides) => sides,
             Err(face) => {
-                self.fault(
-                    "a face".to_owned(),
+                self.log.add(
+                    "a face",
                     0,
                     format!("a die shows {face}, but its faces are {}", die.show_faces()),
                     place,
@@ -517,8 +422,8 @@ impl Referee {
             ..Roll::default()
         };
         self.narration.clear();
-        self.rolls += 1;
-        self.ledger.rolls += 1;
+        self.log.rolls += 1;
+        self.run.rolls += 1;
         self.play.give(faces)?;
         self.advance()
     }
@@ -588,12 +493,8 @@ impl Referee {
             } else {
                 "is stuck, and should say Stuck"
             };
-            self.fault(
-                due.to_owned(),
-                0,
-                format!("die {} {due}", column + 1),
-                place,
-            );
+            self.log
+                .add(due, 0, format!("die {} {due}", column + 1), place);
             self.is_lost = true;
             return Ok(());
         }
@@ -611,21 +512,21 @@ impl Referee {
         } else {
             self.play.rolls as i64
         };
-        if in_the_game == 0 && self.ledger.rolls > 0 {
-            self.counts_on
-                .get_or_insert(number == self.ledger.rolls + 1);
+        if in_the_game == 0 && self.run.rolls > 0 {
+            self.counts_on.get_or_insert(number == self.run.rolls + 1);
         }
         let before = if self.counts_on == Some(true) {
-            self.ledger.rolls
+            self.run.rolls
         } else {
             in_the_game
         };
-        self.compare("the roll's number", number, before + 1, place);
+        self.log
+            .compare("the roll's number", number, before + 1, place);
     }
 
     fn score(&mut self, score: i64, place: &Place) {
-        self.found.insert("scores");
-        self.running("the score", |ledger| &mut ledger.score, score, place);
+        self.log.found.insert("scores");
+        self.running("the score", |run| &mut run.score, score, place);
     }
 
     /// What the rules say of the last roll.
@@ -652,9 +553,9 @@ impl Referee {
     }
 
     fn target(&mut self, stated: i64, place: &Place) {
-        self.found.insert("targets");
+        self.log.found.insert("targets");
         match self.target {
-            Some(target) => self.compare("the target", stated, target, place),
+            Some(target) => self.log.compare("the target", stated, target, place),
             None => self.lose_track(
                 format!("this line sets a target, but {}", self.outcome()),
                 place,
@@ -683,8 +584,8 @@ impl Referee {
         }
         self.roll.has_shown_end = true;
         if stated.is_some() {
-            self.figures += 1;
-            self.found.insert("win and lose lines");
+            self.log.figures += 1;
+            self.log.found.insert("win and lose lines");
         }
         if let Some(amount) = amount {
             // With no line of its own, a bonus may be part of the amount.
@@ -700,27 +601,24 @@ impl Referee {
             } else {
                 points.saturating_abs()
             };
-            self.compare("the amount", dollars(amount.abs()), dollars(due), place);
+            self.log
+                .compare("the amount", dollars(amount.abs()), dollars(due), place);
         }
         if let Some(score) = score {
-            self.found.insert("final scores");
+            self.log.found.insert("final scores");
             self.score(score, place);
         }
     }
 
     fn record(&mut self, [wins, losses, money]: [i64; 3], place: &Place) {
         self.roll.has_shown_end = true;
-        self.found
+        self.log
+            .found
             .extend(["counts of wins", "counts of losses", "amounts of money"]);
-        self.running("the count of wins", |ledger| &mut ledger.wins, wins, place);
-        self.running(
-            "the count of losses",
-            |ledger| &mut ledger.losses,
-            losses,
-            place,
-        );
-        self.running("the money", |ledger| &mut ledger.money, money, place);
-        self.unannounced_end = None;
+        self.running("the count of wins", |run| &mut run.wins, wins, place);
+        self.running("the count of losses", |run| &mut run.losses, losses, place);
+        self.running("the money", |run| &mut run.money, money, place);
+        self.log.unannounced_end = None;
     }
 
     fn choose(&mut self, stated: &str) -> Followed {
@@ -738,8 +636,8 @@ impl Referee {
     }
 
     fn winner(&mut self, name: &str) -> Followed {
-        self.figures += 1;
-        self.found.insert("win and lose lines");
+        self.log.figures += 1;
+        self.log.found.insert("win and lose lines");
         let Some(ending) = self.roll.seen.ending else {
             return Err(Refusal::OtherLayout);
         };
@@ -747,13 +645,13 @@ impl Referee {
             let holder_wins = ending.seen_by(self.play.seat() == 1) == Ending::Win;
             return agree((self.player.as_deref() == Some(name)) == holder_wins);
         }
-        let totals = self.ledger.totals.values();
+        let totals = self.run.totals.values();
         let best = if self.game.about.low_totals_win {
             totals.min()
         } else {
             totals.max()
         };
-        agree(best.is_some() && self.ledger.totals.get(name) == best)
+        agree(best.is_some() && self.run.totals.get(name) == best)
     }
 }
 
