@@ -22,9 +22,11 @@ pub fn transcript(bytes: &[u8]) {
     static CHECKERS: LazyLock<Vec<Checker>> = LazyLock::new(|| {
         let checker = |name: &str| {
             let pattern = |text| {
-                Pattern::new("", text)
-                    .ok()
-                    .filter(|_| name == "casino-craps")
+                if name == "casino-craps" {
+                    Pattern::new("", text).ok()
+                } else {
+                    None
+                }
             };
             let options = CheckOptions {
                 until: Vec::new(),

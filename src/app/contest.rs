@@ -62,8 +62,9 @@ impl MatchEnd {
         game: &Game,
         wording: Wording,
     ) -> Result<Seating> {
-        let Some(players) = names.as_ref().filter(|_| !is_for_two(game)).map(Vec::len) else {
-            return Seating::new(game, Contest::Single, names);
+        let players = match &names {
+            Some(names) if !is_for_two(game) => names.len(),
+            _ => return Seating::new(game, Contest::Single, names),
         };
         let number = |field, text| count(wording.label(field), text, limits::TARGET);
         let rules = match self {

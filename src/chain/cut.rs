@@ -157,10 +157,12 @@ impl Flow {
                 work,
                 ..
             } = self;
-            let Some(place) = places[state as usize].filter(|_| waiting[state as usize] >= least)
-            else {
+            let Some(place) = places[state as usize] else {
                 continue;
             };
+            if waiting[state as usize] < least {
+                continue;
+            }
             let chance = std::mem::take(&mut waiting[state as usize]);
             whole.spread(place, chance, chances, &mut by_node, &mut |to, chance| {
                 *work += 1;

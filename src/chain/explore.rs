@@ -66,19 +66,21 @@ pub fn explore(
         let is_too_large = error.kind() == ErrorKind::TooLarge;
         let has_many_states = is_too_large && explorer.states.count() >= MANY_STATES;
         if task.cuts || budget.cut == 0.0 || !(has_many_states || error.is_an_overflow()) {
-            return Err(game.blame(refusal.filter(|_| is_too_large).unwrap_or(error)));
+            return Err(game.blame(match refusal {
+                Some(first) if is_too_large => first,
+                _ => error,
+            }));
         }
         (task.cuts, refusal) = (true, Some::<Error>(error));
     }
 }
 
 fn every_state(explorer: &mut Explorer<'_>) -> Result<(), Setback> {
-    let mut to_be_asked = explorer
-        .task
-        .game
-        .rules
-        .interpreted()
-        .filter(|_| explorer.task.budget.cut > 0.0);
+    let mut to_be_asked = if explorer.task.budget.cut > 0.0 {
+        explorer.task.game.rules.interpreted()
+    } else {
+        None
+    };
     while explorer.whole.states() < explorer.states.count() {
         let done = explorer.whole.states();
         let is_in_doubt = done > STATES_BEFORE_DOUBT || explorer.whole.runs > RUNS_BEFORE_DOUBT;

@@ -81,12 +81,13 @@ impl Audit {
                 _ => {}
             }
         }
-        let faces = asked
-            .die
-            .distinct()
-            .iter()
-            .filter(|_| asked.die.has_words());
+        let faces = if asked.die.has_words() {
+            asked.die.distinct()
+        } else {
+            &[]
+        };
         let face_words = faces
+            .iter()
             .map(|face| {
                 (
                     asked.die.face(face.value).to_string().to_lowercase(),

@@ -91,10 +91,7 @@ impl Reader<'_> {
             series: self.series,
             explanation: self.notes.explained(&findings, templates),
             tests_a_result: findings.tests_a_result(),
-            fingerprint: self
-                .dice
-                .fingerprint()
-                .filter(|_| self.audit.options.seed.is_none()),
+            fingerprint: self.dice.fingerprint(),
             seed: self
                 .scanner
                 .seeds
@@ -312,12 +309,14 @@ pub fn unless_the_dice_are_suspect(
 
 /// Adds to its message which platform gives its dice, if the seed is known.
 pub fn about_the_seed(mut report: Report, options: &CheckOptions, dice: &DiceTests) -> Report {
-    let Some(seed) = options
-        .seed
-        .filter(|_| report.verdict != Verdict::Unreadable)
-    else {
+    let Some(seed) = options.seed else {
         return report;
     };
+    // Files from one seed are meant to share their dice.
+    report.fingerprint = None;
+    if report.verdict == Verdict::Unreadable {
+        return report;
+    }
     let names: Vec<String> = report
         .generators
         .iter()

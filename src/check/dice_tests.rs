@@ -35,7 +35,7 @@ impl DiceTests {
         if !step.standing.has_begun() && step.standing.spare.is_empty() && sentence.starts_a_run {
             self.streams.start_again();
         }
-        let Some(die) = roll.die.as_ref().filter(|_| step.has_rolled) else {
+        let (Some(die), true) = (&roll.die, step.has_rolled) else {
             return;
         };
         let faces: Vec<_> = roll.faces.iter().map(|&side| die.face(side)).collect();
@@ -82,11 +82,14 @@ impl DiceTests {
             .filter_map(|row| self.streams.histogram_row(row.line, row.face, row.count));
         let fault = faults.next().or_else(|| self.streams.close_histogram());
         self.streams.forget_rows();
-        self.faults
-            .extend(fault.filter(|_| self.faults.len() < 10).map(|fault| Fault {
+        if let Some(fault) = fault
+            && self.faults.len() < 10
+        {
+            self.faults.push(Fault {
                 round: u64::MAX,
                 ..fault
-            }));
+            });
+        }
     }
 
     /// The same for any two files that open with the same dice.

@@ -34,19 +34,16 @@ impl Notes {
             return;
         }
         let source = layout.sources.get(&sentence.template);
-        let dice =
-            steps
-                .iter()
-                .filter(|_| source.is_some())
-                .map(|step| match &step.standing.roll {
-                    _ if !step.has_rolled && step.standing.spare.is_empty() => "no roll".to_owned(),
-                    _ if !step.has_rolled => "part of a roll".to_owned(),
-                    roll if roll.is_guessed => format!("a roll of {} in all", roll.total),
-                    roll if roll.banked > 0 => {
-                        format!("roll {}, then a hold", joined(&roll.faces, " "))
-                    }
-                    roll => format!("roll {}", joined(&roll.faces, " ")),
-                });
+        let steps = if source.is_some() { steps } else { &[] };
+        let dice = steps.iter().map(|step| match &step.standing.roll {
+            _ if !step.has_rolled && step.standing.spare.is_empty() => "no roll".to_owned(),
+            _ if !step.has_rolled => "part of a roll".to_owned(),
+            roll if roll.is_guessed => format!("a roll of {} in all", roll.total),
+            roll if roll.banked > 0 => {
+                format!("roll {}, then a hold", joined(&roll.faces, " "))
+            }
+            roll => format!("roll {}", joined(&roll.faces, " ")),
+        });
         let figures = figures(sentence, source).into_iter();
         let figures = figures.map(|(key, cells)| {
             (
@@ -108,12 +105,12 @@ impl Note {
                 Outcome::Loss => "speaks of a loss",
                 Outcome::Tie => "speaks of a tie",
             });
-        parts.extend(
-            event
-                .filter(|_| self.dice.is_empty())
-                .or(claim)
-                .map(str::to_owned),
-        );
+        let meaning = if self.dice.is_empty() {
+            event.or(claim)
+        } else {
+            claim
+        };
+        parts.extend(meaning.map(str::to_owned));
         parts
     }
 }

@@ -72,11 +72,11 @@ impl Fairness {
     /// Takes a roll of which only the total is shown.
     pub fn add_total(&mut self, die: &Die, count: usize, total: i64) {
         let kind = self.kind_of(die);
-        let counts = self
-            .dice
-            .get_mut(kind)
-            .filter(|_| count == 2 && die.is_plain());
-        if let Some(times) = counts.and_then(|counts| counts.totals.get_mut((total - 2) as usize)) {
+        if count == 2
+            && die.is_plain()
+            && let Some(counts) = self.dice.get_mut(kind)
+            && let Some(times) = counts.totals.get_mut((total - 2) as usize)
+        {
             *times += 1;
         }
     }
@@ -275,6 +275,9 @@ fn uneven(
         .map(|(_, chance)| (-n * (-chance).ln_1p()).exp() / cells)
         .sum();
     let winnings = ((any - fair).exp() + (-n * cells.ln() - fair).exp() + never) / 3.0;
+    if winnings <= one_in {
+        return None;
+    }
     let off = |at: usize| {
         let (count, expected) = (counts[at] as f64, n * chances[at]);
         (
@@ -282,9 +285,7 @@ fn uneven(
             expected,
         )
     };
-    let worst = (0..counts.len())
-        .max_by(|&a, &b| off(a).0.total_cmp(&off(b).0))
-        .filter(|_| winnings > one_in)?;
+    let worst = (0..counts.len()).max_by(|&a, &b| off(a).0.total_cmp(&off(b).0))?;
     let (times, all, expected) = (
         counted(counts[worst], "time", "times"),
         commas(all),

@@ -62,7 +62,10 @@ impl Streams {
     }
 
     pub fn generators(&self) -> Vec<Generator> {
-        let agreeing = self.agreeing.iter().filter(|_| self.dice > 0);
+        if self.dice == 0 {
+            return Vec::new();
+        }
+        let agreeing = self.agreeing.iter();
         let mut generators: Vec<Generator> = agreeing.map(|stream| stream.generator).collect();
         generators.dedup();
         generators
@@ -131,11 +134,11 @@ impl Streams {
             }
             is_kept
         });
-        of_required.filter(|_| {
-            self.agreeing
-                .iter()
-                .all(|stream| self.required != Some(stream.generator))
-        })
+        let still_agrees = self
+            .agreeing
+            .iter()
+            .any(|stream| self.required == Some(stream.generator));
+        if still_agrees { None } else { of_required }
     }
 
     fn not_from_the_seed(&self, difference: &str) -> Fault {

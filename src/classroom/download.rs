@@ -277,7 +277,11 @@ impl Class {
             .iter()
             .filter_map(|path| Some(&path[..=path.find('/')?]))
             .collect();
-        let top = tops.first().filter(|_| tops.len() == 1).copied();
+        let top = if tops.len() == 1 {
+            tops.first().copied()
+        } else {
+            None
+        };
         let inner: Vec<&str> = whole
             .iter()
             .map(|path| {

@@ -197,9 +197,8 @@ impl Roster {
             (Some(Site::Brightspace), None)
         } else if has("[Total Pts:") {
             (Some(Site::Blackboard), self.heading("Username"))
-        } else if let Some(id) = self
-            .heading("ID")
-            .filter(|_| self.heading("Student").is_some())
+        } else if let Some(id) = self.heading("ID")
+            && self.heading("Student").is_some()
         {
             (Some(Site::Canvas), Some(id))
         } else if first_label.is_some() && below.all(|cell| label(cell) == first_label) {
@@ -333,9 +332,10 @@ impl Roster {
             <[BTreeMap<String, BTreeSet<usize>>; 3]>::default();
         for row in self.students() {
             let key = self.key.map_or("", |key| self.cell(row, key));
-            let key = participant(key)
-                .filter(|_| self.site == Some(Site::Moodle))
-                .unwrap_or(key);
+            let key = match self.site {
+                Some(Site::Moodle) => participant(key).unwrap_or(key),
+                _ => key,
+            };
             // A spreadsheet may have given a number decimals.
             let key = key
                 .split_once(['.', ','])

@@ -240,7 +240,11 @@ fn maps(count: usize, sides: i64, stated: i64) -> Vec<DieMap> {
     .map(|(surplus, lowest)| (surplus, lowest, false));
     let summed = (all - count as i64..=all + 1)
         .flat_map(|range| (0..=count as i64).map(move |lowest| (range - sides, lowest, true)));
-    let shapes = single.into_iter().chain(summed.filter(|_| count == 2));
+    let mut shapes = Vec::from_iter(single);
+    if count == 2 {
+        shapes.extend(summed);
+    }
+    let shapes = shapes.into_iter();
     shapes
         .flat_map(|(surplus, lowest, is_summed)| {
             [Method::Remainder, Method::Scaled, Method::Rounded].map(|method| DieMap {
@@ -370,11 +374,19 @@ fn settle_layout(lab: &mut Lab<'_>, count: usize, sides: i64) -> Result<Fit> {
         .into_iter()
         .filter(|layout| !shows_all || layout.spare.is_none())
         .map(|layout| (layout, None));
-    let keys = other_keys(&run)
+    let keys = if is_asked {
+        other_keys(&run)
+    } else {
+        Vec::new()
+    };
+    let keys = keys
         .into_iter()
-        .filter(|_| is_asked)
         .map(|keys| (lab.layout.clone(), Some(keys)));
-    let others: Vec<_> = keys.chain(layouts).filter(|_| !is_perfect).collect();
+    let others: Vec<_> = if is_perfect {
+        Vec::new()
+    } else {
+        keys.chain(layouts).collect()
+    };
     for (layout, keys) in others {
         (lab.layout, lab.typist.choice_keys) = (layout.clone(), keys.clone());
         let (fit, is_perfect) = Fit::of(&lab.run_once(&case, Manner::default())?);

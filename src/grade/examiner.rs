@@ -89,10 +89,11 @@ impl Examiner {
                 .all(|step| step.seat != seat || step.is_a_roll())
                 .then_some(seat)
         };
-        let computer = runs
-            .iter()
-            .find_map(first_choice)
-            .filter(|_| lab.cases.players == 2);
+        let computer = if lab.cases.players == 2 {
+            runs.iter().find_map(first_choice)
+        } else {
+            None
+        };
         let believable = |run: &Run| {
             let is_cut_off = run
                 .unasked

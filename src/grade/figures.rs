@@ -177,7 +177,11 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
         .take(12)
         .chain(typed.iter().copied())
         .collect();
-    let bet = typed_at(BET).last().copied().filter(|_| !pays_as_ruled);
+    let bet = if pays_as_ruled {
+        None
+    } else {
+        typed_at(BET).pop()
+    };
     let opening = run
         .intro
         .numbers
@@ -206,9 +210,10 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
         return (plain, true);
     }
     let (mut best, mut most) = (plain, 1);
-    let stakes = [plain.stake, 1]
-        .into_iter()
-        .chain(stated.iter().copied().filter(|_| !pays_as_ruled));
+    let mut stakes = vec![plain.stake, 1];
+    if !pays_as_ruled {
+        stakes.extend(&stated);
+    }
     for stake in stakes {
         for (slot, pairs) in &seen {
             let mut starts: BTreeMap<i64, usize> = BTreeMap::new();

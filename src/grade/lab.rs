@@ -116,9 +116,9 @@ impl<'a> Lab<'a> {
         let is_ours = |typed: &&Typed| {
             typed.intent != Intent::Hold && !self.dead_ends.contains(&typed.prompt)
         };
-        run.last_answer()
-            .filter(is_ours)
-            .filter(|_| has_ended && !run.wanted_a_die)
-            .cloned()
+        if !has_ended || run.wanted_a_die {
+            return None;
+        }
+        run.last_answer().filter(is_ours).cloned()
     }
 }

@@ -33,17 +33,24 @@ pub fn shown_by(mark: Mark, run: &Run, events: &[Event], build: &Build) -> Mark 
             ", ",
         )
     };
-    let replay = build.language.filter(|_| !dice.is_empty()).map(|language| {
-        let platforms = generators(language, states_its_range).iter();
-        let seeds = platforms
-            .filter(|_| seed_answer == Some(0))
-            .filter_map(|&generator| {
-                Some(format!(
-                    "{} for {}",
-                    seed_for(&dice, sides, generator)?,
-                    generator.platform()
-                ))
-            });
+    let language = if dice.is_empty() {
+        None
+    } else {
+        build.language
+    };
+    let replay = language.map(|language| {
+        let platforms = if seed_answer == Some(0) {
+            generators(language, states_its_range)
+        } else {
+            &[]
+        };
+        let seeds = platforms.iter().filter_map(|&generator| {
+            Some(format!(
+                "{} for {}",
+                seed_for(&dice, sides, generator)?,
+                generator.platform()
+            ))
+        });
         match (joined(seeds, "; "), keys(0)) {
             (seeds, _) if !seeds.is_empty() => {
                 format!("Give the seed {seeds}.\nThen type: {}", keys(1))

@@ -157,9 +157,11 @@ pub fn miscalled_tie(lab: &mut Lab<'_>) -> Result<Option<(Run, String)>> {
             .map_or(1, |step| step.game + 1);
         // A race to some total has no ties, and its length depends on the scores.
         let is_a_match = games % 2 == 0 && *games_in_a_match.get_or_insert(games) == games;
-        let words = announcement(&run)
-            .filter(|_| is_a_match)
-            .map(|(sentence, _)| (sentence.words.clone(), sentence.text.clone()));
+        if !is_a_match {
+            return Ok(None);
+        }
+        let words =
+            announcement(&run).map(|(sentence, _)| (sentence.words.clone(), sentence.text.clone()));
         Ok(words.map(|words| (words, run)))
     };
     let Some((tie, run)) = result([high, high])? else {

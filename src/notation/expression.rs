@@ -125,10 +125,12 @@ impl Expression {
         let ways = each
             .iter()
             .fold(all.clone(), |left, outcome| left - &outcome.ways);
-        each.extend((!ways.is_zero()).then_some(Outcome {
-            value: BEYOND,
-            ways,
-        }));
+        if !ways.is_zero() {
+            each.push(Outcome {
+                value: BEYOND,
+                ways,
+            });
+        }
         Ok(Arc::new(Outcomes { each, all }))
     }
 }

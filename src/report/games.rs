@@ -47,11 +47,10 @@ pub fn paragraphs(game: &Game) -> Vec<String> {
 
 /// The headline, with the options of a rule file, whose comment cannot know them.
 pub fn rules_in_a_line(game: &Game) -> String {
-    let settings: Vec<String> = game
-        .options
-        .settings()
-        .filter(|_| game.file.is_some())
-        .collect();
+    let settings: Vec<String> = match game.file {
+        Some(_) => game.options.settings().collect(),
+        None => Vec::new(),
+    };
     if settings.is_empty() {
         headline(game)
     } else {

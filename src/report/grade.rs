@@ -58,10 +58,10 @@ impl Graded {
                 .next()
                 .unwrap_or_default();
             let is_a_source = self.grade.ran.as_deref().is_none_or(|ran| ran == file);
-            let name = file
-                .rsplit_once('.')
-                .filter(|_| is_a_source)
-                .map_or(file, |parts| parts.0);
+            let name = match file.rsplit_once('.') {
+                Some((stem, _)) if is_a_source => stem,
+                _ => file,
+            };
             Student {
                 name: name.to_owned(),
                 id: None,

@@ -187,9 +187,12 @@ const SYNONYMS: [(&str, &str); 6] = [
 ];
 
 pub fn find(name: &str, arguments: usize, is_in_prelude: bool) -> Option<Action> {
-    let mut all = BUILTINS
-        .iter()
-        .chain(FOR_THE_PRELUDE.iter().filter(|_| is_in_prelude));
+    let private: &[_] = if is_in_prelude {
+        &FOR_THE_PRELUDE[..]
+    } else {
+        &[]
+    };
+    let mut all = BUILTINS.iter().chain(private);
     all.find(|builtin| builtin.name == name && builtin.arguments.contains(&arguments))
         .map(|builtin| builtin.action)
 }

@@ -137,9 +137,10 @@ impl Session {
                 Update::Event(event)
             }
             Next::Roll(count) => {
-                let outlook = hints
-                    .filter(|_| was_between_steps)
-                    .and_then(|hints| hints.outlook(play));
+                let outlook = match hints {
+                    Some(hints) if was_between_steps => hints.outlook(play),
+                    _ => None,
+                };
                 outlook.map_or(Update::Roll(count), Update::Hint)
             }
             Next::Choose(options) => Update::Choose(Menu {

@@ -2,6 +2,7 @@
 
 use crate::rules::{Die, Value};
 use crate::support::typed::items;
+use crate::support::words::sole;
 
 /// `6 4 4 3 1`, `6,4,4,3,1`, or `64431` where every face is one digit.
 pub fn faces(line: &str, die: &Die) -> Vec<Value> {
@@ -37,6 +38,9 @@ pub fn are_picked_by_name(options: &[Value]) -> bool {
 
 /// An option by its number in the list, by its name, or by the start of only one name. Dice may come in any order.
 pub fn choice(line: &str, options: &[Value]) -> Option<usize> {
+    if line.is_empty() {
+        return None;
+    }
     if let Ok(number) = line.parse::<i64>() {
         let is_a_place =
             (1..=options.len() as i64).contains(&number) && !are_picked_by_name(options);
@@ -62,19 +66,18 @@ pub fn choice(line: &str, options: &[Value]) -> Option<usize> {
         words.sort();
         words
     };
-    let only = |fits: &dyn Fn(&[String]) -> bool| {
-        let mut fitting = (0..names.len()).filter(|&at| fits(&names[at]));
-        fitting.next().filter(|_| fitting.next().is_none())
-    };
+    let only =
+        |fits: &dyn Fn(&[String]) -> bool| sole((0..names.len()).filter(|&at| fits(&names[at])));
     let (start, in_order) = (typed.join(" "), sorted(&typed));
-    (names
+    names
         .iter()
         .position(|name| *name == typed)
-        .filter(|_| !line.is_empty()))
-    .or_else(|| only(&|name| !typed.is_empty() && sorted(name) == in_order))
-    .or_else(|| {
-        only(&|name| start.starts_with(char::is_alphabetic) && name.join(" ").starts_with(&start))
-    })
+        .or_else(|| only(&|name| !typed.is_empty() && sorted(name) == in_order))
+        .or_else(|| {
+            only(&|name| {
+                start.starts_with(char::is_alphabetic) && name.join(" ").starts_with(&start)
+            })
+        })
 }
 
 /// Whether a line from a pipe is several answers, such as `1 1 2`. It never is where it could name dice to keep.

@@ -170,10 +170,10 @@ impl Walk {
             };
             found.push(at_start(&solver.solve(&gain, meter)?));
         }
-        let Some(firsts) = self
-            .column(|reward| &reward.first)
-            .filter(|_| wanted.moments)
-        else {
+        if !wanted.moments {
+            return Ok(());
+        }
+        let Some(firsts) = self.column(|reward| &reward.first) else {
             return Ok(());
         };
         let means = solver.solve(&|edge| firsts[edge.label as usize].clone(), meter)?;
@@ -203,10 +203,8 @@ fn square_gain<N: Scalar>(
     edge: Edge,
     means: &Values<N>,
 ) -> Bounded<N> {
-    let Some(to) = edge
-        .node()
-        .filter(|_| first.value != N::zero() || first.error > 0.0)
-    else {
+    let may_add = first.value != N::zero() || first.error > 0.0;
+    let (Some(to), true) = (edge.node(), may_add) else {
         return second.clone();
     };
     let cross = first.value.plus(&first.value).times(&means.of[to]);

@@ -30,6 +30,15 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, between: &str) -> 
         .join(between)
 }
 
+/// The one item, unless there are none or several.
+pub fn sole<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    match (items.next(), items.next()) {
+        (only, None) => only,
+        _ => None,
+    }
+}
+
 /// `2, 3 or 12`, with `word` before the last.
 pub fn listed<T: Display>(items: &[T], word: &str) -> String {
     match items {

@@ -76,6 +76,9 @@ impl ThresholdMap {
             .values()
             .flatten()
             .any(|point| ![pick(first), pick(changed)].contains(&pick(point)));
+        if has_a_third_option {
+            return Ok(None);
+        }
         let options =
             opening_option(strategy, first.state)?.zip(opening_option(strategy, changed.state)?);
         let cell = |(others, line): (&Fields, &Vec<Point>)| {
@@ -85,16 +88,14 @@ impl ThresholdMap {
                 .map(|point| point.number);
             ((others[across].1.clone(), others[up].1.clone()), threshold)
         };
-        Ok(options
-            .filter(|_| !has_a_third_option)
-            .map(|(before, after)| Self {
-                key: strategy.describe(0).swap_remove(key).0,
-                across: others[across].0.clone(),
-                up: others[up].0.clone(),
-                before,
-                after,
-                cells: lines.iter().map(cell).collect(),
-            }))
+        Ok(options.map(|(before, after)| Self {
+            key: strategy.describe(0).swap_remove(key).0,
+            across: others[across].0.clone(),
+            up: others[up].0.clone(),
+            before,
+            after,
+            cells: lines.iter().map(cell).collect(),
+        }))
     }
 }
 

@@ -44,7 +44,9 @@ pub fn allow_for_the_cut(
     }
     let settled = |deep: Option<Figure>, shallow: Option<&Figure>| deep?.if_settled(shallow?);
     *mean = settled(mean.take(), shallower.mean());
-    *variance = settled(variance.take(), shallower.variance()).filter(|_| mean.is_some());
+    *variance = mean
+        .as_ref()
+        .and(settled(variance.take(), shallower.variance()));
     left_out
 }
 

@@ -12,6 +12,7 @@ use crate::rules::Quantity;
 use crate::rules::faults::check_names;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
+use crate::support::words::sole;
 
 /// Counts that add up the same in any order.
 #[derive(Default)]
@@ -237,8 +238,7 @@ impl Trial {
         if let Contest::Series(stops) = &question.contest {
             counts.add(self.state.standing.stop(stops).unwrap_or(0), self.value, 1);
         } else {
-            let mut leaders = self.state.board.leaders(&question.game.about);
-            let winner = leaders.next().filter(|_| leaders.next().is_none());
+            let winner = sole(self.state.board.leaders(&question.game.about));
             counts.add(winner.unwrap_or(self.state.board.totals.len()), 0, 1);
         }
         self.state.restart();

@@ -145,10 +145,10 @@ impl Question {
         trials: u64,
         seed: u64,
     ) -> Result<Simulation, Halt> {
-        let chain = model
-            .filter(|_| self.contest != Contest::Single)
-            .map(Model::chain)
-            .transpose()?;
+        let chain = match model {
+            Some(model) if self.contest != Contest::Single => Some(model.chain()?),
+            _ => None,
+        };
         if let Some(chain) = chain {
             if_affordable(self.check_that_it_ends(chain, &Budget::FULL))?;
         }

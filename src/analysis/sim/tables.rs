@@ -326,10 +326,12 @@ impl Plan {
             }
             spare_slots -= slots;
         }
-        self.shares.extend((spare_slots > 0).then_some(Share {
-            jump: Jump::to_block(self.blocks.len()),
-            slots: spare_slots,
-        }));
+        if spare_slots > 0 {
+            self.shares.push(Share {
+                jump: Jump::to_block(self.blocks.len()),
+                slots: spare_slots,
+            });
+        }
         self.blocks[block] = Block {
             bits: bits as u32,
             shares: first..self.shares.len(),

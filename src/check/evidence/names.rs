@@ -71,7 +71,7 @@ impl<'a> Players<'a> {
         };
         // The line that names the winner cannot vouch for itself.
         let is_a_result = template.claim.is_some() && when.count <= self.runs;
-        let Some(slot) = labels.position(has_the_word).filter(|_| !is_a_result) else {
+        let (Some(slot), false) = (labels.position(has_the_word), is_a_result) else {
             return Vec::new();
         };
         let mut readings = self.readings.iter();
@@ -108,7 +108,7 @@ impl<'a> Players<'a> {
                 // The line that names the winner cannot vouch for itself.
                 let names_a_winner = a.claim.is_some_and(|claim| claim.result == Outcome::Win)
                     && when_a.count <= self.runs;
-                let Some(words) = a.twin_words(b).filter(|_| !names_a_winner) else {
+                let (Some(words), false) = (a.twin_words(b), names_a_winner) else {
                     continue;
                 };
                 let is_in_turn = |when: &Occasions, seat| {

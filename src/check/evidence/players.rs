@@ -35,7 +35,7 @@ fn seats_in(reading: &Reading) -> Option<usize> {
         Quantity::Seat { of, .. }
         | Quantity::OwnSeat { of }
         | Quantity::NextSeat { of }
-        | Quantity::OwnOrNextSeat { of } => Some(of).filter(|_| reading.bits >= MARGIN),
+        | Quantity::OwnOrNextSeat { of } => (reading.bits >= MARGIN).then_some(of),
         _ => None,
     }
 }
@@ -146,7 +146,7 @@ impl<'a> Players<'a> {
             let is_final = !when.is_in_banner
                 && when.count <= self.runs
                 && !template.words().any(|word| word == "round");
-            let Some(claim) = template.claim.filter(|_| is_final) else {
+            let (Some(claim), true) = (template.claim, is_final) else {
                 continue;
             };
             let named = self.seat_named_by(template);

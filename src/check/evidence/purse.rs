@@ -113,7 +113,11 @@ impl Purse {
     fn bets(&self) -> impl Iterator<Item = i64> {
         // With no amount on show but the bank, the bet has not changed.
         let amounts = self.before.iter().filter(|&&amount| amount >= SURELY_MONEY);
-        let standing_bet = self.last_bet.filter(|_| amounts.count() < 2);
+        let standing_bet = if amounts.count() < 2 {
+            self.last_bet
+        } else {
+            None
+        };
         self.before
             .iter()
             .chain(&self.since)

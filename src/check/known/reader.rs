@@ -335,10 +335,7 @@ impl<'a> KnownReader<'a> {
             untested: self.untested.in_words(),
             series: self.series,
             tests_a_result: has_results,
-            fingerprint: self
-                .dice
-                .fingerprint()
-                .filter(|_| self.audit.options.seed.is_none()),
+            fingerprint: self.dice.fingerprint(),
             seed: self.seeds.first().copied().filter(|&seed| seed >= 0),
             explanation: std::mem::take(&mut self.explanation),
             ..unreadable("")

@@ -32,7 +32,9 @@ pub(super) fn labelled<'a>(tokens: &[Token<'a>]) -> Vec<Labelled<'a>> {
             Token::Break => {}
         }
     }
-    slots.extend((slot.numbers > 0).then(|| std::mem::take(&mut slot)));
+    if slot.numbers > 0 {
+        slots.push(std::mem::take(&mut slot));
+    }
     slots.push(slot);
     slots
 }

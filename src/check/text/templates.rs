@@ -190,7 +190,7 @@ impl Templates {
         let (mut parts, mut slots) = split(tokens);
         let is_folded = fold_repeats(&mut parts, &mut slots);
         let is_bare = !parts.iter().any(|part| matches!(part, Part::Word(_)));
-        let label = self.last_with_words.filter(|_| is_bare);
+        let label = if is_bare { self.last_with_words } else { None };
         // A typed answer is not the same template as the bare dice that may follow it.
         let may_be_typed = is_bare && self.follows_words && tokens.len() == 1;
         let hash = hash_of((&parts, label, may_be_typed));
@@ -210,7 +210,11 @@ impl Templates {
                     Some(heading) => labels::hints_under(&heading, tokens),
                     None => labels::hints(tokens),
                 };
-                let claim = wording::claim(tokens).filter(|_| !is_question);
+                let (claim, slot_of_dice) = if is_question {
+                    (None, None)
+                } else {
+                    (wording::claim(tokens), wording::slot_of_dice(tokens))
+                };
                 let parts = parts.iter().map(Part::owned).collect();
                 self.all.push(Template {
                     parts,
@@ -218,7 +222,7 @@ impl Templates {
                     is_folded,
                     hints,
                     claim,
-                    slot_of_dice: wording::slot_of_dice(tokens).filter(|_| !is_question),
+                    slot_of_dice,
                 });
                 if let Some(label) = label {
                     self.all[label].labels_others = true;

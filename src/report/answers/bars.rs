@@ -58,17 +58,19 @@ fn ranges(all: &Listing) -> Vec<RangeInclusive<i64>> {
         .bins
         .iter()
         .map(|bin| narrow(bin.low).max(lowest)..=narrow(bin.high).min(highest));
-    let below = histogram
-        .bins
-        .first()
-        .filter(|_| histogram.below > 0.0)
-        .map(|bin| i64::MIN..=narrow(bin.low - 1));
-    let above = histogram
-        .bins
-        .last()
-        .filter(|_| histogram.above > 0.0)
-        .map(|bin| narrow(bin.low + bins.width)..=i64::MAX);
-    below.into_iter().chain(inner).chain(above).collect()
+    let mut ranges = Vec::new();
+    if let Some(bin) = histogram.bins.first()
+        && histogram.below > 0.0
+    {
+        ranges.push(i64::MIN..=narrow(bin.low - 1));
+    }
+    ranges.extend(inner);
+    if let Some(bin) = histogram.bins.last()
+        && histogram.above > 0.0
+    {
+        ranges.push(narrow(bin.low + bins.width)..=i64::MAX);
+    }
+    ranges
 }
 
 /// `None` where a view has nothing to say of an open end.

@@ -341,16 +341,16 @@ fn subtitle(answers: &[Answer]) -> String {
     if answers.iter().any(|answer| unplaced(answer).is_some()) {
         notes.insert(0, "some likely games were not explored".to_owned());
     }
-    notes.extend(answer.is_best_play().then(|| "best play".to_owned()));
+    if answer.is_best_play() {
+        notes.push("best play".to_owned());
+    }
     notes.extend(
         answer
             .simulation()
             .map(|sample| counted(sample.trials(), "trial", "trials")),
     );
-    notes.extend(
-        fixed_settings(&answer.asked)
-            .into_iter()
-            .filter(|_| !answer.asked.is_compared),
-    );
+    if !answer.asked.is_compared {
+        notes.extend(fixed_settings(&answer.asked));
+    }
     notes.join("; ")
 }

@@ -156,11 +156,10 @@ fn one(answer: &Answer) -> AnswerJson<'_> {
             .sample
             .as_ref()
             .map(|sample| simulated(answer, sample)),
-        solved: answer
-            .odds
-            .as_ref()
-            .filter(|_| answer.sample.is_none())
-            .map(|odds| solved(answer, odds)),
+        solved: match (&answer.odds, &answer.sample) {
+            (Some(odds), None) => Some(solved(answer, odds)),
+            _ => None,
+        },
     }
 }
 

@@ -175,10 +175,12 @@ fn has_doubtful_values(answers: &[Answer], reader: Audience) -> bool {
 
 /// A figure's column, and for a simulation those of its interval.
 fn headings_for(name: &str, answer: &Answer) -> Vec<String> {
-    let interval = ["low", "high"]
-        .into_iter()
-        .filter(|_| answer.sample.is_some())
-        .map(|end| format!("{name}_{end}"));
+    let ends: &[&str] = if answer.sample.is_some() {
+        &["low", "high"]
+    } else {
+        &[]
+    };
+    let interval = ends.iter().map(|end| format!("{name}_{end}"));
     [name.to_owned()].into_iter().chain(interval).collect()
 }
 

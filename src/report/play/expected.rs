@@ -50,7 +50,11 @@ pub fn expected_output(
     )?;
     setup.is_open_ended = is_craps && keys.is_some();
     let mut session = Session::new(setup, Dice::with_generator(generator, seed)?);
-    let mut rolls_left = keys.filter(|_| is_craps).map(|keys| keys.rolls);
+    let mut rolls_left = if is_craps {
+        keys.map(|keys| keys.rolls)
+    } else {
+        None
+    };
     loop {
         match session.advance()? {
             Update::Roll(_) if rolls_left != Some(0) => {

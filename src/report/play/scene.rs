@@ -276,13 +276,15 @@ impl Look<'_> {
         let Ok((count, die)) = self.session.play().wanted() else {
             return Wants::Nothing;
         };
-        let listed = die
-            .distinct()
-            .iter()
-            .filter(|_| die.distinct().len() <= MAX_FACES_LISTED);
+        let listed = if die.distinct().len() <= MAX_FACES_LISTED {
+            die.distinct()
+        } else {
+            &[]
+        };
         Wants::Roll {
             count,
             faces: listed
+                .iter()
                 .map(|face| die.face(face.value).to_string())
                 .collect(),
             has_pips: die.has_pips(),

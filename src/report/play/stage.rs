@@ -166,7 +166,11 @@ impl Stage {
         Scene {
             dice: self.dice.clone(),
             is_new_turn: self.is_new_turn,
-            heading: turn_heading(session).filter(|_| !session.is_over()),
+            heading: if session.is_over() {
+                None
+            } else {
+                turn_heading(session)
+            },
             seats: look.seats(),
             facts: look.facts(),
             racks: look.racks(),

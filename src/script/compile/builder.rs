@@ -107,10 +107,11 @@ impl Compiler<'_> {
     pub fn emit(&mut self, instruction: Instruction) {
         self.instructions += 1;
         self.draft.code.instructions.push(instruction);
-        self.draft
-            .code
-            .places
-            .push(self.draft.at.filter(|_| !self.draft.is_prelude));
+        self.draft.code.places.push(if self.draft.is_prelude {
+            None
+        } else {
+            self.draft.at
+        });
     }
 
     pub fn fail(&mut self, error: Error) {
@@ -229,12 +230,15 @@ impl Compiler<'_> {
             is_prelude,
             ..
         } = &mut self.draft;
-        let ended = all.drain(locals..).filter(|_| !*is_prelude);
-        code.variables.extend(ended.map(|local| Variable {
-            name: local.name,
-            register: local.register,
-            scope: local.since..end,
-        }));
+        let ended = all.split_off(locals);
+        if !*is_prelude {
+            code.variables
+                .extend(ended.into_iter().map(|local| Variable {
+                    name: local.name,
+                    register: local.register,
+                    scope: local.since..end,
+                }));
+        }
         self.draft.next_register = next_register;
         result
     }

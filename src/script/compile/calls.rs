@@ -12,10 +12,11 @@ const MAX_INLINED: usize = 3;
 
 impl Compiler<'_> {
     pub(super) fn own_functions(&self, name: &Name, parameters: usize) -> Vec<usize> {
-        let own = self
-            .defined
-            .get(&(name.clone(), parameters))
-            .filter(|_| !self.draft.is_prelude);
+        let own = if self.draft.is_prelude {
+            None
+        } else {
+            self.defined.get(&(name.clone(), parameters))
+        };
         own.cloned().unwrap_or_default()
     }
 
@@ -186,10 +187,11 @@ impl Compiler<'_> {
         to: Register,
     ) {
         let (count, is_prelude) = (others.len() + 1, self.draft.is_prelude);
-        let in_library = name
-            .strip_prefix("library_")
-            .filter(|_| is_prelude)
-            .map(Name::from);
+        let in_library = if is_prelude {
+            name.strip_prefix("library_").map(Name::from)
+        } else {
+            None
+        };
         let name = in_library.as_ref().unwrap_or(name);
         let action = builtins::find(name, count, is_prelude);
         let may_be_in_prelude = action.is_none() && in_library.is_none();

@@ -37,8 +37,11 @@ impl Compiler<'_> {
             }
             if let (Subject::Value(value), Some(name)) = (
                 &subject,
-                self.constant_named_by(root)
-                    .filter(|_| changing == Some(place)),
+                if changing == Some(place) {
+                    self.constant_named_by(root)
+                } else {
+                    None
+                },
             ) {
                 subject = Subject::Constant(*value, name);
             }
@@ -180,10 +183,7 @@ impl Compiler<'_> {
         } else {
             &[]
         };
-        let Some(root) = self
-            .changeable(target.root())
-            .filter(|_| first_method(links).is_none())
-        else {
+        let (Some(root), None) = (self.changeable(target.root()), first_method(links)) else {
             return self.fail(match &target.root().kind {
                 Kind::Variable(name) if self.constant_named_by(target.root()).is_some() => {
                     changes_a_constant(name)

@@ -134,7 +134,7 @@ impl Demand {
             return value;
         };
         let numbers = items.iter().map(Val::int).collect::<Option<Vec<i64>>>();
-        let Some(mut numbers) = numbers.filter(|_| !self.in_order) else {
+        let (Some(mut numbers), false) = (numbers, self.in_order) else {
             return value;
         };
         numbers.sort_unstable();

@@ -166,11 +166,10 @@ impl Machine {
                 .map(Some);
         };
         let taken = program.functions[code].parameters.len();
-        let this = match arguments
-            .get(taken)
-            .and_then(|next| next.register())
-            .filter(|_| least > Some(taken))
-        {
+        let this = match match arguments.get(taken) {
+            Some(next) if least > Some(taken) => next.register(),
+            _ => None,
+        } {
             Some(register) => Receiver::Register(register),
             None => this,
         };

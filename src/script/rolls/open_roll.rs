@@ -61,7 +61,7 @@ pub type Known<T> = Result<T, Unknown>;
 impl Part {
     pub fn new(faces: Faces, count: usize, total: Option<i64>) -> Self {
         Self {
-            total: total.filter(|_| !faces.is_single()),
+            total: if faces.is_single() { None } else { total },
             faces,
             count,
         }
@@ -184,9 +184,10 @@ impl OpenRoll {
             },
         ) in self.parts.iter().enumerate()
         {
-            let Some(rank) = faces.lowest().filter(|_| faces.meets(&dice.faces)) else {
+            if !faces.meets(&dice.faces) {
                 continue;
-            };
+            }
+            let Some(rank) = faces.lowest() else { continue };
             self.lies_within(part, &dice.faces)?;
             if !faces.is_single() {
                 let narrowing = total.map_or(Narrowing::EveryFace, |_| {
@@ -224,9 +225,7 @@ impl OpenRoll {
                 count: usize::MAX,
                 are_highest: true,
             });
-            let Some((value, faces)) = self
-                .end(dice, &dice.faces, are_highest)
-                .filter(|_| most > 0)
+            let (Some((value, faces)), 1..) = (self.end(dice, &dice.faces, are_highest), most)
             else {
                 return Ok(None);
             };
@@ -246,11 +245,9 @@ impl OpenRoll {
             count,
             total,
         } = self.parts[part];
-        let of_one_face = || {
-            faces
-                .lowest()
-                .filter(|_| faces.is_single())
-                .map(|rank| times(self.value(dice, rank), count))
+        let of_one_face = || match faces.lowest() {
+            Some(rank) if faces.is_single() => Some(times(self.value(dice, rank), count)),
+            _ => None,
         };
         let amount = total.or_else(of_one_face).ok_or(Unknown {
             part,

@@ -275,7 +275,11 @@ impl Converter<'_> {
     }
 
     fn call(&self, call: &FnCallExpr) -> Kind {
-        let closure = call.args.split_first().filter(|_| call.name == "curry");
+        let closure = if call.name == "curry" {
+            call.args.split_first()
+        } else {
+            None
+        };
         closure
             .and_then(|(pointer, captured)| self.closure(pointer, captured.len()))
             .unwrap_or_else(|| Kind::Call {

@@ -198,9 +198,7 @@ pub fn to_value(value: &Val) -> Value {
 }
 
 fn value_below(value: &Val, depth: usize, items_left: &mut usize) -> Value {
-    let Some(fewer) = items_left
-        .checked_sub(value.contents().len())
-        .filter(|_| depth <= DEEPEST_SHOWN)
+    let (Some(fewer), ..=DEEPEST_SHOWN) = (items_left.checked_sub(value.contents().len()), depth)
     else {
         return "...".into();
     };

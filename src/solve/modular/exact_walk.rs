@@ -20,7 +20,7 @@ impl<'a> ExactWalk<'a> {
     /// `None` if some part of a reward that is needed is not exact.
     pub fn new(walk: &'a Walk, wanted: WantedFigures<'a>) -> Option<Self> {
         let column = |part: fn(&Reward) -> &Number, is_needed: bool| -> Option<Vec<&RBig>> {
-            let rewards = walk.rewards.iter().filter(|_| is_needed);
+            let rewards = (if is_needed { &walk.rewards[..] } else { &[] }).iter();
             rewards.map(|reward| part(reward).exact()).collect()
         };
         Some(Self {

@@ -115,10 +115,10 @@ impl Series<'_> {
             return Ok(self.whole_chain());
         }
         // If points are never lost, every score from `up` on ends the series alike.
-        let cap = TotalStops::among(self.stops)
-            .up
-            .map(|up| up as i64)
-            .filter(|_| !self.chain.signs().loses);
+        let cap = match TotalStops::among(self.stops).up {
+            Some(up) if !self.chain.signs().loses => Some(up as i64),
+            _ => None,
+        };
         let edges = self.chain.graph.edges.len();
         let joint = self
             .chain

@@ -135,9 +135,10 @@ impl<'a> Outliner<'a> {
             || kind == "declaration";
         within.statements += usize::from(is_a_statement && !is_in_a_loops_head && !is_a_definition);
         within.returns_a_value |= kind == "return_statement" && !children(node).is_empty();
-        let callee = field(node, &["function", "name"])
-            .filter(|_| CALLS.contains(&kind))
-            .map(|callee| self.text_of(name_in(callee)));
+        let callee = match field(node, &["function", "name"]) {
+            Some(callee) if CALLS.contains(&kind) => Some(self.text_of(name_in(callee))),
+            _ => None,
+        };
         within.calls.extend(callee.map(str::to_owned));
         let stored = match kind {
             "assignment_expression" | "assignment" if !is_in_a_loops_head => {

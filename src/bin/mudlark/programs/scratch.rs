@@ -143,7 +143,7 @@ impl Scratch {
     }
 
     pub fn write(&mut self, to: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
-        let source = source_name(to).filter(|_| self.tidies);
+        let source = if self.tidies { source_name(to) } else { None };
         let name = source.as_deref().unwrap_or(to);
         let copy = self.work().join(name);
         self.make_folder(copy.parent().unwrap_or(self.root()))?;

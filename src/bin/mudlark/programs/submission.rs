@@ -159,11 +159,10 @@ impl Program for Started<'_> {
             let (_, code) = self.sandbox.run(&compiler, &mut Compilation::default())?;
             self.zeroed = (code == Some(0)).then_some(copy);
         }
-        let launch = self
-            .zeroed
-            .as_ref()
-            .filter(|_| zeroed)
-            .unwrap_or(&self.built.launch);
+        let launch = match &self.zeroed {
+            Some(launch) if zeroed => launch,
+            _ => &self.built.launch,
+        };
         Ok(match self.sandbox.run(launch, operator)? {
             (_, Some(CANNOT_START)) if self.built.about.language.is_none() => Stop::Unable(
                 "its command could not be started, which is not the student's fault".to_owned(),

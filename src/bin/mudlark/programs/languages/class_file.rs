@@ -48,7 +48,9 @@ impl<'a> ClassFile<'a> {
                 _ => (1, 5),
             };
             pool.push((tag, rest.get(start..end)?.to_vec()));
-            pool.extend(matches!(tag, 5 | 6).then(|| (0, Vec::new())));
+            if matches!(tag, 5 | 6) {
+                pool.push((0, Vec::new()));
+            }
             rest = &rest[end..];
         }
         Some(Self {

@@ -54,7 +54,11 @@ pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, Not
             std::fs::read(&found.path)?,
             found.path.strip_prefix(&compiled).unwrap_or(&found.path),
         );
-        let class = ClassFile::parse(&bytes).filter(|_| !name.starts_with("mudlark"));
+        let class = if name.starts_with("mudlark") {
+            None
+        } else {
+            ClassFile::parse(&bytes)
+        };
         if class.as_ref().is_some_and(ClassFile::has_main) {
             let source = files
                 .iter()

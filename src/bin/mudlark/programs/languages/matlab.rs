@@ -47,7 +47,10 @@ pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, Not
         let name = match function {
             Some(found) if !is_a_script => {
                 builder.provide(&format!("octave/{}.m", &found["name"]), &text)?;
-                Some(found["name"].to_owned()).filter(|_| found.name("arguments").is_none())
+                found
+                    .name("arguments")
+                    .is_none()
+                    .then(|| found["name"].to_owned())
             }
             _ => {
                 let is_for_octave = script.trim_end().ends_with("1;") && script.lines().count() < 5;

@@ -80,11 +80,10 @@ pub fn build(builder: &Builder<'_>, sources: &[&Path]) -> Result<Vec<Built>, Not
         let is_cpp = |unit: &&Unit<'_>| {
             !is_c(unit.source) || unit.command.words.iter().any(|word| word == "c++")
         };
-        let linker = cpp
-            .as_ref()
-            .ok()
-            .filter(|_| units.iter().any(|unit| is_cpp(&unit)))
-            .unwrap_or(&native.compiler);
+        let linker = match &cpp {
+            Ok(cpp) if units.iter().any(|unit| is_cpp(&unit)) => cpp,
+            _ => &native.compiler,
+        };
         match native.link(linker, main, &units)? {
             Ok(built) => programs.push(built),
             Err(compilation) => failure = failure.or(Some(compilation)),
