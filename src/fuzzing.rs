@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::analysis::best::Position;
+use crate::analysis::best::StateQuery;
 use crate::analysis::model::Model;
 use crate::analysis::question::Question;
 use crate::analysis::rolls::Rolls;
@@ -79,7 +79,7 @@ pub fn typed(bytes: &[u8]) {
     for game in ["mud", "craps"].into_iter().flat_map(Game::named) {
         let _ = (
             Sweep::parse("", text, &game),
-            Position::parse("", text, &game),
+            StateQuery::parse("", text, &game),
         );
         let changed = game.with_options(text.lines().filter_map(|line| line.split_once('=')));
         let _ = changed.map_err(|fault| error::render(&fault, Tip::plain));

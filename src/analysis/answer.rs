@@ -1,6 +1,6 @@
 //! A question together with its answer, exact or simulated, as reports need it.
 
-use super::odds::{Listing, Odds};
+use super::odds::{Odds, TruncatedPmf};
 use super::question::Question;
 use super::sim::{Kernel, Method, Simulation};
 use super::sweep::Swept;
@@ -29,7 +29,7 @@ pub struct Answer {
 pub struct Sampled {
     pub simulation: Simulation,
     /// The share of the trials that had each value.
-    shares: Listing,
+    shares: TruncatedPmf,
     pub seed: u64,
     pub is_cut_short: bool,
 }
@@ -85,17 +85,17 @@ impl Answer {
     }
 
     /// The distribution for charts and quantiles, which does not depend on the tail asked for.
-    pub fn distribution(&self) -> &Listing {
+    pub fn distribution(&self) -> &TruncatedPmf {
         self.simulated_or(|odds| &odds.fine)
     }
 
     /// The distribution for lists.
-    pub fn listing(&self) -> &Listing {
+    pub fn listing(&self) -> &TruncatedPmf {
         self.simulated_or(Odds::listing)
     }
 
-    fn simulated_or(&self, exact: fn(&Odds) -> &Listing) -> &Listing {
-        const NONE: &Listing = &Listing::TOO_WIDE;
+    fn simulated_or(&self, exact: fn(&Odds) -> &TruncatedPmf) -> &TruncatedPmf {
+        const NONE: &TruncatedPmf = &TruncatedPmf::TOO_WIDE;
         self.sample
             .as_ref()
             .map(|sample| &sample.shares)
@@ -147,7 +147,7 @@ pub fn simulate_all(
         all.trials_played += simulation.trials();
         all.kernel = simulation.kernel;
         let (odds, is_cut_short) = (simulation.exact.take(), simulation.trials() < trials);
-        let shares = Listing::of_sample(simulation.counts(), simulation.trials());
+        let shares = TruncatedPmf::of_sample(simulation.counts(), simulation.trials());
         keep(
             Answer {
                 asked,

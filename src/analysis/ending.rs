@@ -5,7 +5,7 @@ use crate::chain::Chain;
 use crate::play::contest::{Contest, Match, MatchEnd, TotalStops, Until, too_long};
 use crate::rules::Ending;
 use crate::solve::distribution::distribution;
-use crate::solve::walk::Moments;
+use crate::solve::process::Moments;
 use crate::support::error::{Error, Result, if_affordable};
 use crate::support::limits::{self, Budget};
 use crate::support::words::joined;
@@ -96,8 +96,8 @@ impl Question {
             (true, false) => return Ok(Drift::Down),
             (true, true) => {}
         }
-        let walk = chain.walk(|effect| effect.points);
-        let Moments { mean, variance, .. } = walk.moments(budget, &self.watch)?;
+        let process = chain.process(|effect| effect.points);
+        let Moments { mean, variance, .. } = process.moments(budget, &self.watch)?;
         if mean.value().abs() > mean.error() {
             return Ok(if mean.value() > 0.0 {
                 Drift::Up
@@ -106,7 +106,7 @@ impl Question {
             });
         }
         let moves = variance.value() > variance.error()
-            || distribution(&walk, NEVER, budget, &self.watch)?
+            || distribution(&process, NEVER, budget, &self.watch)?
                 .merged()
                 .iter()
                 .any(|(score, _)| score != 0);
@@ -117,7 +117,7 @@ impl Question {
     pub(crate) fn check_that_it_ends_soon(&self, chain: Option<&Chain>) -> Result<()> {
         let moments = |chain: &Chain| {
             chain
-                .walk(|effect| effect.points)
+                .process(|effect| effect.points)
                 .moments(&Budget::GLANCE, &self.watch)
         };
         let game = chain

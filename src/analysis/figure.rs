@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 
 use crate::prob::Number;
 
-/// A figure that moves by more than this share of itself when the game is cut sooner has not settled.
+/// A figure that moves by more than this share of itself when the game is truncated sooner has not settled.
 const SETTLED: f64 = 1e-4;
 
 /// Covers all the terms that were too small for a float.
@@ -67,7 +67,7 @@ impl Figure {
         }
     }
 
-    /// For a figure of a game that has been cut, given the same figure with the cut made sooner.
+    /// For a figure of a game that has been truncated, given the same figure with the truncation made sooner.
     pub(crate) fn if_settled(self, shallower: &Self) -> Option<Self> {
         let change = (self.value - shallower.value).abs();
         (change <= SETTLED * self.value.abs().max(1.0))

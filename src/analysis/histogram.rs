@@ -1,6 +1,6 @@
 //! Equal ranges of values, for a chart with room for only so many bars.
 
-use super::odds::Listing;
+use super::odds::TruncatedPmf;
 use crate::prob::common_unit;
 
 pub struct Bins {
@@ -27,7 +27,7 @@ pub struct Histogram {
 
 impl Bins {
     /// At most so many, of a round width. They cover all but `ignored` of the distribution at each end.
-    pub fn new(listing: &Listing, most: usize, ignored: f64) -> Self {
+    pub fn new(listing: &TruncatedPmf, most: usize, ignored: f64) -> Self {
         let (low, high) = (listing.quantile(ignored), listing.quantile(1.0 - ignored));
         let spacing = i128::from(common_unit(
             listing.chances.iter().map(|(value, _)| value.abs_diff(low)),
@@ -55,7 +55,7 @@ impl Bins {
             .unwrap_or_else(|| of_width(spacing))
     }
 
-    pub fn fill(&self, listing: &Listing) -> Histogram {
+    pub fn fill(&self, listing: &TruncatedPmf) -> Histogram {
         let empty = |bin: usize| {
             let low = self.first + bin as i128 * self.width;
             Bin {

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use super::best::{Strategy, explore_for_best_play};
 use super::question::{DEFAULT_TAIL, Question};
-use crate::chain::{CUT, Chain, Explored};
+use crate::chain::{Chain, Explored, TRUNCATED};
 use crate::rules::faults::impure;
 use crate::rules::{Ending, Game, Goal, Quantity};
 use crate::solve::distribution::exit_bounds;
@@ -17,7 +17,7 @@ use crate::support::watch::Watch;
 
 pub struct Model {
     pub strategy: Option<Arc<Strategy>>,
-    /// If the game's states have no end: the same game cut sooner.
+    /// If the game's states have no end: the same game truncated sooner.
     pub shallower: Option<Box<Model>>,
     pub tallies: Vec<Quantity>,
     /// If the rules call `given`, the chance that it always holds.
@@ -35,8 +35,16 @@ impl Model {
             tail,
             ..
         } = question;
-        let cut = budget.cut * (tail / DEFAULT_TAIL).min(1.0);
-        let explored = explore_for_best_play(game, of, &Budget { cut, ..*budget }, watch)?;
+        let truncation = budget.truncation * (tail / DEFAULT_TAIL).min(1.0);
+        let explored = explore_for_best_play(
+            game,
+            of,
+            &Budget {
+                truncation,
+                ..*budget
+            },
+            watch,
+        )?;
         question.check_tally(&explored.tallies)?;
         if explored.chain.has_choices() {
             return Ok(Self::of_strategy(
@@ -83,32 +91,32 @@ impl Model {
     }
 
     /// The chain without choices. It is made only if needed: the strategy alone knows who wins at Pig.
-    pub fn chain_with_its_cut(&self) -> Result<&Chain> {
+    pub fn chain_with_its_truncation(&self) -> Result<&Chain> {
         if let (None, Some(strategy)) = (self.chain.get(), &self.strategy) {
             let _ = self.chain.set(strategy.follow()?);
         }
         self.chain.get().ok_or_else(impure)
     }
 
-    /// The same, with any cut taken as the end of the game.
+    /// The same, with any truncation taken as the end of the game.
     pub fn chain(&self) -> Result<&Chain> {
-        let chain = self.chain_with_its_cut()?;
-        Ok(if self.closed.get().is_some() || chain.is_cut() {
+        let chain = self.chain_with_its_truncation()?;
+        Ok(if self.closed.get().is_some() || chain.is_truncated() {
             self.closed.get_or_init(|| chain.clone().closed())
         } else {
             chain
         })
     }
 
-    /// A bound on the chance that one game reaches the cut.
-    pub fn chance_of_the_cut(&self, budget: &Budget, watch: &Watch) -> Result<f64> {
-        /// Far below any tail that a cut game can have.
+    /// A bound on the chance that one game reaches the truncation.
+    pub fn chance_of_the_truncation(&self, budget: &Budget, watch: &Watch) -> Result<f64> {
+        /// Far below any tail that a truncated game can have.
         const MAX_LOST: f64 = 1e-270;
-        if self.shallower.is_none() || !self.chain_with_its_cut()?.is_cut() {
+        if self.shallower.is_none() || !self.chain_with_its_truncation()?.is_truncated() {
             return Ok(0.0);
         }
-        let walk = self.chain_with_its_cut()?.walk(|_| 0);
-        Ok(exit_bounds(&walk, MAX_LOST, budget, watch)?[CUT])
+        let process = self.chain_with_its_truncation()?.process(|_| 0);
+        Ok(exit_bounds(&process, MAX_LOST, budget, watch)?[TRUNCATED])
     }
 
     pub fn names_outcomes(&self) -> bool {

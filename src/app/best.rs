@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::wording::{Field, Wording};
-use crate::analysis::best::{Position, Strategy};
+use super::wording::{Control, Wording};
+use crate::analysis::best::{StateQuery, Strategy};
 use crate::report::best;
 use crate::report::document::Document;
 use crate::rules::Game;
@@ -34,7 +34,7 @@ impl BestRequest<'_> {
     ) -> Result<BestAnswer> {
         let position = self
             .state
-            .map(|text| Position::parse(wording.label(Field::State), text, self.game))
+            .map(|text| StateQuery::parse(wording.label(Control::State), text, self.game))
             .transpose()?;
         let whole = match known {
             Some(whole) => whole,

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::contest::stops;
-use super::wording::{Field, Wording};
+use super::wording::{Control, Wording};
 
 use crate::check::{
     CheckOptions, Checker, Pattern, checker_with, point_out_same_dice, too_large, unreadable,
@@ -68,8 +68,8 @@ impl CheckRequest {
             seed,
             generator,
             until,
-            dice_pattern: pattern(Field::DicePattern, &self.dice_pattern)?,
-            score_pattern: pattern(Field::ScorePattern, &self.score_pattern)?,
+            dice_pattern: pattern(Control::DicePattern, &self.dice_pattern)?,
+            score_pattern: pattern(Control::ScorePattern, &self.score_pattern)?,
             explain: self.explain,
             tips: wording.tips,
         };

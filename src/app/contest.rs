@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::wording::{Field, Wording};
+use super::wording::{Control, Wording};
 use crate::games::is_for_two;
 use crate::play::contest::{Contest, Match, Until};
 use crate::rules::Game;
@@ -19,13 +19,13 @@ pub struct ContestRequest {
     /// Their number, or their names with commas between.
     pub players: Option<String>,
     /// It counts only where players take turns at a game for one.
-    pub end: MatchEnd,
+    pub end: TypedMatchEnd,
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "number", rename_all = "kebab-case")]
-pub enum MatchEnd {
+pub enum TypedMatchEnd {
     Rounds(String),
     FirstTo(String),
     EqualTurns(String),
@@ -37,7 +37,7 @@ pub(super) fn stops(until: &[String]) -> Result<Vec<Until>> {
 
 impl ContestRequest {
     pub fn seating(&self, game: &Game, wording: Wording) -> Result<Seating> {
-        let label = wording.label(Field::Players);
+        let label = wording.label(Control::Players);
         match &self.players {
             Some(players) if self.until.is_empty() => {
                 self.end
@@ -45,7 +45,7 @@ impl ContestRequest {
             }
             Some(_) => Err(Error::input(format!(
                 "{} cannot be used with {label}",
-                wording.label(Field::Until)
+                wording.label(Control::Until)
             ))
             .with_tip(Tip::SeriesOrMatch)),
             None if self.until.is_empty() => Seating::new(game, Contest::Single, None),
@@ -54,7 +54,7 @@ impl ContestRequest {
     }
 }
 
-impl MatchEnd {
+impl TypedMatchEnd {
     /// Named players play a match, unless the game is itself for two.
     pub(super) fn seat(
         &self,
@@ -68,10 +68,10 @@ impl MatchEnd {
         };
         let number = |field, text| count(wording.label(field), text, limits::TARGET);
         let rules = match self {
-            Self::Rounds(rounds) => Match::rounds(players, number(Field::Rounds, rounds)?),
-            Self::FirstTo(score) => Match::first_to(players, number(Field::FirstTo, score)?),
+            Self::Rounds(rounds) => Match::rounds(players, number(Control::Rounds, rounds)?),
+            Self::FirstTo(score) => Match::first_to(players, number(Control::FirstTo, score)?),
             Self::EqualTurns(score) => {
-                Match::first_to_with_equal_turns(players, number(Field::FirstTo, score)?)
+                Match::first_to_with_equal_turns(players, number(Control::FirstTo, score)?)
             }
         };
         Seating::new(game, Contest::Match(rules), names)

@@ -17,7 +17,7 @@ use crate::dice::Generator;
 use crate::report::answers::{self, View};
 use crate::report::check::CheckedJson;
 use crate::report::document::Document;
-use crate::report::play::{Keys, Move, Scene, Stage, expected_output};
+use crate::report::play::{KeysPressed, Move, Replay, ViewModel, expected_output};
 use crate::report::plot::Chart;
 use crate::report::{best, check, error};
 use crate::support::encoding::decode;
@@ -31,7 +31,7 @@ const MAX_ROWS: usize = 500;
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(tag = "ask", rename_all = "snake_case")]
-pub(super) enum Request {
+pub(super) enum EngineRequest {
     Catalogue,
     Describe {
         game: GameChoice,
@@ -48,17 +48,17 @@ pub(super) enum Request {
         game: GameChoice,
         platform: String,
         seed: String,
-        keys: Option<Keys>,
+        keys: Option<KeysPressed>,
     },
     Odds {
-        question: Box<Question>,
+        question: Box<OddsRequest>,
         view: Option<View>,
-        form: Form,
+        form: OutputForm,
     },
     Best {
         game: GameChoice,
         state: Option<String>,
-        form: Form,
+        form: OutputForm,
     },
     Check {
         game: GameChoice,
@@ -71,7 +71,7 @@ pub(super) enum Request {
 
 #[derive(Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-pub(super) struct Question {
+pub(super) struct OddsRequest {
     /// The first one's house rules go for all that have them.
     games: Vec<GameChoice>,
     #[serde(flatten)]
@@ -89,7 +89,7 @@ struct Sample {
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Form {
+pub(super) enum OutputForm {
     Report,
     Table,
     Csv,
@@ -112,23 +112,23 @@ pub(super) struct SentFile {
 pub(super) enum AnyReply<'a> {
     Catalogue(Catalogue),
     Description(Description),
-    Scene(Scene),
-    Report(Report),
-    Checked(Checked<'a>),
+    Scene(ViewModel),
+    Report(Illustrated),
+    Checked(CheckedClass<'a>),
     /// A file, or a program's output. JSON is sent so too, since the page's numbers cannot hold all of 64 bits.
     Text(String),
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Report {
+pub(super) struct Illustrated {
     text: Document,
     chart: Option<Chart>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Checked<'a> {
+pub(super) struct CheckedClass<'a> {
     rows: Vec<CheckedJson<'a>>,
     csv: String,
 }
@@ -154,8 +154,8 @@ enum Response<'a> {
 pub struct Engine {
     wording: Wording,
     watch: Watch,
-    stage: Option<(Arrangement, Stage)>,
-    answers: Option<(Question, Vec<Answer>)>,
+    replay: Option<(Arrangement, Replay)>,
+    answers: Option<(OddsRequest, Vec<Answer>)>,
     strategy: Option<(GameChoice, Arc<Strategy>)>,
     checked: Vec<check::Checked>,
 }
@@ -169,7 +169,7 @@ impl Engine {
         Self {
             wording,
             watch,
-            stage: None,
+            replay: None,
             answers: None,
             strategy: None,
             checked: Vec::new(),
@@ -201,24 +201,24 @@ impl Engine {
         )
     }
 
-    fn answer(&mut self, request: Request, mut bytes: &[u8]) -> Result<AnyReply<'_>> {
+    fn answer(&mut self, request: EngineRequest, mut bytes: &[u8]) -> Result<AnyReply<'_>> {
         Ok(match request {
-            Request::Catalogue => AnyReply::Catalogue(catalogue()?),
-            Request::Describe { game } => AnyReply::Description(game.describe()?),
-            Request::Decode if bytes.len() > limits::RULE_FILE_BYTES => {
+            EngineRequest::Catalogue => AnyReply::Catalogue(catalogue()?),
+            EngineRequest::Describe { game } => AnyReply::Description(game.describe()?),
+            EngineRequest::Decode if bytes.len() > limits::RULE_FILE_BYTES => {
                 return Err(Error::input(
                     "the file is larger than the limit of 1 MB for a rule file",
                 ));
             }
-            Request::Decode => AnyReply::Text(
+            EngineRequest::Decode => AnyReply::Text(
                 decode(bytes).map_err(|why| Error::input(format!("the file is {why}")))?,
             ),
-            Request::Play {
+            EngineRequest::Play {
                 arrangement,
                 seed,
                 moves,
             } => AnyReply::Scene(self.scene(arrangement, &seed, &moves)?),
-            Request::Assignment {
+            EngineRequest::Assignment {
                 game,
                 platform,
                 seed,
@@ -232,13 +232,13 @@ impl Engine {
                     keys,
                 )?)
             }
-            Request::Odds {
+            EngineRequest::Odds {
                 question,
                 view,
                 form,
             } => self.odds(*question, view, form)?,
-            Request::Best { game, state, form } => self.best(game, state.as_deref(), form)?,
-            Request::Check {
+            EngineRequest::Best { game, state, form } => self.best(game, state.as_deref(), form)?,
+            EngineRequest::Check {
                 game,
                 files,
                 request,
@@ -254,7 +254,7 @@ impl Engine {
                     )
                 });
                 self.checked = check_all(&checker, files, &self.watch)?;
-                AnyReply::Checked(Checked {
+                AnyReply::Checked(CheckedClass {
                     rows: self.checked.iter().map(check::json).collect(),
                     csv: check::csv(&self.checked),
                 })
@@ -262,20 +262,20 @@ impl Engine {
         })
     }
 
-    fn scene(&mut self, arrangement: Arrangement, seed: &str, moves: &[Move]) -> Result<Scene> {
-        let stage = match self.stage.take() {
-            Some((last, stage)) if last == arrangement => stage,
-            _ => arrangement.stage(self.wording, &self.watch)?,
+    fn scene(&mut self, arrangement: Arrangement, seed: &str, moves: &[Move]) -> Result<ViewModel> {
+        let replay = match self.replay.take() {
+            Some((last, replay)) if last == arrangement => replay,
+            _ => arrangement.replay(self.wording, &self.watch)?,
         };
-        let (_, stage) = self.stage.insert((arrangement, stage));
-        stage.scene_after(fixed_seed(seed, Generator::default())?, moves, &self.watch)
+        let (_, replay) = self.replay.insert((arrangement, replay));
+        replay.scene_after(fixed_seed(seed, Generator::default())?, moves, &self.watch)
     }
 
     fn odds(
         &mut self,
-        question: Question,
+        question: OddsRequest,
         view: Option<View>,
-        form: Form,
+        form: OutputForm,
     ) -> Result<AnyReply<'static>> {
         let all = match self.answers.take() {
             Some((last, all)) if last == question => all,
@@ -284,40 +284,40 @@ impl Engine {
         let (_, all) = self.answers.insert((question, all));
         let is_listed = answers::check_that_values_are_listed(all);
         Ok(match form {
-            Form::Report => {
+            OutputForm::Report => {
                 let mut text = error::warnings(&Vec::from_iter(all.iter().map(Answer::game)));
                 text.blocks.extend(
                     answers::text(all, view, self.wording.tips)
                         .without_charts()
                         .blocks,
                 );
-                AnyReply::Report(Report {
+                AnyReply::Report(Illustrated {
                     text,
                     chart: is_listed.ok().and_then(|()| answers::chart(all, view)),
                 })
             }
-            Form::Table => {
+            OutputForm::Table => {
                 let mut text = is_listed.map(|()| answers::table(all, view))?;
                 if text.keep_rows(MAX_ROWS) {
                     text.prose(format!(
                         "These are the first {MAX_ROWS} rows. The CSV has them all."
                     ));
                 }
-                AnyReply::Report(Report { text, chart: None })
+                AnyReply::Report(Illustrated { text, chart: None })
             }
-            Form::Csv => AnyReply::Text(is_listed.map(|()| answers::csv(all))?),
-            Form::Svg => AnyReply::Text(is_listed.and_then(|()| answers::svg(all, view))?),
-            Form::Json => AnyReply::Text(as_json(&answers::json(all))),
+            OutputForm::Csv => AnyReply::Text(is_listed.map(|()| answers::csv(all))?),
+            OutputForm::Svg => AnyReply::Text(is_listed.and_then(|()| answers::svg(all, view))?),
+            OutputForm::Json => AnyReply::Text(as_json(&answers::json(all))),
         })
     }
 
     fn answers_to(
         &self,
-        Question {
+        OddsRequest {
             games,
             request,
             sample,
-        }: &Question,
+        }: &OddsRequest,
     ) -> Result<Vec<Answer>> {
         let changes = games.first().map_or(&[][..], |game| &game.set);
         let games = games
@@ -344,7 +344,7 @@ impl Engine {
         &mut self,
         choice: GameChoice,
         state: Option<&str>,
-        form: Form,
+        form: OutputForm,
     ) -> Result<AnyReply<'static>> {
         self.strategy.take_if(|(last, _)| *last != choice);
         let known = self.strategy.as_ref().map(|(_, whole)| whole.clone());
@@ -355,13 +355,13 @@ impl Engine {
         .answer(known, self.wording, &self.watch)?;
         self.strategy = Some((choice, answer.whole.clone()));
         Ok(match form {
-            Form::Report | Form::Table => AnyReply::Report(Report {
+            OutputForm::Report | OutputForm::Table => AnyReply::Report(Illustrated {
                 text: answer.text(self.wording)?,
                 chart: best::chart(&answer.whole).ok(),
             }),
-            Form::Csv => AnyReply::Text(answer.csv().collect::<Result<_>>()?),
-            Form::Svg => AnyReply::Text(best::svg(&answer.whole)?),
-            Form::Json => AnyReply::Text(as_json(&answer.json()?)),
+            OutputForm::Csv => AnyReply::Text(answer.csv().collect::<Result<_>>()?),
+            OutputForm::Svg => AnyReply::Text(best::svg(&answer.whole)?),
+            OutputForm::Json => AnyReply::Text(as_json(&answer.json()?)),
         })
     }
 }

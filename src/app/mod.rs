@@ -18,10 +18,10 @@ mod wording;
 
 pub use best::{BestAnswer, BestRequest};
 pub use check::{CheckRequest, Contents, check_all};
-pub use contest::{ContestRequest, MatchEnd};
+pub use contest::{ContestRequest, TypedMatchEnd};
 pub use engine::Engine;
 pub use question::{QuestionRequest, Sampling};
-pub use wording::{Field, Wording};
+pub use wording::{Control, Wording};
 
 pub use crate::support::error::bad_input;
 pub use crate::support::tip::Tip;

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 
-use super::contest::MatchEnd;
+use super::contest::TypedMatchEnd;
 use super::game::GameChoice;
 use super::wording::Wording;
 use crate::dice::{Generator, parse_seed};
-use crate::report::play::{Stage, is_craps_dialogue};
+use crate::report::play::{Replay, is_craps_dialogue};
 use crate::session::{RollSource, Setup, players_named};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
@@ -17,7 +17,7 @@ pub struct Arrangement {
     game: GameChoice,
     /// With none, one person plays alone.
     players: Vec<Player>,
-    end: MatchEnd,
+    end: TypedMatchEnd,
     hints: bool,
 }
 
@@ -29,7 +29,7 @@ struct Player {
 }
 
 impl Arrangement {
-    pub fn stage(&self, wording: Wording, watch: &Watch) -> Result<Stage> {
+    pub fn replay(&self, wording: Wording, watch: &Watch) -> Result<Replay> {
         let game = self.game.game()?;
         let names = players_named(self.players.iter().map(|player| player.name.as_str()))?;
         let mut seating =
@@ -42,7 +42,7 @@ impl Arrangement {
         }
         let mut setup = Setup::new(game, seating, RollSource::Drawn, self.hints, watch)?;
         setup.is_open_ended = is_craps_dialogue(&setup.game, &setup.seating);
-        Stage::new(setup)
+        Replay::new(setup)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::contest::ContestRequest;
-use super::wording::{Field, Wording};
+use super::wording::{Control, Wording};
 use crate::analysis::answer::{Asked, Simulated, simulate_all};
 use crate::analysis::question::Question;
 use crate::analysis::sim::Method;
@@ -40,10 +40,11 @@ impl QuestionRequest {
                 .of(self.of.as_deref().unwrap_or("score"))
                 .watched_by(watch);
             if let Some(least) = &self.at_least {
-                question = question.at_least(typed::number(wording.label(Field::AtLeast), least)?);
+                question =
+                    question.at_least(typed::number(wording.label(Control::AtLeast), least)?);
             }
             if let Some(most) = &self.at_most {
-                question = question.at_most(typed::number(wording.label(Field::AtMost), most)?);
+                question = question.at_most(typed::number(wording.label(Control::AtMost), most)?);
             }
             if let Some(tail) = self.tail {
                 question = question.tail(tail);
@@ -56,7 +57,7 @@ impl QuestionRequest {
                 is_compared: games.len() > 1,
             })
         };
-        let variants = variants(games, changes, wording.label(Field::Sweep), &self.sweeps)?;
+        let variants = variants(games, changes, wording.label(Control::Sweep), &self.sweeps)?;
         variants.into_iter().map(ask).collect()
     }
 }
@@ -69,7 +70,7 @@ pub struct Sampling {
 
 impl Sampling {
     pub fn new(trials: &str, method: Method, wording: Wording) -> Result<Self> {
-        let trials = typed::count(wording.label(Field::Trials), trials, limits::TRIALS)?;
+        let trials = typed::count(wording.label(Control::Trials), trials, limits::TRIALS)?;
         Ok(Self { trials, method })
     }
 

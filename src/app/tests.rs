@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::engine::{AnyReply, EngineProblem, Request};
+use super::engine::{AnyReply, EngineProblem, EngineRequest};
 use super::play::Arrangement;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/engine/generated.ts");
@@ -34,7 +34,7 @@ fn the_page_has_the_types_of_the_engine() {
         config: Config::new().with_large_int("number"),
         by_name: BTreeMap::new(),
     };
-    all.visit::<Request>();
+    all.visit::<EngineRequest>();
     all.visit::<Arrangement>();
     all.visit::<AnyReply<'static>>();
     all.visit::<EngineProblem>();

@@ -5,12 +5,12 @@ use crate::support::tip::Tips;
 #[derive(Clone, Copy)]
 pub struct Wording {
     pub tips: Tips,
-    pub labels: fn(Field) -> &'static str,
+    pub labels: fn(Control) -> &'static str,
 }
 
 /// A field of a request that an error may name.
 #[derive(Clone, Copy)]
-pub enum Field {
+pub enum Control {
     Until,
     Players,
     Rounds,
@@ -25,7 +25,7 @@ pub enum Field {
 }
 
 impl Wording {
-    pub(super) fn label(self, field: Field) -> &'static str {
+    pub(super) fn label(self, field: Control) -> &'static str {
         (self.labels)(field)
     }
 }

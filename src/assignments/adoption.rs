@@ -15,7 +15,7 @@ const MAX_SIDES: usize = 100;
 
 /// A game that is waiting for dice, or is over.
 #[derive(Clone)]
-struct Turn {
+struct Trial {
     play: Play,
     /// How many dice it wants next, and of how many sides.
     dice: usize,
@@ -28,7 +28,7 @@ fn unfit(why: impl std::fmt::Display) -> Error {
         .with_help("change the rule file, or use it by itself, without an assignment file")
 }
 
-impl Turn {
+impl Trial {
     fn of(mut play: Play) -> Result<Self> {
         for _ in 0..MAX_EVENTS_A_ROLL {
             let (dice, sides, ending) = match play.advance()? {
@@ -87,7 +87,7 @@ impl Assignment {
         if game.about.players != 1 || game.calls_given() {
             return Err(unfit("it is for one player, and every game counts"));
         }
-        let start = Turn::of(Play::new(&game))?;
+        let start = Trial::of(Play::new(&game))?;
         if start.ending.is_some() {
             return Err(unfit("they roll no dice"));
         }
@@ -107,7 +107,7 @@ impl Assignment {
 }
 
 /// A face sticks if a first roll of nothing else leaves fewer dice.
-fn sticking_faces(start: &Turn) -> Result<Vec<Value>> {
+fn sticking_faces(start: &Trial) -> Result<Vec<Value>> {
     let mut sticking = Vec::new();
     for face in 1..=start.sides as i64 {
         if start.after(&vec![face; start.dice])?.dice < start.dice {
@@ -128,8 +128,8 @@ fn sticking_faces(start: &Turn) -> Result<Vec<Value>> {
     Ok(sticking.into_iter().map(Value::Number).collect())
 }
 
-fn check_that_it_is_craps(start: &Turn) -> Result<()> {
-    let is_two_dice = |turn: &Turn| match turn.ending {
+fn check_that_it_is_craps(start: &Trial) -> Result<()> {
+    let is_two_dice = |turn: &Trial| match turn.ending {
         None if (turn.dice, turn.sides) != (2, 6) => Err(unfit(
             "each `r` rolls two dice of six sides together, as `roll(2)` does",
         )),

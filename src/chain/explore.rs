@@ -1,16 +1,16 @@
 //! From rules to a chain, in the plainest way that will do.
 //!
 //! That is every state, breadth first, with every roll listed. Where listing is wasteful, a rule file is explored again
-//! with its dice left open and its positions merged. Where the states have no end, the improbable ones are cut off.
+//! with its dice left lazy and its continuations merged. Where the states have no end, the improbable ones are cut off.
 
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::cut::likely_states;
 use super::explored::Explored;
 use super::explorer::{Explorer, MANY_STATES, Setback, Task};
 use super::fragment::Fragment;
+use super::truncation::likely_states;
 use crate::rules::{Game, Quantity};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits::Budget;
@@ -23,14 +23,14 @@ const RUNS_BEFORE_DOUBT: u64 = 50_000;
 /// Best play is followed past the likely states for no more than this many runs of `step`.
 const MAX_GUIDED_RUNS: u64 = 1_000_000;
 
-/// Given a chain with choices that has been cut, the states beyond the cut that could still change best play.
-pub type Guide<'a> = &'a dyn Fn(&Explored) -> Result<Vec<u32>>;
+/// Given a chain with choices that has been truncated, the states beyond the truncation that could still change best play.
+pub type FrontierGuide<'a> = &'a dyn Fn(&Explored) -> Result<Vec<u32>>;
 
 /// `counting` is the quantity that edges carry beside the points.
 pub fn explore(
     game: &Game,
     counting: &Quantity,
-    guide: Guide<'_>,
+    guide: FrontierGuide<'_>,
     budget: &Budget,
     watch: &Watch,
 ) -> Result<Explored> {
@@ -40,12 +40,12 @@ pub fn explore(
         budget,
         watch,
         merges: false,
-        cuts: false,
+        truncates: false,
     };
     let mut refusal = None;
     loop {
         let mut explorer = Explorer::new(task);
-        let found = if task.cuts {
+        let found = if task.truncates {
             likely_states(&mut explorer)
                 .and_then(|shallower| follow_best_play(&mut explorer, shallower, guide))
         } else {
@@ -58,25 +58,28 @@ pub fn explore(
                 continue;
             }
             Err(Setback::SeemsEndless) => {
-                task.cuts = true;
+                task.truncates = true;
                 continue;
             }
             Err(Setback::Failed(error)) => explorer.with_likely_cause(error),
         };
         let is_too_large = error.kind() == ErrorKind::TooLarge;
         let has_many_states = is_too_large && explorer.states.count() >= MANY_STATES;
-        if task.cuts || budget.cut == 0.0 || !(has_many_states || error.is_an_overflow()) {
+        if task.truncates
+            || budget.truncation == 0.0
+            || !(has_many_states || error.is_an_overflow())
+        {
             return Err(game.blame(match refusal {
                 Some(first) if is_too_large => first,
                 _ => error,
             }));
         }
-        (task.cuts, refusal) = (true, Some::<Error>(error));
+        (task.truncates, refusal) = (true, Some::<Error>(error));
     }
 }
 
 fn every_state(explorer: &mut Explorer<'_>) -> Result<(), Setback> {
-    let mut to_be_asked = if explorer.task.budget.cut > 0.0 {
+    let mut to_be_asked = if explorer.task.budget.truncation > 0.0 {
         explorer.task.game.rules.interpreted()
     } else {
         None
@@ -102,7 +105,7 @@ fn every_state(explorer: &mut Explorer<'_>) -> Result<(), Setback> {
 fn follow_best_play(
     explorer: &mut Explorer<'_>,
     mut shallower: Option<usize>,
-    guide: Guide<'_>,
+    guide: FrontierGuide<'_>,
 ) -> Result<Option<usize>, Setback> {
     let (last_run, likely) = (
         explorer.whole.runs + MAX_GUIDED_RUNS,

@@ -11,32 +11,32 @@ use super::step_tree::{Decision, Patience, StepExplorer, Tree};
 use super::transitions::{Chain, NodeKind};
 use crate::rules::erased::StateSpace;
 use crate::rules::faults::show_state;
-use crate::rules::source::FindPosition;
+use crate::rules::source::FindContinuation;
 use crate::rules::{Game, Quantity, Value};
 use crate::solve::graph::Components;
 use crate::support::error::{Error, Result};
 use crate::support::interner::Interner;
 
-/// A decision that is reached through merged positions is told with only so many of the latest rolls and choices.
+/// A decision that is reached through merged continuations is told with only so many of the latest rolls and choices.
 const HISTORY_TOLD: usize = 12;
 
-/// Here a state goes by its place in the order of exploring, and may be a position within a step.
+/// Here a state goes by its place in the order of exploring, and may be a continuation within a step.
 pub struct Explored {
     pub chain: Chain,
     pub components: Components,
     pub tallies: Vec<Quantity>,
     /// If the rules call `given`, the chance that it always holds. The chain is conditional on that.
     pub given: Option<RBig>,
-    /// Each node with an edge to the cut, and the number of the state that lies there.
+    /// Each node with an edge to the truncation, and the number of the state that lies there.
     pub frontier: Vec<(usize, u32)>,
-    /// If the game has been cut: the same game cut sooner, to see whether figures settle.
+    /// If the game has been truncated: the same game truncated sooner, to see whether figures settle.
     pub shallower: Option<Box<Explored>>,
     /// It numbers them in the order they were found.
     pub states: Arc<dyn StateSpace>,
     /// From a place to a number, and back.
     pub(super) order: Vec<u32>,
     pub(super) places: Vec<Option<u32>>,
-    pub(super) is_position: Vec<bool>,
+    pub(super) is_continuation: Vec<bool>,
     pub(super) merges: bool,
     /// The quantity that edges carry beside the points.
     pub(super) counting: Quantity,
@@ -51,11 +51,11 @@ pub struct Explored {
 impl Explored {
     /// The states that a step starts from.
     pub fn whole_states(&self) -> impl Iterator<Item = u32> {
-        (0..self.order.len() as u32).filter(|&state| !self.is_position(state))
+        (0..self.order.len() as u32).filter(|&state| !self.is_continuation(state))
     }
 
-    pub fn is_position(&self, state: u32) -> bool {
-        self.is_position[state as usize]
+    pub fn is_continuation(&self, state: u32) -> bool {
+        self.is_continuation[state as usize]
     }
 
     /// Of the state that has this number, if it was explored.
@@ -81,7 +81,7 @@ impl Explored {
         .min(self.order.len() - 1) as u32
     }
 
-    /// How many nodes stand for states or their steps. They are the same in a chain that is cut later.
+    /// How many nodes stand for states or their steps. They are the same in a chain that is truncated later.
     pub fn nodes_of_states(&self) -> usize {
         self.first_node[self.order.len()] as usize
     }
@@ -94,17 +94,17 @@ impl Explored {
         self.describe(self.state_of(node))
     }
 
-    /// The choice that comes after the answers `seen` in the step from a state. Where positions were merged, a choice
-    /// that does not open its step is the first node of its position.
+    /// The choice that comes after the answers `seen` in the step from a state. Where continuations were merged, a choice
+    /// that does not open its step is the first node of its continuation.
     pub fn choice_at(
         &self,
         state: Option<u32>,
         seen: &[i64],
-        position: FindPosition<'_>,
+        continuation: FindContinuation<'_>,
     ) -> Option<usize> {
         if self.merges && !seen.is_empty() {
             return Some(
-                self.nodes_of(self.place_of(self.states.find(&*position()?)?)?)
+                self.nodes_of(self.place_of(self.states.find(&*continuation()?)?)?)
                     .start,
             );
         }
@@ -142,17 +142,17 @@ impl Explored {
 
     /// The choices that can come up in the step from a state, each with the first way found to it.
     pub fn decisions(&self, game: &Game, state: u32) -> Result<Vec<Decision>> {
-        let leads_to_a_position = |node: usize| {
+        let leads_to_a_continuation = |node: usize| {
             self.chain
                 .graph
                 .from(node)
                 .iter()
                 .filter_map(|edge| edge.node())
-                .any(|to| self.is_position(self.state_of(to)))
+                .any(|to| self.is_continuation(self.state_of(to)))
         };
         if !self.merges
             || self.histories.items.is_empty()
-            || !self.nodes_of(state).any(leads_to_a_position)
+            || !self.nodes_of(state).any(leads_to_a_continuation)
         {
             return self.own_decisions(game, state);
         }
@@ -177,7 +177,7 @@ impl Explored {
             for (next, after) in tree.arrivals {
                 let next = self
                     .place_of(next)
-                    .filter(|&next| self.is_position(next) && met.insert(next));
+                    .filter(|&next| self.is_continuation(next) && met.insert(next));
                 open.extend(next.map(|next| (next, told(after))));
             }
         }

@@ -47,7 +47,7 @@ const PLAIN_BREADTH: u64 = 3_000;
 
 /// Why one way of exploring was given up.
 pub enum Setback {
-    /// Merging positions would do better.
+    /// Merging continuations would do better.
     Wasteful,
     SeemsEndless,
     Failed(Error),
@@ -69,7 +69,7 @@ pub struct Task<'a> {
     pub watch: &'a Watch,
     pub merges: bool,
     /// Whether improbable states are left out.
-    pub cuts: bool,
+    pub truncates: bool,
 }
 
 pub struct Explorer<'a> {
@@ -84,7 +84,7 @@ pub struct Explorer<'a> {
 }
 
 /// What the threads of one batch share.
-struct Batch<'a> {
+struct SharedBatch<'a> {
     task: Task<'a>,
     states: &'a dyn StateSpace,
     bytes: &'a AtomicU64,
@@ -151,7 +151,7 @@ impl<'a> Explorer<'a> {
         } else {
             self.workers.get_or_init(Workers::all)
         };
-        let batch = Batch {
+        let batch = SharedBatch {
             task: self.task,
             states: &*self.states,
             bytes: &self.bytes,
@@ -186,7 +186,7 @@ impl<'a> Explorer<'a> {
             .rules
             .interpreted()
             .is_some_and(|rules| rules.has_choices());
-        let runs_in_all = if self.task.cuts {
+        let runs_in_all = if self.task.truncates {
             u64::MAX
         } else {
             self.most_runs().saturating_sub(self.whole.runs)
@@ -299,7 +299,7 @@ impl<'a> Explorer<'a> {
     }
 }
 
-impl Batch<'_> {
+impl SharedBatch<'_> {
     /// Only the first failure is reported, so the chunks after one that has failed give up.
     fn explore_chunks(&self, chunks: &[&[u32]], workers: &Workers) -> Vec<Result<Chunk, Setback>> {
         let first_failure = AtomicUsize::new(usize::MAX);
@@ -321,7 +321,7 @@ impl Batch<'_> {
             self.task.watch.carry_on()?;
             match explorer.grow(self.states, &mut *stepper, state, self.patience) {
                 Ok(()) => fragment.add_state(state, &mut explorer.tree),
-                Err(error) if self.task.cuts && error.is_an_overflow() => {
+                Err(error) if self.task.truncates && error.is_an_overflow() => {
                     fragment.add_overflowing_state(state, error)
                 }
                 Err(error) => {

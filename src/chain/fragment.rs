@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::explored::Explored;
-use super::step_tree::{Node, StepEdge, Target, Tree};
-use super::transitions::{CUT, Chain, Effect, LEFT_OUT, NodeKind, Transition, exit_for};
+use super::step_tree::{StepEdge, StepNode, Target, Tree};
+use super::transitions::{Chain, Effect, LEFT_OUT, NodeKind, TRUNCATED, Transition, exit_for};
 use crate::prob::{Chance, Weight};
 use crate::rules::Quantity;
 use crate::rules::enumerate::{Pool, Totals};
@@ -61,12 +61,12 @@ struct UnseenTotal {
 #[derive(Clone, Default)]
 pub struct Fragment {
     graph: Graph,
-    nodes: Vec<Node>,
+    nodes: Vec<StepNode>,
     /// The states' numbers, in the order that they were explored. The next two go by that order.
     pub order: Vec<u32>,
     first_node: Vec<u32>,
-    is_position: Vec<bool>,
-    /// The first, if any state's step has overflowed and so leads to the cut.
+    is_continuation: Vec<bool>,
+    /// The first, if any state's step has overflowed and so leads to the truncation.
     pub overflow: Option<Error>,
     transitions: Interner<Transition>,
     totals: Interner<UnseenTotal>,
@@ -112,7 +112,7 @@ impl Fragment {
 
     /// Adds the step from the next state, and empties the tree of its edges.
     pub fn add_state(&mut self, state: u32, tree: &mut Tree) {
-        let base = self.begin_state(state, tree.is_from_a_position);
+        let base = self.begin_state(state, tree.is_from_a_continuation);
         self.nodes.extend(&tree.nodes);
         for StepEdge { route, chance } in tree.edges.drain(..) {
             if self.graph.len() < (base + route.from) as usize {
@@ -144,24 +144,24 @@ impl Fragment {
     }
 
     /// Returns its first node.
-    fn begin_state(&mut self, state: u32, is_position: bool) -> u32 {
+    fn begin_state(&mut self, state: u32, is_continuation: bool) -> u32 {
         self.order.push(state);
-        self.is_position.push(is_position);
+        self.is_continuation.push(is_continuation);
         self.first_node.push(self.nodes.len() as u32);
         self.nodes.len() as u32
     }
 
-    /// The state counts as a position, so that no report lists it.
+    /// The state counts as a continuation, so that no report lists it.
     pub fn add_overflowing_state(&mut self, state: u32, error: Error) {
         self.begin_state(state, true);
         self.overflow.get_or_insert(error);
-        self.nodes.push(Node::CHANCE);
+        self.nodes.push(StepNode::CHANCE);
         let label = self.transitions.number(Transition {
             chance: Chance::CERTAIN,
             effect: Effect::default(),
         });
         self.graph.edges.push(Edge {
-            to: EXIT + CUT as u32,
+            to: EXIT + TRUNCATED as u32,
             label,
         });
         self.graph.close_node();
@@ -182,7 +182,7 @@ impl Fragment {
             .map(|transition| transition.chance.float())
     }
 
-    /// Passes a chance through the step of one state, to each state after it or, as `None`, to the cut.
+    /// Passes a chance through the step of one state, to each state after it or, as `None`, to the truncation.
     /// A choice shares it evenly among its options.
     pub fn spread(
         &self,
@@ -213,7 +213,7 @@ impl Fragment {
                 match to {
                     Destination::Node(later) => by_node[later as usize - nodes.start] += chance,
                     Destination::State(state) => arrive(Some(state), chance),
-                    _ if edge.exit() == Some(CUT) => arrive(None, chance),
+                    _ if edge.exit() == Some(TRUNCATED) => arrive(None, chance),
                     _ => {}
                 }
             }
@@ -227,7 +227,7 @@ impl Fragment {
         first.nodes.truncate(nodes);
         first.order.truncate(states);
         first.first_node.truncate(states);
-        first.is_position.truncate(states);
+        first.is_continuation.truncate(states);
         first
     }
 
@@ -279,7 +279,7 @@ impl Fragment {
             } else {
                 0
             };
-            self.nodes.push(Node { history, ..node });
+            self.nodes.push(StepNode { history, ..node });
         }
         self.first_node
             .extend(other.first_node.iter().map(|first| base + first));
@@ -290,7 +290,7 @@ impl Fragment {
         }
         self.runs += other.runs;
         self.order.extend(other.order);
-        self.is_position.extend(other.is_position);
+        self.is_continuation.extend(other.is_continuation);
         self.overflow = self.overflow.take().or(other.overflow);
 
         let transitions = self.transitions.items[transitions_before..]
@@ -302,7 +302,7 @@ impl Fragment {
         transitions.chain(histories).sum()
     }
 
-    /// Settles what each edge points to. One that leads to a state that was not explored leads to the cut.
+    /// Settles what each edge points to. One that leads to a state that was not explored leads to the truncation.
     pub fn finish(
         mut self,
         states: &Arc<dyn StateSpace>,
@@ -329,8 +329,9 @@ impl Fragment {
         for edge in &mut self.graph.edges {
             match Destination::unpack(edge.to) {
                 Destination::State(state) => {
-                    edge.to = places[state as usize]
-                        .map_or(EXIT + CUT as u32, |place| self.first_node[place as usize])
+                    edge.to = places[state as usize].map_or(EXIT + TRUNCATED as u32, |place| {
+                        self.first_node[place as usize]
+                    })
                 }
                 Destination::UnseenTotal(total) => edge.to = first_total + total,
                 _ => {}
@@ -355,7 +356,7 @@ impl Fragment {
             merges,
             order: self.order,
             places,
-            is_position: self.is_position,
+            is_continuation: self.is_continuation,
             tallies: self.tallies,
             counting: counting.clone(),
             first_node: self.first_node,
@@ -393,7 +394,7 @@ impl Fragment {
                 });
             }
             self.graph.close_node();
-            self.nodes.push(Node {
+            self.nodes.push(StepNode {
                 kind: NodeKind::Total,
                 history: 0,
             });

@@ -35,7 +35,7 @@ impl Explored {
         Ok(())
     }
 
-    /// By node. The cut is taken to count, so that a bound on reaching it still holds.
+    /// By node. The truncation is taken to count, so that a bound on reaching it still holds.
     fn chances_of_counting(&self, meter: &mut Meter) -> Result<Vec<RBig>> {
         let Chain {
             graph,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
+use super::processes::Amount;
 use super::transitions::{Chain, Effect};
-use super::walks::Amount;
 use crate::prob::{Field, Fraction, Semiring};
 use crate::rules::Ending;
 use crate::solve::expected_visits::ExpectedVisits;

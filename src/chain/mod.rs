@@ -1,6 +1,5 @@
 //! Rules explored into a graph of chances and choices.
 
-mod cut;
 mod explore;
 mod explored;
 mod explorer;
@@ -8,12 +7,13 @@ mod follow;
 mod fragment;
 mod given;
 mod joint;
+mod processes;
 mod step_tree;
 mod transitions;
-mod walks;
+mod truncation;
 
 pub use explore::explore;
 pub use explored::Explored;
 pub use joint::Joint;
 pub use step_tree::Decision;
-pub use transitions::{CUT, Chain, Effect, NodeKind, Signs, exit_for};
+pub use transitions::{Chain, Effect, NodeKind, Signs, TRUNCATED, exit_for};

@@ -25,13 +25,13 @@ const FORKS_TOLD: usize = 40;
 const EDGES_SEARCHED: usize = 24;
 
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct StepNode {
     pub kind: NodeKind,
     /// For a choice, the answers that lead to it, as an index into `Branches::histories`.
     pub history: u32,
 }
 
-impl Node {
+impl StepNode {
     pub const CHANCE: Self = Self {
         kind: NodeKind::Chance,
         history: 0,
@@ -85,7 +85,7 @@ pub struct Decision {
 
 /// A point on the current path, and the last node before it.
 #[derive(Clone)]
-struct Origin {
+struct PathPoint {
     node: u32,
     /// The ledger, and the number of pools scored unseen, at that node.
     ledger: Ledger,
@@ -97,16 +97,16 @@ struct Origin {
 /// The nodes and edges of the step from one state.
 #[derive(Default)]
 pub struct Tree {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<StepNode>,
     /// Ordered by node, once the tree is whole.
     pub edges: Vec<StepEdge>,
     /// Only if the choices' wording is kept. Their nodes count from the state's first.
     pub decisions: Vec<Decision>,
-    /// Likewise: each state or position that the step leads to, with the first rolls and choices that do.
+    /// Likewise: each state or continuation that the step leads to, with the first rolls and choices that do.
     pub arrivals: Vec<(u32, Vec<String>)>,
-    pub is_from_a_position: bool,
+    pub is_from_a_continuation: bool,
     /// By fork on the current path.
-    origins: Vec<Origin>,
+    origins: Vec<PathPoint>,
     /// The place of each route's edge, once there are too many to search.
     places: FxHashMap<Route, usize>,
 }
@@ -216,7 +216,7 @@ impl StepExplorer {
                 return Err(during_step(fault, &states.describe(state), &history));
             }
             if !branches.advance() {
-                self.tree.is_from_a_position = self.table.is_from_a_position;
+                self.tree.is_from_a_continuation = self.table.is_from_a_continuation;
                 // The sort must be stable, as a choice's edges are in the order of its options.
                 self.tree.edges.sort_by_key(|edge| edge.route.from);
                 return Ok(());
@@ -258,13 +258,13 @@ impl Tree {
     }
 
     /// The point on the path just after the forks that have origins.
-    fn point_after(&self, forks: &[Fork]) -> Origin {
+    fn point_after(&self, forks: &[Fork]) -> PathPoint {
         match self.origins.last() {
-            Some(last) => Origin {
+            Some(last) => PathPoint {
                 chance: forks[self.origins.len() - 1].chance_after(&last.chance),
                 ..*last
             },
-            None => Origin {
+            None => PathPoint {
                 node: 0,
                 ledger: Ledger::default(),
                 unseen: 0,
@@ -284,13 +284,13 @@ impl Tree {
         });
         if self.nodes.is_empty() {
             self.nodes
-                .push(opening.map_or(Node::CHANCE, Node::for_fork));
+                .push(opening.map_or(StepNode::CHANCE, StepNode::for_fork));
         }
         for (depth, fork) in path.forks.iter().enumerate().skip(self.origins.len()) {
             let mut origin = self.point_after(&path.forks);
-            let is_roll = |node: Node| node.kind == NodeKind::Chance;
+            let is_roll = |node: StepNode| node.kind == NodeKind::Chance;
             let joins_previous_roll =
-                is_roll(Node::for_fork(fork)) && is_roll(self.nodes[origin.node as usize]);
+                is_roll(StepNode::for_fork(fork)) && is_roll(self.nodes[origin.node as usize]);
             if !(joins_previous_roll || depth == 0 && opening.is_some()) {
                 origin = self.add_node(origin, fork, path)?;
             }
@@ -315,15 +315,15 @@ impl Tree {
     }
 
     /// Adds a node for a fork, and the edge to it.
-    fn add_node(&mut self, from: Origin, fork: &Fork, path: &Branches) -> Result<Origin> {
+    fn add_node(&mut self, from: PathPoint, fork: &Fork, path: &Branches) -> Result<PathPoint> {
         let node = self.nodes.len() as u32;
-        self.nodes.push(Node::for_fork(fork));
+        self.nodes.push(StepNode::for_fork(fork));
         let route = from.route(Target::Node(node), fork.ledger, &path.unseen[..fork.unseen])?;
         self.edges.push(StepEdge {
             route,
             chance: from.chance,
         });
-        Ok(Origin {
+        Ok(PathPoint {
             node,
             ledger: fork.ledger,
             unseen: fork.unseen,
@@ -376,7 +376,7 @@ impl Tree {
     }
 }
 
-impl Origin {
+impl PathPoint {
     /// From its node to a point with this ledger, by which these pools have been scored unseen.
     fn route(&self, to: Target, ledger: Ledger, unseen: &[Pool]) -> Result<Route> {
         let gained = |now: i64, before: i64| now.checked_sub(before).ok_or_else(Error::overflow);

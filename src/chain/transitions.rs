@@ -5,11 +5,11 @@ use crate::rules::{Ending, Quantity};
 use crate::solve::graph::{EXIT, Edge, Graph};
 
 /// The exit that stands for all the states that were left unexplored.
-pub const CUT: usize = Ending::ALL.len();
+pub const TRUNCATED: usize = Ending::ALL.len();
 /// The exit of a game that `given` leaves out. It is gone by the time that exploring is.
-pub(super) const LEFT_OUT: usize = CUT + 1;
+pub(super) const LEFT_OUT: usize = TRUNCATED + 1;
 
-/// It starts at node 0. Its exits are the [`Ending`]s, as seen by the player who holds the dice, and the [`CUT`].
+/// It starts at node 0. Its exits are the [`Ending`]s, as seen by the player who holds the dice, and the [`TRUNCATED`].
 #[derive(Clone)]
 pub struct Chain {
     pub graph: Graph,
@@ -89,11 +89,14 @@ impl Chain {
             .any(|edge| edge.to == exit_for(ending))
     }
 
-    pub fn is_cut(&self) -> bool {
-        self.graph.edges.iter().any(|edge| edge.exit() == Some(CUT))
+    pub fn is_truncated(&self) -> bool {
+        self.graph
+            .edges
+            .iter()
+            .any(|edge| edge.exit() == Some(TRUNCATED))
     }
 
-    /// The same chain, in which the cut ends the game in a way that it could end anyway.
+    /// The same chain, in which the truncation ends the game in a way that it could end anyway.
     pub fn closed(mut self) -> Self {
         let ending = Ending::ALL
             .into_iter()
@@ -103,7 +106,7 @@ impl Chain {
             .graph
             .edges
             .iter_mut()
-            .filter(|edge| edge.exit() == Some(CUT))
+            .filter(|edge| edge.exit() == Some(TRUNCATED))
         {
             edge.to = exit_for(ending);
         }

@@ -2,14 +2,14 @@
 
 use super::audit::CheckOptions;
 use super::dice_tests::DiceTests;
-use super::evidence::Findings;
+use super::evidence::Interpretation;
 use super::fault::Fault;
 use super::hypothesis::Hypothesis;
 use super::layout::Form;
 use super::learn::explains_much;
 
 use super::reader::{BETTER_RULES, OtherGame, Reader};
-use super::report::{Finding, Report, Verdict, unreadable};
+use super::report::{Report, ReportedFault, Verdict, unreadable};
 use crate::support::tip::Tip;
 use crate::support::words::listed;
 
@@ -119,7 +119,7 @@ impl Reader<'_> {
     fn doubt(
         &self,
         hypothesis: &Hypothesis,
-        findings: &Findings,
+        findings: &Interpretation,
         first: Option<&Fault>,
     ) -> Option<(u64, Option<String>)> {
         let Hypothesis {
@@ -148,7 +148,12 @@ impl Reader<'_> {
     }
 
     /// Whether a layout is sure enough to accuse on: it is the assignment's, was given, or explains enough.
-    fn is_convincing(&self, hypothesis: &Hypothesis, findings: &Findings, first: &Fault) -> bool {
+    fn is_convincing(
+        &self,
+        hypothesis: &Hypothesis,
+        findings: &Interpretation,
+        first: &Fault,
+    ) -> bool {
         let Hypothesis {
             evidence, layout, ..
         } = hypothesis;
@@ -185,7 +190,7 @@ impl Reader<'_> {
     fn faults_and_fits(
         &self,
         hypothesis: &Hypothesis,
-        findings: &Findings,
+        findings: &Interpretation,
     ) -> (Vec<Fault>, Vec<String>) {
         let alternatives = self.alternatives.iter().map(|(alternative, hypothesis)| {
             (alternative, hypothesis.findings(&self.scanner.templates))
@@ -239,7 +244,7 @@ impl Reader<'_> {
         &self,
         hypothesis: &Hypothesis,
         report: &Report,
-        findings: &Findings,
+        findings: &Interpretation,
     ) -> (Verdict, String) {
         let standing = &hypothesis.standing;
         let is_over = match hypothesis.model.goal() {
@@ -362,7 +367,7 @@ fn independent(mut faults: Vec<Fault>) -> Vec<Fault> {
 }
 
 pub fn accusing(report: Report, faults: &[Fault]) -> Report {
-    let listed = faults.iter().map(|fault| Finding {
+    let listed = faults.iter().map(|fault| ReportedFault {
         line: fault.line,
         quote: fault.quote.clone(),
         message: fault.in_full(),

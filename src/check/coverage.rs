@@ -1,10 +1,10 @@
 //! Which rules a transcript never put to the test.
 
-use super::replay::{GameModel, Standing};
+use super::replay::{GameModel, ReplayState};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy)]
-pub enum Situation {
+pub enum Circumstance {
     FirstRollOf(i64),
     TargetMade,
     TargetMissed,
@@ -32,8 +32,8 @@ pub struct Seen {
     pub is_over: bool,
 }
 
-impl From<&Standing> for Seen {
-    fn from(standing: &Standing) -> Self {
+impl From<&ReplayState> for Seen {
+    fn from(standing: &ReplayState) -> Self {
         let roll = &standing.roll;
         Self {
             faces: roll.faces.to_vec(),
@@ -50,7 +50,7 @@ impl From<&Standing> for Seen {
 }
 
 /// The cases that have not yet come up.
-pub struct Untested(Vec<Situation>);
+pub struct Untested(Vec<Circumstance>);
 
 impl Untested {
     pub fn new(model: &GameModel) -> Self {
@@ -66,7 +66,7 @@ impl Untested {
     }
 }
 
-impl Situation {
+impl Circumstance {
     fn holds(self, roll: &Seen) -> bool {
         match self {
             Self::FirstRollOf(total) => roll.is_first && roll.total == total,

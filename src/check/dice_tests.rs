@@ -3,11 +3,11 @@
 use super::audit::CheckOptions;
 use super::fairness::Fairness;
 use super::fault::Fault;
-use super::histogram::Row;
+use super::histogram::HistogramRow;
 use super::layout::Form;
-use super::replay::Step;
+use super::replay::ReplayStep;
 use super::streams::Streams;
-use super::text::templates::{Place, Sentence, hash_of};
+use super::text::templates::{Line, Sentence, hash_of};
 use crate::rules::Die;
 
 /// Two files share this many opening dice by chance about once in 10¹² pairs.
@@ -30,7 +30,7 @@ impl DiceTests {
         }
     }
 
-    pub fn see(&mut self, step: &Step, sentence: &Sentence, form: Form) {
+    pub fn see(&mut self, step: &ReplayStep, sentence: &Sentence, form: Form) {
         let roll = &step.standing.roll;
         if !step.standing.has_begun() && step.standing.spare.is_empty() && sentence.starts_a_run {
             self.streams.start_again();
@@ -62,7 +62,7 @@ impl DiceTests {
     }
 
     /// For dice that are all shown.
-    pub fn see_faces(&mut self, die: &Die, sides: &[i64], place: &Place, is_rerun: bool) {
+    pub fn see_faces(&mut self, die: &Die, sides: &[i64], place: &Line, is_rerun: bool) {
         let faces: Vec<_> = sides.iter().map(|&side| die.face(side)).collect();
         self.opening
             .extend(sides.iter().take(TELLING_DICE - self.opening.len()));
@@ -76,7 +76,7 @@ impl DiceTests {
         );
     }
 
-    pub fn see_histogram(&mut self, rows: &[Row]) {
+    pub fn see_histogram(&mut self, rows: &[HistogramRow]) {
         let mut faults = rows
             .iter()
             .filter_map(|row| self.streams.histogram_row(row.line, row.face, row.count));

@@ -1,10 +1,10 @@
 //! How each line was read.
 
-use super::evidence::{Findings, Key, PlaceInList, figures};
-use super::layout::Layout;
-use super::replay::Step;
-use super::text::templates::{Place, Sentence, TemplateId, Templates};
-use super::text::wording::Outcome;
+use super::evidence::{Interpretation, Key, PlaceInList, figures};
+use super::layout::DiceLayout;
+use super::replay::ReplayStep;
+use super::text::templates::{Line, Sentence, TemplateId, Templates};
+use super::text::wording::ClaimedResult;
 use crate::support::words::joined;
 
 /// Only so many sentences are explained, which keeps memory flat.
@@ -18,7 +18,7 @@ pub struct Explained {
 }
 
 struct Note {
-    place: Place,
+    place: Line,
     template: TemplateId,
     dice: Vec<String>,
     figures: Vec<(Key, String)>,
@@ -29,7 +29,7 @@ struct Note {
 pub struct Notes(Vec<Note>);
 
 impl Notes {
-    pub fn add(&mut self, sentence: &Sentence, steps: &[Step], layout: &Layout) {
+    pub fn add(&mut self, sentence: &Sentence, steps: &[ReplayStep], layout: &DiceLayout) {
         if self.0.len() == MAX_SENTENCES {
             return;
         }
@@ -59,7 +59,7 @@ impl Notes {
         });
     }
 
-    pub fn explained(&self, findings: &Findings, templates: &Templates) -> Vec<Explained> {
+    pub fn explained(&self, findings: &Interpretation, templates: &Templates) -> Vec<Explained> {
         let of_line = |notes: &[Note]| Explained {
             line: notes[0].place.line,
             text: notes[0].place.text.to_string(),
@@ -78,7 +78,7 @@ impl Notes {
 }
 
 impl Note {
-    fn reading(&self, findings: &Findings, templates: &Templates) -> Vec<String> {
+    fn reading(&self, findings: &Interpretation, templates: &Templates) -> Vec<String> {
         let mut parts = self.dice.clone();
         for (key, stated) in self.figures.iter().filter(|(_, stated)| !stated.is_empty()) {
             let is_in_a_list = findings.slots.contains_key(&Key {
@@ -87,7 +87,7 @@ impl Note {
                 ..*key
             });
             match findings.slots.get(key) {
-                Some(reading) => parts.push(format!("{stated} is {}", reading.quantity.name())),
+                Some(reading) => parts.push(format!("{stated} is {}", reading.meaning.name())),
                 None if key.position != PlaceInList::Whole && !is_in_a_list => {
                     parts.push(format!("{stated} is unread"))
                 }
@@ -101,9 +101,9 @@ impl Note {
         let claim = templates.all[self.template]
             .claim
             .map(|claim| match claim.result {
-                Outcome::Win => "speaks of a win",
-                Outcome::Loss => "speaks of a loss",
-                Outcome::Tie => "speaks of a tie",
+                ClaimedResult::Win => "speaks of a win",
+                ClaimedResult::Loss => "speaks of a loss",
+                ClaimedResult::Tie => "speaks of a tie",
             });
         let meaning = if self.dice.is_empty() {
             event.or(claim)

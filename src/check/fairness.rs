@@ -19,7 +19,7 @@ const NOTICED_BY: [usize; 2] = [4, 12];
 #[derive(Default)]
 pub struct Fairness {
     /// The first few kinds of die.
-    dice: Vec<Counts>,
+    dice: Vec<FaceCounts>,
     /// The latest dice, as a symbol, the log of its odds, and its line. Die n is at n mod `WINDOW`.
     recent: Vec<(u32, f32, u64)>,
     count: usize,
@@ -38,7 +38,7 @@ struct Repeat {
     end: usize,
 }
 
-struct Counts {
+struct FaceCounts {
     die: Die,
     faces: Vec<u64>,
     /// For rolls of two ordinary dice: each total, and unequal and equal pairs.
@@ -59,7 +59,7 @@ impl Fairness {
                 vec![0; die.distinct().len()],
                 vec![0; 2 * die.distinct().len() - 1],
             );
-            self.dice.push(Counts {
+            self.dice.push(FaceCounts {
                 die: die.clone(),
                 faces,
                 totals,
@@ -205,7 +205,7 @@ fn log_orders(ranks: &[usize]) -> f64 {
             .sum::<f64>()
 }
 
-impl Counts {
+impl FaceCounts {
     fn evidence(&self, one_in: f64) -> Option<String> {
         let (distinct, sides) = (self.die.distinct(), self.die.sides().len() as f64);
         let chances: Vec<f64> = distinct

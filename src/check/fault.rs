@@ -1,6 +1,6 @@
 //! What is wrong with a line.
 
-use super::text::templates::Place;
+use super::text::templates::Line;
 use crate::support::words::with_likely_cause;
 
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Fault {
         }
     }
 
-    pub fn at(self, place: &Place, round: u64) -> Self {
+    pub fn at(self, place: &Line, round: u64) -> Self {
         Self {
             line: place.line,
             quote: Some(place.text.to_string()),

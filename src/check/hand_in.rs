@@ -4,7 +4,7 @@ use super::audit::CheckOptions;
 use super::conclusion::accusing;
 use super::fault::Fault;
 use super::report::{Report, Verdict};
-use super::series::Series;
+use super::series::SeriesProgress;
 use crate::play::contest::Standing;
 use crate::support::words::{counted, dollars, joined};
 
@@ -13,7 +13,7 @@ pub fn confirm(report: Report, options: &CheckOptions) -> Report {
     if options.until.is_empty() || report.verdict != Verdict::Ok {
         return report;
     }
-    let Series {
+    let SeriesProgress {
         standing,
         stop,
         overrun,

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::evidence::{Evidence, Findings, Meanings};
-use super::layout::Layout;
-use super::replay::{GameModel, Replay, Standing, Step};
+use super::evidence::{Evidence, Interpretation, Meanings};
+use super::layout::DiceLayout;
+use super::replay::{BeamSearch, GameModel, ReplayState, ReplayStep};
 use super::text::templates::{Sentence, Templates};
 use crate::support::error::Result;
 
@@ -18,9 +18,9 @@ const WITH_FAULTS: f64 = 0.9;
 
 pub struct Hypothesis {
     pub model: Arc<GameModel>,
-    pub layout: Layout,
+    pub layout: DiceLayout,
     pub evidence: Evidence,
-    pub standing: Rc<Standing>,
+    pub standing: Rc<ReplayState>,
     /// Whether anything that the file does not show had to be guessed.
     pub has_guessed: bool,
     /// Sentences read and steps tried.
@@ -30,7 +30,7 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
-    pub fn new(model: &Arc<GameModel>, layout: &Layout) -> Self {
+    pub fn new(model: &Arc<GameModel>, layout: &DiceLayout) -> Self {
         Self {
             model: model.clone(),
             layout: layout.clone(),
@@ -47,7 +47,7 @@ impl Hypothesis {
     /// found, which usually helps and can mislead, so the best of them is the one that is kept.
     pub fn rehearsed(
         model: &Arc<GameModel>,
-        layout: &Layout,
+        layout: &DiceLayout,
         opening: &[Sentence],
         templates: &Templates,
     ) -> Result<Self> {
@@ -81,7 +81,7 @@ impl Hypothesis {
         Ok(guided_by(&best.1))
     }
 
-    pub fn findings(&self, templates: &Templates) -> Findings {
+    pub fn findings(&self, templates: &Templates) -> Interpretation {
         self.evidence
             .findings(templates, &self.model, &self.standing)
     }
@@ -92,10 +92,10 @@ impl Hypothesis {
         sentences: &[Sentence],
         count: usize,
         templates: &Templates,
-    ) -> Result<Vec<Step>> {
+    ) -> Result<Vec<ReplayStep>> {
         let (model, layout) = (&*self.model, &self.layout);
         let guide = self.meanings.guide(model, layout);
-        let (mut steps, tried) = Replay {
+        let (mut steps, tried) = BeamSearch {
             model,
             layout,
             guide: &guide,

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::text::templates::{Sentence, TemplateId, Templates};
-use super::text::tokens::Cell;
+use super::text::tokens::ListItem;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Layout {
+pub struct DiceLayout {
     pub sources: BTreeMap<TemplateId, DiceSource>,
     pub form: Form,
     /// Templates after which the next dice begin a new game, whatever the rules say. One bug then spoils only one game.
@@ -69,21 +69,21 @@ impl DiceSource {
         (self.first..=self.last).contains(&slot) && (slot - self.first).is_multiple_of(self.stride)
     }
 
-    pub fn dice(&self, sentence: &Sentence) -> Vec<Cell> {
+    pub fn dice(&self, sentence: &Sentence) -> Vec<ListItem> {
         if let Some(face) = self.worded_face {
-            return vec![Cell::Number(face)];
+            return vec![ListItem::Number(face)];
         }
         let slots = sentence.slots[self.first..=self.last]
             .iter()
             .step_by(self.stride);
-        let mut cells: Vec<Cell> = slots.flatten().skip(self.skip_first).copied().collect();
+        let mut cells: Vec<ListItem> = slots.flatten().skip(self.skip_first).copied().collect();
         cells.truncate(cells.len().saturating_sub(self.skip_last));
 
         cells
     }
 }
 
-impl Layout {
+impl DiceLayout {
     pub fn form_of(&self, template: TemplateId) -> Form {
         match self.sources.get(&template) {
             Some(source) if source.is_total => Form::Totals,

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::{Candidate, candidates};
 use super::hypothesis::Hypothesis;
-use super::layout::{DiceSource, Form, Layout};
+use super::layout::{DiceLayout, DiceSource, Form};
 
-use super::quantity::POT_KEPT;
+use super::meaning::POT_KEPT;
 use super::replay::GameModel;
 
 use super::text::templates::{Sentence, Templates};
@@ -35,7 +35,7 @@ const A_ROLL_LEFT_OUT: f64 = 25.0;
 pub(super) const A_RARER_FORM: f64 = 4.0;
 
 pub struct Learnt {
-    pub layout: Layout,
+    pub layout: DiceLayout,
     pub bits: f64,
     /// How many of the sentences it was learnt from.
     pub sentences: usize,
@@ -71,7 +71,7 @@ pub fn learn(
         scores: FxHashMap::default(),
         work: 0,
     };
-    let mut best: Option<(Layout, Score)> = None;
+    let mut best: Option<(DiceLayout, Score)> = None;
     for &form in model.kind.forms(model.dice, &model.die) {
         if best.as_ref().is_some_and(|(_, score)| score.is_complete) {
             break;
@@ -85,7 +85,7 @@ pub fn learn(
             .transpose()?;
         // A bust may be taken for hidden only where some dice never show one.
         let hides_busts =
-            |layout: &Layout| layout.sources.values().any(|source| !source.shows_busts);
+            |layout: &DiceLayout| layout.sources.values().any(|source| !source.shows_busts);
         let Some((layout, mut score)) =
             found.filter(|(layout, _)| form != Form::BustHidden || hides_busts(layout))
         else {
@@ -134,13 +134,17 @@ pub(super) struct Climb<'a> {
     pub model: &'a Arc<GameModel>,
     pub sample: &'a [Sentence],
     pub templates: &'a Templates,
-    scores: FxHashMap<Layout, Score>,
+    scores: FxHashMap<DiceLayout, Score>,
     work: usize,
     most_work: usize,
 }
 
 impl Climb<'_> {
-    fn best(&mut self, form: Form, so_far: Option<Layout>) -> Result<Option<(Layout, Score)>> {
+    fn best(
+        &mut self,
+        form: Form,
+        so_far: Option<DiceLayout>,
+    ) -> Result<Option<(DiceLayout, Score)>> {
         let mut candidates = candidates(self.sample, self.templates, self.model, form);
         candidates.truncate(MAX_CANDIDATES);
         let groups = self.groups(&candidates);
@@ -152,14 +156,14 @@ impl Climb<'_> {
             let score = self.score(&layout)?;
             return self.climb(layout, score, &groups).map(Some);
         }
-        let empty = Layout {
+        let empty = DiceLayout {
             form,
-            ..Layout::default()
+            ..DiceLayout::default()
         };
         // Dice that are spread over several templates make sense only together, so a second climb starts from them all.
         let varying = candidates.iter().rev().filter(|found| !found.is_constant);
         let everything = with(&empty, &Vec::from_iter(varying.copied()));
-        let mut best: Option<(Layout, Score)> = None;
+        let mut best: Option<(DiceLayout, Score)> = None;
         for layout in [empty, everything] {
             let score = self.score(&layout)?;
             let top = self.climb(layout, score, &groups)?;
@@ -196,10 +200,10 @@ impl Climb<'_> {
     /// Drops and adds sources for as long as any one change helps.
     fn climb(
         &mut self,
-        mut layout: Layout,
+        mut layout: DiceLayout,
         mut score: Score,
         groups: &[Vec<Candidate>],
-    ) -> Result<(Layout, Score)> {
+    ) -> Result<(DiceLayout, Score)> {
         loop {
             let before = score.bits;
             // Each change is tried on the same layout, and the best is taken. A race is too slow to replay for that.
@@ -228,7 +232,7 @@ impl Climb<'_> {
     }
 
     /// How many sentences bring in new dice with the same words as the layout's do, and are not in it.
-    fn rolls_left_out(&self, layout: &Layout) -> usize {
+    fn rolls_left_out(&self, layout: &DiceLayout) -> usize {
         let mut adopted = layout.clone();
         adopted.adopt(self.templates, 0);
         let (mut last, mut count) = (Vec::new(), 0);
@@ -247,7 +251,7 @@ impl Climb<'_> {
         count
     }
 
-    pub fn score(&mut self, layout: &Layout) -> Result<Score> {
+    pub fn score(&mut self, layout: &DiceLayout) -> Result<Score> {
         if let Some(&score) = self.scores.get(layout) {
             return Ok(score);
         }
@@ -308,7 +312,7 @@ impl Climb<'_> {
     }
 }
 
-pub(super) fn with(layout: &Layout, more: &[Candidate]) -> Layout {
+pub(super) fn with(layout: &DiceLayout, more: &[Candidate]) -> DiceLayout {
     let mut layout = layout.clone();
     layout
         .sources

@@ -1,7 +1,7 @@
 //! Numbers that look like dice, but are headings, menus, counters, or dice that are told again.
 
 use super::text::templates::{Sentence, Template, TemplateId};
-use super::text::tokens::Cell;
+use super::text::tokens::ListItem;
 
 /// `Die 1  Die 2`, above the dice.
 pub fn is_a_heading(sentences: &[&Sentence], template: &Template) -> bool {
@@ -24,7 +24,7 @@ fn counts_up(sentence: &Sentence) -> bool {
 /// `Round 1`, and then `Round 2`.
 pub fn counts_rounds(sentences: &[&Sentence], template: &Template) -> bool {
     let is_its_place =
-        |(sentence, place): (&&Sentence, i64)| sentence.slots == [[Cell::Number(place)]];
+        |(sentence, place): (&&Sentence, i64)| sentence.slots == [[ListItem::Number(place)]];
     sentences.len() > 1
         && !template.is_bare()
         && template.slot_of_dice.is_none()
@@ -55,9 +55,9 @@ pub fn restates_a_total(template: TemplateId, sample: &[Sentence]) -> bool {
 }
 
 /// Whether the first number counts the sentences, as in `Round 1`, `Round 2`, or `Die 1: 6`, `Die 2: 4`, `Die 1: 3`.
-pub fn has_a_counter(rolls: &[Vec<Cell>], sentences: &[&Sentence], dice: usize) -> bool {
+pub fn has_a_counter(rolls: &[Vec<ListItem>], sentences: &[&Sentence], dice: usize) -> bool {
     let counts_in = |cycle: usize| {
-        let is_its_place = |(at, roll): (usize, &Vec<Cell>)| {
+        let is_its_place = |(at, roll): (usize, &Vec<ListItem>)| {
             roll.first().and_then(|cell| cell.number()) == Some((at % cycle) as i64 + 1)
         };
         rolls.iter().enumerate().all(is_its_place)

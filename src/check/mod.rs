@@ -23,7 +23,7 @@ mod known;
 mod layout;
 mod learn;
 mod lookalikes;
-mod quantity;
+mod meaning;
 mod reader;
 mod refine;
 mod replay;

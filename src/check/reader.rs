@@ -7,12 +7,12 @@ use super::coverage::Untested;
 use super::dice_tests::DiceTests;
 use super::explain::Notes;
 use super::hypothesis::Hypothesis;
-use super::layout::{DiceSource, Layout};
+use super::layout::{DiceLayout, DiceSource};
 use super::learn::{Effort, Learnt, explains_much, learn};
 
 use super::replay::GameModel;
 use super::scanner::Scanner;
-use super::series::Series;
+use super::series::SeriesProgress;
 use super::text::templates::{DICE_PATTERN, Sentence, TemplateId};
 use crate::support::error::Result;
 
@@ -38,7 +38,7 @@ pub struct Reader<'a> {
     pub other_game: Option<OtherGame>,
     pub dice: DiceTests,
     pub untested: Untested,
-    pub series: Series,
+    pub series: SeriesProgress,
     pub notes: Notes,
     pub last_line_of_play: u64,
     searches: usize,
@@ -53,7 +53,7 @@ pub struct OtherGame {
 }
 
 impl OtherGame {
-    fn new(model: Arc<GameModel>, layout: &Layout, sentences: &[Sentence]) -> Self {
+    fn new(model: Arc<GameModel>, layout: &DiceLayout, sentences: &[Sentence]) -> Self {
         let first = sentences
             .iter()
             .position(|sentence| layout.sources.contains_key(&sentence.template))
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
             other_game: None,
             dice: DiceTests::new(&audit.options),
             untested: Untested::new(&audit.asked),
-            series: Series::default(),
+            series: SeriesProgress::default(),
             notes: Notes::default(),
             last_line_of_play: 0,
 
@@ -140,9 +140,9 @@ impl<'a> Reader<'a> {
         );
         let (layout, learnt_from) = if self.audit.options.dice_pattern.is_some() {
             (
-                Layout {
+                DiceLayout {
                     sources: [(DICE_PATTERN, DiceSource::PATTERN)].into(),
-                    ..Layout::default()
+                    ..DiceLayout::default()
                 },
                 sentences.len(),
             )

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::candidates::Candidate;
-use super::layout::{DiceSource, Form, Layout};
+use super::layout::{DiceLayout, DiceSource, Form};
 use super::learn::{A_RARER_FORM, Climb, MAX_CANDIDATES, Score, with};
 
 use super::text::templates::{Sentence, TemplateId};
@@ -11,7 +11,10 @@ use crate::support::error::Result;
 
 impl Climb<'_> {
     /// One wrong result puts every later game out of step, unless each game is taken to end where the program says.
-    pub fn with_closers(&mut self, (layout, score): (Layout, Score)) -> Result<(Layout, Score)> {
+    pub fn with_closers(
+        &mut self,
+        (layout, score): (DiceLayout, Score),
+    ) -> Result<(DiceLayout, Score)> {
         if !self.model.kind.allows_a_bank() {
             return Ok((layout, score));
         }
@@ -20,7 +23,7 @@ impl Climb<'_> {
             claim.is_some_and(|claim| !claim.may_remind && !claim.names_a_dollar)
         };
         let seen = self.sample.iter().map(|sentence| sentence.template);
-        let closed = Layout {
+        let closed = DiceLayout {
             closers: seen.filter(tells_of_a_result).collect(),
             ..layout.clone()
         };
@@ -35,7 +38,10 @@ impl Climb<'_> {
     }
 
     /// Where no die shows a bust, a line of words may stand for it, or one for each player. Busts need then not be guessed.
-    pub fn with_worded_busts(&mut self, hidden: (Layout, Score)) -> Result<(Layout, Score)> {
+    pub fn with_worded_busts(
+        &mut self,
+        hidden: (DiceLayout, Score),
+    ) -> Result<(DiceLayout, Score)> {
         let shows_busts = hidden.0.sources.values().any(|source| source.shows_busts);
         if shows_busts {
             return Ok(hidden);
@@ -62,7 +68,7 @@ impl Climb<'_> {
                 }]
             })
             .collect();
-        let shown = Layout {
+        let shown = DiceLayout {
             form: Form::Faces,
             ..hidden.0.clone()
         };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::explain::Explained;
-use super::series::Series;
+use super::series::SeriesProgress;
 use crate::dice::Generator;
 use crate::support::words::counted;
 
@@ -59,7 +59,7 @@ pub struct Report {
     pub(crate) fits: Vec<String>,
     pub(crate) generators: Vec<Generator>,
     /// Each independent fault. The first is the report's own.
-    pub(crate) faults: Vec<Finding>,
+    pub(crate) faults: Vec<ReportedFault>,
     /// The kinds of figure that the file does not state, and the rules that its dice never called on.
     pub(crate) not_found: Vec<String>,
     pub(crate) untested: Vec<String>,
@@ -68,13 +68,13 @@ pub struct Report {
     /// Of its opening dice, and the seed that it states.
     pub(crate) fingerprint: Option<u64>,
     pub(crate) seed: Option<i64>,
-    pub(crate) series: Series,
+    pub(crate) series: SeriesProgress,
     /// Other files of the same run that open with the same dice.
     pub(crate) same_dice_as: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Finding {
+pub struct ReportedFault {
     pub line: u64,
     pub quote: Option<String>,
     pub message: String,
@@ -174,7 +174,7 @@ pub fn unreadable(message: impl Into<String>) -> Report {
         tests_a_result: false,
         fingerprint: None,
         seed: None,
-        series: Series::default(),
+        series: SeriesProgress::default(),
         same_dice_as: Vec::new(),
     }
 }

@@ -5,18 +5,18 @@ use super::lookalikes::has_a_counter;
 
 use super::replay::GameModel;
 use super::text::templates::Sentence;
-use super::text::tokens::Cell;
+use super::text::tokens::ListItem;
 
 pub struct DiceSample<'a> {
     source: DiceSource,
     sentences: &'a [&'a Sentence],
     /// One for each sentence.
-    rolls: Vec<Vec<Cell>>,
+    rolls: Vec<Vec<ListItem>>,
     model: &'a GameModel,
     form: Form,
 }
 
-fn rises(cells: &[Cell]) -> bool {
+fn rises(cells: &[ListItem]) -> bool {
     cells.is_sorted_by(|a, b| a.number() < b.number())
 }
 
@@ -158,7 +158,7 @@ impl<'a> DiceSample<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::text::templates::{Place, Templates};
+    use crate::check::text::templates::{Line, Templates};
     use crate::check::text::tokens::tokens;
     use crate::rules::Game;
 
@@ -169,7 +169,7 @@ mod tests {
             let (template, slots) = templates.sort(&tokens(text, &[]), false);
             let text = text.into();
             Sentence {
-                place: Place { line, text },
+                place: Line { line, text },
                 template,
                 slots,
                 answer: None,

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::audit::Audit;
-use super::histogram::{Histogram, Row};
+use super::histogram::{HistogramFinder, HistogramRow};
 
-use super::text::Listing;
+use super::text::SourceListing;
 use super::text::pictures::Picture;
 use super::text::templates::{
-    DICE_PATTERN, DRAWN_DICE, Place, SCORE_PATTERN, Sentence, TemplateId, Templates,
+    DICE_PATTERN, DRAWN_DICE, Line, SCORE_PATTERN, Sentence, TemplateId, Templates,
 };
-use super::text::tokens::{self, Cell, Token};
-use super::text::wording::{self, Answer};
+use super::text::tokens::{self, ListItem, Token};
+use super::text::wording::{self, TypedAnswer};
 use crate::support::safe_text::excerpt;
 use crate::support::words::joined;
 
@@ -23,16 +23,16 @@ pub struct Scanner {
     pub templates: Templates,
     /// What has been scanned and not yet followed.
     pub sentences: Vec<Sentence>,
-    pub histograms: Vec<Vec<Row>>,
+    pub histograms: Vec<Vec<HistogramRow>>,
     pub seeds: Vec<i64>,
     pub has_score_match: bool,
     /// The first line where the pattern for the score matched, but caught no number.
-    pub garbled: Option<Place>,
+    pub garbled: Option<Line>,
     line: u64,
     /// In lower case. It may be the prompt that the next line answers.
     last_line: String,
-    listing: Listing,
-    histogram: Histogram,
+    listing: SourceListing,
+    histogram: HistogramFinder,
     picture: Picture,
     /// Whether the program has quit, or shown its histogram, in the last few sentences.
     sentences_since_end: Option<usize>,
@@ -55,7 +55,7 @@ impl Scanner {
         if line.is_empty() || self.listing.holds(line) {
             return;
         }
-        let place = Place {
+        let place = Line {
             line: self.line,
             text: Rc::from(excerpt(line)),
         };
@@ -94,7 +94,7 @@ impl Scanner {
             self.garbled = self
                 .garbled
                 .take()
-                .or((score == Cell::Unclear).then(|| place.clone()));
+                .or((score == ListItem::Unclear).then(|| place.clone()));
             self.add(&place, SCORE_PATTERN, vec![vec![score]], None);
         }
     }
@@ -102,9 +102,9 @@ impl Scanner {
     /// `You rolled a 1`, and then on the next line `You rolled a 1! Your turn is over`, tell of one roll.
     fn restates_a_bust(
         &self,
-        place: &Place,
+        place: &Line,
         template: TemplateId,
-        slots: &[Vec<Cell>],
+        slots: &[Vec<ListItem>],
         audit: &Audit,
     ) -> bool {
         let with_numbers = |sentence: &&Sentence| !sentence.slots.is_empty();
@@ -117,7 +117,7 @@ impl Scanner {
         audit
             .asked
             .bust_face()
-            .is_some_and(|face| slots == [[Cell::Number(face)]])
+            .is_some_and(|face| slots == [[ListItem::Number(face)]])
             && self
                 .sentences
                 .iter()
@@ -130,9 +130,9 @@ impl Scanner {
     fn add_picture(&mut self) {
         if let Some(drawn) = self.picture.finish() {
             let text = Rc::from(format!("(a picture of {})", joined(&drawn.faces, " ")));
-            let faces = drawn.faces.into_iter().map(Cell::Number).collect();
+            let faces = drawn.faces.into_iter().map(ListItem::Number).collect();
             self.add(
-                &Place {
+                &Line {
                     line: drawn.line,
                     text,
                 },
@@ -150,7 +150,7 @@ impl Scanner {
     }
 
     /// A histogram's faces are no rolls. Only the assignment says what it must add up to.
-    fn add_histogram(&mut self, rows: Option<Vec<Row>>, audit: &Audit) {
+    fn add_histogram(&mut self, rows: Option<Vec<HistogramRow>>, audit: &Audit) {
         let Some(rows) = rows else { return };
         self.sentences
             .retain(|sentence| rows.iter().all(|row| row.line != sentence.place.line));
@@ -161,16 +161,16 @@ impl Scanner {
 
     fn add(
         &mut self,
-        place: &Place,
+        place: &Line,
         template: TemplateId,
-        slots: Vec<Vec<Cell>>,
-        answer: Option<Answer>,
+        slots: Vec<Vec<ListItem>>,
+        answer: Option<TypedAnswer>,
     ) {
-        let is_large = |cell: &Cell| {
+        let is_large = |cell: &ListItem| {
             cell.number()
                 .is_some_and(|count| (5000..=50_000).contains(&count))
         };
-        let may_end = matches!(answer, Some(Answer::Quit | Answer::No))
+        let may_end = matches!(answer, Some(TypedAnswer::Quit | TypedAnswer::No))
             || slots.iter().flatten().any(is_large);
         self.sentences_since_end = if may_end {
             Some(0)

@@ -4,14 +4,14 @@ use crate::play::contest::{Standing, Until};
 use crate::rules::Ending;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Series {
+pub struct SeriesProgress {
     pub standing: Standing,
     /// The line on which it reached one of the stops, and the first on which a game ended after that.
     pub stop: Option<u64>,
     pub overrun: Option<u64>,
 }
 
-impl Series {
+impl SeriesProgress {
     /// `total` is of all its games so far.
     pub fn see_end(&mut self, ending: Ending, total: i64, line: u64, stops: &[Until]) {
         self.overrun = self.overrun.or(self.stop.map(|_| line));

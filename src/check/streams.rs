@@ -10,7 +10,7 @@ use crate::support::words::commas;
 /// Fewer dice than this can agree with a generator by luck.
 const ENOUGH_DICE: u64 = 8;
 
-struct Stream {
+struct CandidateStream {
     generator: Generator,
     dice: Dice,
     /// Whether a roll's dice are shown last first, as when g++ evaluates `show(roll(), roll())`.
@@ -22,7 +22,7 @@ pub struct Streams {
     /// The generator that the dice must come from.
     required: Option<Generator>,
     /// Those that have given every die so far.
-    agreeing: Vec<Stream>,
+    agreeing: Vec<CandidateStream>,
     dice: u64,
     /// The rows of the histogram being read: line, face and count.
     rows: Vec<(u64, i64, i64)>,
@@ -37,7 +37,7 @@ impl Streams {
     pub fn new(seed: Option<u64>, required: Option<Generator>) -> Self {
         let start = |generator| {
             let dice = Dice::with_generator(generator, seed?).ok()?;
-            Some([false, true].map(|is_reversed| Stream {
+            Some([false, true].map(|is_reversed| CandidateStream {
                 generator,
                 dice: dice.clone(),
                 is_reversed,

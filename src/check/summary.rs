@@ -1,9 +1,9 @@
 //! What a report says was compared, and what was not found.
 
-use super::evidence::Findings;
+use super::evidence::Interpretation;
 use super::hypothesis::Hypothesis;
 
-use super::quantity::Quantity;
+use super::meaning::Meaning;
 use super::reader::Reader;
 use super::report::Report;
 
@@ -24,17 +24,17 @@ impl Reader<'_> {
         report.what_was_compared(&rounds) + house_rule
     }
 
-    pub fn not_found(&self, findings: &Findings) -> Vec<String> {
+    pub fn not_found(&self, findings: &Interpretation) -> Vec<String> {
         let kind = &self.audit.asked.kind;
-        let is_found = |wanted: &[Quantity]| {
+        let is_found = |wanted: &[Meaning]| {
             findings
                 .compared()
-                .any(|reading| wanted.contains(&reading.quantity))
+                .any(|reading| wanted.contains(&reading.meaning))
         };
         let lacks_players = kind.race().is_some()
             && !findings
                 .compared()
-                .any(|reading| reading.quantity.spans_games() && reading.quantity.is_result());
+                .any(|reading| reading.meaning.spans_games() && reading.meaning.is_result());
         let lacks_match =
             self.audit.options.score_pattern.is_some() && !self.scanner.has_score_match;
         let unmatched = self.tip(Tip::ScorePatternUnmatched);

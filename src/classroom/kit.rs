@@ -17,17 +17,17 @@ use crate::support::error::Result;
 use crate::support::words::{counted, dollars, joined};
 
 /// A path within its part of the kit, and its text.
-pub type File = (String, String);
+pub type KitFile = (String, String);
 
 pub struct Kit {
-    pub students: Vec<File>,
+    pub students: Vec<KitFile>,
     /// There are none for a rule file.
-    pub answers: Vec<File>,
+    pub answers: Vec<KitFile>,
     /// The model answers of the assignment as it was first set, if this one's rules are not those.
-    pub unchanged_answers: Vec<File>,
-    pub gradescope: Vec<File>,
+    pub unchanged_answers: Vec<KitFile>,
+    pub gradescope: Vec<KitFile>,
     /// The assignment goes in [`Self::CLASSROOM_FOLDER`], and the program belongs there too.
-    pub classroom: Vec<File>,
+    pub classroom: Vec<KitFile>,
 }
 
 impl Kit {
@@ -40,7 +40,7 @@ impl Kit {
             SampleRun::find(game, assignment.generator)?,
             Game::named(assignment.game)?,
         );
-        let answers_to = |game: &Game| -> Vec<File> {
+        let answers_to = |game: &Game| -> Vec<KitFile> {
             let answers = assignment.answers.iter();
             answers
                 .map(|(name, template)| ((*name).to_owned(), render(template, &numbers_in(game))))
@@ -69,7 +69,7 @@ impl Kit {
                 .as_ref()
                 .map(|rules| ("rules.rhai".to_owned(), rules.text.to_string())),
         );
-        let with_definition = |own: Vec<File>| [own, definition.clone()].concat();
+        let with_definition = |own: Vec<KitFile>| [own, definition.clone()].concat();
         let mut classroom = vec![filled(
             ".github/workflows/classroom.yml",
             include_str!("templates/classroom.yml.jinja"),

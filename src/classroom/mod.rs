@@ -9,5 +9,5 @@ mod templates;
 
 pub use assignment_file::AssignmentFile;
 pub use download::{Class, Submission};
-pub use kit::{File, Kit};
+pub use kit::{Kit, KitFile};
 pub use roster::{Filled, Roster};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::dice::{Dice, Generator};
 use crate::play::{Next, Play};
-use crate::report::play::{Keys, expected_output};
+use crate::report::play::{KeysPressed, expected_output};
 use crate::rules::{Ending, Event, Game};
 use crate::support::error::{Error, Result};
 
@@ -50,7 +50,7 @@ impl SampleRun {
             game,
             generator,
             seed,
-            Some(Keys {
+            Some(KeysPressed {
                 rolls,
                 has_quit: true,
             }),

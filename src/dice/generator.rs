@@ -38,7 +38,7 @@ pub enum Generator {
     DefaultLibcxx,
 }
 
-struct Facts {
+struct GeneratorFacts {
     name: &'static str,
     platform: &'static str,
     seed_bits: u32,
@@ -60,8 +60,8 @@ impl Generator {
         Self::DefaultLibcxx,
     ];
 
-    fn facts(self) -> Facts {
-        let facts = |name, platform, seed_bits| Facts {
+    fn facts(self) -> GeneratorFacts {
+        let facts = |name, platform, seed_bits| GeneratorFacts {
             name,
             platform,
             seed_bits,

@@ -2,10 +2,10 @@
 
 use super::dealer::Manner;
 use super::lab::Lab;
-use super::layout::{DieMap, DrawLayout, Handful, Method, Spare};
+use super::layout::{DieMap, DrawLayout, DrawMethod, Handful, Spare};
 use super::printed::{Printed, without};
-use super::run::{Event, Run, text_of};
-use super::steps::{Case, Intent, Move, Step, chain};
+use super::run::{Run, RunEvent, text_of};
+use super::steps::{Action, Case, Intent, Step, chain};
 use crate::support::error::Result;
 use crate::support::words::counted;
 
@@ -40,7 +40,7 @@ pub fn calibrate(lab: &mut Lab<'_>) -> Result<(Calibration, Run)> {
         .events
         .iter()
         .filter_map(|event| {
-            if let Event::Coin(range) = event {
+            if let RunEvent::Coin(range) = event {
                 Some(*range)
             } else {
                 None
@@ -155,7 +155,7 @@ impl Probe {
         let mut draws = Vec::new();
         for event in &run.events {
             match (event, draws.last_mut()) {
-                (Event::Die { raw, range, .. }, _) => draws.push((*raw, *range, String::new())),
+                (RunEvent::Die { raw, range, .. }, _) => draws.push((*raw, *range, String::new())),
                 (_, Some((_, _, text))) => *text += &text_of(std::slice::from_ref(event)),
                 _ => {}
             }
@@ -201,10 +201,10 @@ fn fits(probes: &[Probe], map: DieMap, sides: i64, lead: usize, dice: usize) -> 
         |common, values| without(&common, &without(&common, values)),
     );
     // There are many unfair maps, so one may fit by chance if few probes count, or if a handful's total may be any number shown.
-    let is_fair = map.surplus == 0 && map.lowest == 1 && map.method != Method::Rounded;
+    let is_fair = map.surplus == 0 && map.lowest == 1 && map.method != DrawMethod::Rounded;
     let (mut telling, mut totals) = (0, Vec::new());
     for (roll, shown) in rolls.iter().zip(&shown) {
-        let is_stated = |range| range == map.range(sides) && map.method == Method::Remainder;
+        let is_stated = |range| range == map.range(sides) && map.method == DrawMethod::Remainder;
         let faces: Vec<i64> = roll.iter().map(|draw| map.face(draw.0, sides)).collect();
         let total = faces.iter().sum();
         let is_among = |values: &[i64]| {
@@ -247,7 +247,12 @@ fn maps(count: usize, sides: i64, stated: i64) -> Vec<DieMap> {
     let shapes = shapes.into_iter();
     shapes
         .flat_map(|(surplus, lowest, is_summed)| {
-            [Method::Remainder, Method::Scaled, Method::Rounded].map(|method| DieMap {
+            [
+                DrawMethod::Remainder,
+                DrawMethod::Scaled,
+                DrawMethod::Rounded,
+            ]
+            .map(|method| DieMap {
                 surplus,
                 lowest,
                 method,
@@ -511,7 +516,7 @@ fn unfairness(
             "its die gives {lowest} to {highest}, and never a {face}. Likely cause: a range that is one too short, or a missing + 1"
         )));
     }
-    if map.method == Method::Rounded {
+    if map.method == DrawMethod::Rounded {
         return Ok(Some(format!(
             "its die gives 1 and {sides} half as often as the other faces. Likely cause: it rounds to the nearest number, where it should round down"
         )));
@@ -537,7 +542,7 @@ fn unfairness(
 /// Whether a program with this map can be dealt every roll of a case.
 pub fn can_deal(map: DieMap, step: &Step) -> bool {
     match &step.action {
-        Move::Roll(_) if map.is_summed => map.has(step.total(), step.sides),
+        Action::Roll(_) if map.is_summed => map.has(step.total(), step.sides),
         _ => step.faces().iter().all(|&face| map.has(face, step.sides)),
     }
 }

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::steps::{Case, Intent, Move, Rule, Step, Walk, Wanted, chain};
+use super::steps::{Action, Case, Intent, Rule, Search, Step, Wanted, chain};
 use crate::dice::Dice;
 use crate::rules::{Ending, Game};
 use crate::support::error::Result;
@@ -30,7 +30,7 @@ pub struct Cases {
 /// A step that could be taken next, with the game after it.
 struct Branch {
     step: Step,
-    walk: Walk,
+    walk: Search,
     /// Whether a total of one more or one less would decide otherwise about the end of the game.
     is_an_edge: bool,
 }
@@ -44,7 +44,7 @@ struct Planner {
 
 impl Cases {
     pub fn plan(game: &Game) -> Result<Self> {
-        let (start, players) = (Walk::start(game)?, game.about.players);
+        let (start, players) = (Search::start(game)?, game.about.players);
         let mut planner = Planner {
             dice: Dice::new(614),
             players,
@@ -126,7 +126,7 @@ impl Planner {
     }
 
     /// A whole game, if it shows anything new. Early walks are short, so that most faults are met in few rolls.
-    fn walk(&mut self, mut walk: Walk, number: usize) -> Result<Option<Case>> {
+    fn walk(&mut self, mut walk: Search, number: usize) -> Result<Option<Case>> {
         let (known, mut case, mut is_just_short) = (self.covered.clone(), Case::new(), false);
         while case.len() < LONGEST_GAME {
             let mut branches = self.branches(&walk)?;
@@ -224,14 +224,14 @@ impl Planner {
         }
     }
 
-    fn branches(&mut self, walk: &Walk) -> Result<Vec<Branch>> {
-        let moves: Vec<Move> = match walk.wanted() {
+    fn branches(&mut self, walk: &Search) -> Result<Vec<Branch>> {
+        let moves: Vec<Action> = match walk.wanted() {
             Wanted::Nothing => Vec::new(),
-            Wanted::Pick(options) => (0..options.min(SAMPLED_ROLLS)).map(Move::Pick).collect(),
+            Wanted::Pick(options) => (0..options.min(SAMPLED_ROLLS)).map(Action::Pick).collect(),
             Wanted::Roll(count, sides) => self
                 .rolls(count, sides)
                 .into_iter()
-                .map(Move::Roll)
+                .map(Action::Roll)
                 .collect(),
         };
         let mut branches = Vec::new();

@@ -3,9 +3,9 @@
 use super::dealer::Manner;
 use super::lab::Lab;
 use super::marks::Mark;
-use super::program::Stop;
+use super::program::RunEnd;
 use super::replay::shown_by;
-use super::run::{Event, Run, exchange, last_answer};
+use super::run::{Run, RunEvent, exchange, last_answer};
 use super::steps::{Case, Intent, chain};
 use crate::support::error::Result;
 
@@ -26,7 +26,7 @@ pub fn breakdown(run: &Run) -> Option<String> {
         .iter()
         .enumerate()
         .find_map(|(at, event)| match event {
-            Event::Misuse(what) if last_answer(&run.events[..at]).is_none() => Some(what),
+            RunEvent::Misuse(what) if last_answer(&run.events[..at]).is_none() => Some(what),
             _ => None,
         });
     let answer = run.last_answer();
@@ -34,14 +34,14 @@ pub fn breakdown(run: &Run) -> Option<String> {
         _ if misuse.is_some() => misuse.map(|what| {
             format!("it misuses memory, so it may work on one machine and fail on another: {what}")
         }),
-        Stop::Crashed(cause)
+        RunEnd::Crashed(cause)
             if answer.is_none_or(|typed| {
                 typed.was_offered && NOT_FROM_INPUT.iter().any(|name| cause.starts_with(name))
             }) =>
         {
             Some(format!("it crashed with {cause}"))
         }
-        Stop::Stopped(limit)
+        RunEnd::Stopped(limit)
             if answer.is_none_or(|typed| typed.was_offered && typed.intent != Intent::Quit) =>
         {
             Some(format!("it was stopped, as {limit}"))
@@ -68,7 +68,7 @@ pub fn ends(lab: &mut Lab<'_>, runs: &[Run]) -> Result<Mark> {
     }
     let passed = Mark::pass("it ends, and never crashed");
     let has_played_out = |run: &Run| {
-        run.stop == Stop::Exited
+        run.stop == RunEnd::Exited
             && run
                 .scenes
                 .iter()
@@ -110,11 +110,11 @@ pub fn ends(lab: &mut Lab<'_>, runs: &[Run]) -> Result<Mark> {
             },
         )?;
         if let Some(mark) = failure(lab, &run)
-            && !matches!(run.stop, Stop::Stopped(_))
+            && !matches!(run.stop, RunEnd::Stopped(_))
         {
             return Ok(mark);
         }
-        if run.stop == Stop::Exited {
+        if run.stop == RunEnd::Exited {
             return Ok(passed);
         }
         last_lines = exchange(&run.events);
@@ -133,11 +133,11 @@ pub fn reseeding(runs: &[Run]) -> Option<String> {
     let is_reseeded = |run: &Run| {
         let (mut used, mut pending) = (Vec::new(), None);
         run.events.iter().any(|event| match event {
-            Event::Seed(seed) => {
+            RunEvent::Seed(seed) => {
                 pending = Some(seed);
                 false
             }
-            Event::Die { .. } => pending.take().is_some_and(|seed| {
+            RunEvent::Die { .. } => pending.take().is_some_and(|seed| {
                 used.contains(&seed) || {
                     used.push(seed);
                     false

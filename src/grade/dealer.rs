@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::layout::DrawLayout;
 use super::printed::{NAMES, Printed};
-use super::program::{Input, Operator, Stop};
+use super::program::{DrawOperator, Input, RunEnd};
 use super::prompts::Prompt;
-use super::run::{Event, Run, Scene, Typed, text_of};
+use super::run::{Run, RunEvent, Scene, Typed, text_of};
 use super::steps::{Case, Intent};
-use super::typist::{Question, Typist};
+use super::typist::{PendingInput, Typist};
 
 /// So many answers, or draws that are no dice, without a die between them are getting nowhere.
 const MAX_IDLE_ANSWERS: usize = 24;
@@ -87,7 +87,7 @@ impl<'a> Dealer<'a> {
             events: Vec::new(),
             intro: Printed::default(),
             scenes: Vec::new(),
-            stop: Stop::Left,
+            stop: RunEnd::Left,
             wanted_a_die: false,
             unasked: None,
             had_overtime: false,
@@ -110,7 +110,7 @@ impl<'a> Dealer<'a> {
         }
     }
 
-    pub fn finish(mut self, stop: Stop) -> Run {
+    pub fn finish(mut self, stop: RunEnd) -> Run {
         let run = &mut self.run;
         let mut end = run.events.len();
         for scene in run.scenes.iter_mut().rev() {
@@ -271,7 +271,7 @@ impl<'a> Dealer<'a> {
             .typed()
             .filter(|typed| NAMES.contains(&typed.text.as_str()))
             .count();
-        let question = Question {
+        let question = PendingInput {
             text,
             prompt,
             intro: &text_of(&self.run.events[..first_scene]),
@@ -307,7 +307,7 @@ impl<'a> Dealer<'a> {
     }
 }
 
-impl Operator for Dealer<'_> {
+impl DrawOperator for Dealer<'_> {
     fn print(&mut self, text: &str) {
         if let Some(scene) = self.open_scene()
             && !text.is_empty()
@@ -316,9 +316,9 @@ impl Operator for Dealer<'_> {
         }
         self.heard += text;
         match self.run.events.last_mut() {
-            Some(Event::Text(so_far)) => *so_far += text,
+            Some(RunEvent::Text(so_far)) => *so_far += text,
             _ if text.is_empty() => {}
-            _ => self.run.events.push(Event::Text(text.to_owned())),
+            _ => self.run.events.push(RunEvent::Text(text.to_owned())),
         }
     }
 
@@ -342,7 +342,7 @@ impl Operator for Dealer<'_> {
             .iter()
             .rev()
             .filter_map(|event| match event {
-                Event::Text(text) if text.contains(char::is_alphabetic) => Some(text.clone()),
+                RunEvent::Text(text) if text.contains(char::is_alphabetic) => Some(text.clone()),
                 _ => None,
             });
         let (before, before_last) = (said.next(), said.next());
@@ -362,7 +362,7 @@ impl Operator for Dealer<'_> {
         }
         let typed = self.typed_for(&Prompt::of(&text), &text)?;
         let line = typed.text.clone();
-        self.run.events.push(Event::Typed(typed));
+        self.run.events.push(RunEvent::Typed(typed));
         Some(Input::Line(line))
     }
 
@@ -377,9 +377,9 @@ impl Operator for Dealer<'_> {
                 .rev()
                 .take_while(|event| event.face().is_none());
             let coins = in_a_row
-                .filter(|event| matches!(event, Event::Coin(_)))
+                .filter(|event| matches!(event, RunEvent::Coin(_)))
                 .count();
-            self.run.events.push(Event::Coin(range));
+            self.run.events.push(RunEvent::Coin(range));
             return (coins < MAX_COINS).then(|| vec![self.layout.coin + coins as u32 / 8]);
         }
         let Some(face) = self.next_face() else {
@@ -391,7 +391,7 @@ impl Operator for Dealer<'_> {
                 .map(|&face| map.draw_for(face, sides, 50))
                 .collect();
             let (&face, &raw) = faces.first().zip(cycle.first())?;
-            self.run.events.push(Event::Die { face, raw, range });
+            self.run.events.push(RunEvent::Die { face, raw, range });
             return Some(cycle);
         };
         self.repeats
@@ -399,12 +399,12 @@ impl Operator for Dealer<'_> {
         (self.idle, self.has_asked) = (0, false);
         let scatter = (self.run.events.len() as u64 + self.manner.clock) * 37 % 91 + 5;
         let raw = map.draw_for(face, sides, if self.manner.scatters { scatter } else { 50 });
-        self.run.events.push(Event::Die { face, raw, range });
+        self.run.events.push(RunEvent::Die { face, raw, range });
         Some(vec![raw])
     }
 
     fn seed(&mut self, seed: &str) {
-        self.run.events.push(Event::Seed(seed.to_owned()));
+        self.run.events.push(RunEvent::Seed(seed.to_owned()));
     }
 
     /// A loop that waits for the clock sees it run ever faster.
@@ -419,6 +419,6 @@ impl Operator for Dealer<'_> {
     }
 
     fn misuse(&mut self, what: &str) {
-        self.run.events.push(Event::Misuse(what.to_owned()));
+        self.run.events.push(RunEvent::Misuse(what.to_owned()));
     }
 }

@@ -6,9 +6,9 @@ use super::figures::Figures;
 use super::lab::Lab;
 use super::marks::Mark;
 use super::printed::{Printed, without};
-use super::program::Stop;
+use super::program::RunEnd;
 use super::quantities::{Role, standings};
-use super::run::{Event, Run, exchange, text_of};
+use super::run::{Run, RunEvent, exchange, text_of};
 use super::steps::{Case, Rule, chain};
 use crate::assignments::Demand;
 use crate::dice::HISTOGRAM_ROLLS;
@@ -25,23 +25,26 @@ pub struct Demands<'a, 'b> {
 }
 
 /// What happened after each answer, up to the next.
-fn replies(run: &Run) -> Vec<(&str, &[Event])> {
+fn replies(run: &Run) -> Vec<(&str, &[RunEvent])> {
     let answers = run
         .events
         .iter()
-        .filter_map(Event::typed)
+        .filter_map(RunEvent::typed)
         .map(|typed| typed.text.as_str());
     answers
         .zip(run.events.split(|event| event.typed().is_some()).skip(1))
         .collect()
 }
 
-fn dice_in(events: &[Event]) -> usize {
-    events.iter().filter_map(Event::face).count()
+fn dice_in(events: &[RunEvent]) -> usize {
+    events.iter().filter_map(RunEvent::face).count()
 }
 
-fn fail(message: impl Into<String>, events: &[Event]) -> Mark {
-    if events.iter().any(|event| matches!(event, Event::Misuse(_))) {
+fn fail(message: impl Into<String>, events: &[RunEvent]) -> Mark {
+    if events
+        .iter()
+        .any(|event| matches!(event, RunEvent::Misuse(_)))
+    {
         return Mark::untested(
             "it misused memory here, so this cannot be judged until that is mended",
         );
@@ -432,13 +435,13 @@ impl Demands<'_, '_> {
             .layout
             .lead
             .len()
-            .saturating_sub(unbidden.filter_map(Event::face).count());
+            .saturating_sub(unbidden.filter_map(RunEvent::face).count());
         for (typed, reply) in replies(&run) {
             let dice = dice_in(reply) - dice_in(reply).min(spare);
             spare -= dice_in(reply) - dice;
             // A program may take any other key for `q`, and then the dice are its histogram's.
             let has_quit = typed == "x"
-                && run.stop == Stop::Exited
+                && run.stop == RunEnd::Exited
                 && run.typed().next_back().is_some_and(|last| last.text == "x");
             match typed {
                 "r" if dice != due => {
@@ -482,8 +485,8 @@ impl Demands<'_, '_> {
             // A histogram's dice run on into the cycle, and a roll's are shown at once.
             let from_the_first_die = reply.iter().skip_while(|event| event.face().is_none());
             if from_the_first_die
-                .take_while(|event| !matches!(event, Event::Text(_)))
-                .filter_map(Event::face)
+                .take_while(|event| !matches!(event, RunEvent::Text(_)))
+                .filter_map(RunEvent::face)
                 .count()
                 == 2
             {
@@ -492,14 +495,14 @@ impl Demands<'_, '_> {
                     &run.events,
                 ));
             }
-            if run.stop == Stop::Left
+            if run.stop == RunEnd::Left
                 && dice_in(reply) == 0
                 && run
                     .events
                     .iter()
                     .rev()
                     .take(1)
-                    .any(|event| matches!(event, Event::Text(_)))
+                    .any(|event| matches!(event, RunEvent::Text(_)))
             {
                 return Ok(fail(
                     format!("`q` did not quit {when}: it asked again"),
@@ -552,7 +555,7 @@ impl Demands<'_, '_> {
         let run = self.with_keys(&["q"], 0, Manner::default())?;
         let Some((_, reply)) = replies(&run)
             .pop()
-            .filter(|reply| reply.0 == "q" && run.stop != Stop::Left)
+            .filter(|reply| reply.0 == "q" && run.stop != RunEnd::Left)
         else {
             return Ok(Mark::untested(
                 "it could not be asked to quit; see whether a histogram follows",

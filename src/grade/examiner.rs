@@ -8,13 +8,13 @@ use super::figures::{Due, Figures};
 use super::lab::Lab;
 use super::layout::DieMap;
 use super::marks::Mark;
-use super::program::Stop;
+use super::program::RunEnd;
 use super::quantities::Role;
 use super::replay::shown_by;
-use super::run::{Event, Run, last_answer};
+use super::run::{Run, RunEvent, last_answer};
 use super::steps::{Case, Rule, Step, chain, follow};
 use super::winners;
-use super::wording::Wording;
+use super::wording::Phrasing;
 use crate::rules::Game;
 use crate::support::error::Result;
 use crate::support::words::counted;
@@ -73,7 +73,7 @@ impl Examiner {
         }
         let examiner = Self::judge(runs, lab, pays_as_ruled);
         let samples = examiner.samples();
-        let wording = Wording::learn(&samples);
+        let wording = Phrasing::learn(&samples);
         let is_clear = examiner.departures.is_empty()
             && samples.iter().all(|sample| wording.tells_apart(sample));
         Ok(is_clear.then_some(examiner))
@@ -98,7 +98,8 @@ impl Examiner {
             let is_cut_off = run
                 .unasked
                 .is_some_and(|seat| lab.cases.players == 1 || Some(seat) == computer)
-                || !matches!(run.stop, Stop::Exited | Stop::Left) && run.last_answer().is_none();
+                || !matches!(run.stop, RunEnd::Exited | RunEnd::Left)
+                    && run.last_answer().is_none();
             // Once a computer has a choice, it is not known who rolls next.
             let is_known = |&at: &usize| {
                 Some(run.step(at).seat) != computer
@@ -167,7 +168,7 @@ impl Examiner {
             .copied()
             .filter(|sample| Some(sample.step().seat) != self.computer)
             .collect();
-        let wording = Wording::learn(&whole);
+        let wording = Phrasing::learn(&whole);
         let mut found: Vec<Departure> = all
             .iter()
             .filter_map(|sample| miscounted(sample, &all))
@@ -313,7 +314,7 @@ impl Examiner {
     /// The mark for a rule from which nothing departed. It passes only if a game that tried it was seen to come out right.
     pub fn evidence_for(&self, rule: Rule, needs_figures: bool, figures: &Figures) -> Mark {
         let samples = self.samples();
-        let wording = Wording::learn(&samples);
+        let wording = Phrasing::learn(&samples);
         let keeps_count = [Role::Score, Role::Money, Role::Points]
             .iter()
             .any(|role| figures.kept.contains_key(role));
@@ -381,8 +382,8 @@ fn miscounted(sample: &Observation<'_>, all: &[Observation<'_>]) -> Option<Depar
     let from_here = &sample.run.events[sample.scene().events.start..];
     let burst = from_here
         .iter()
-        .position(|event| matches!(event, Event::Text(_)))
-        .map(|end| from_here[..end].iter().filter_map(Event::face).count());
+        .position(|event| matches!(event, RunEvent::Text(_)))
+        .map(|end| from_here[..end].iter().filter_map(RunEvent::face).count());
     let (due, more) = (
         counted(step.faces().len(), "die", "dice"),
         burst.map_or("more".to_owned(), |dice| dice.to_string()),

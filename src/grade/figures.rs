@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::cases::Cases;
 use super::departure::{Departure, Observation};
-use super::printed::{Number, Slot};
+use super::printed::{NumberSlot, PrintedNumber};
 use super::quantities::{Bank, Role, quantities, standings};
 use super::run::Run;
 use super::typist::BANKS;
@@ -32,7 +32,7 @@ pub struct Due {
 /// One scene's numbers in one slot.
 struct Showing<'a> {
     sample: Observation<'a>,
-    numbers: Vec<&'a Number>,
+    numbers: Vec<&'a PrintedNumber>,
 }
 
 #[derive(Default)]
@@ -46,14 +46,14 @@ pub struct Figures {
     pub slips: Vec<Departure>,
 }
 
-fn is_labelled(slot: &Slot, stems: &str) -> bool {
+fn is_labelled(slot: &NumberSlot, stems: &str) -> bool {
     slot.before
         .iter()
         .chain(&slot.after)
         .any(|word| has_stem(stems, word))
 }
 
-fn label_suits(slot: &Slot, role: Role) -> bool {
+fn label_suits(slot: &NumberSlot, role: Role) -> bool {
     let last_is = |stems| slot.before.last().is_some_and(|word| has_stem(stems, word));
     match role {
         Role::Money => {
@@ -138,7 +138,7 @@ impl Due {
 
 /// The start and stake that explain the most amounts in any one slot, and whether we are sure of them.
 fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
-    let mut seen: BTreeMap<&Slot, BTreeSet<(i64, i64)>> = BTreeMap::new();
+    let mut seen: BTreeMap<&NumberSlot, BTreeSet<(i64, i64)>> = BTreeMap::new();
     for run in runs {
         let standings = standings(&run.case);
         for scene in run
@@ -242,7 +242,7 @@ fn bank(runs: &[Run], pays_as_ruled: bool) -> (Bank, bool) {
 
 impl Figures {
     pub fn read(samples: &[Observation<'_>], due: &Due) -> Self {
-        let mut slots: BTreeMap<&Slot, Vec<Showing<'_>>> = BTreeMap::new();
+        let mut slots: BTreeMap<&NumberSlot, Vec<Showing<'_>>> = BTreeMap::new();
         for &sample in samples {
             for number in &sample.scene().printed.numbers {
                 let showings = slots.entry(&number.slot).or_default();
@@ -325,7 +325,7 @@ impl Figures {
     }
 
     /// Finds the quantity that a slot holds for longest, and the first place in each run where it does not.
-    fn question(&mut self, slot: &Slot, showings: &[Showing<'_>], due: &Due) {
+    fn question(&mut self, slot: &NumberSlot, showings: &[Showing<'_>], due: &Due) {
         let support = |quantity: usize| {
             let (mut values, mut held, mut broken) = (BTreeSet::new(), 0, BTreeSet::new());
             for showing in showings {

@@ -8,8 +8,8 @@ use super::departure::Departure;
 use super::examiner::Examiner;
 use super::figures::Figures;
 use super::lab::Lab;
-use super::marks::{Criterion, Grade, GradeVerdict, Group, Mark, Outcome};
-use super::program::{Program, Stop};
+use super::marks::{CheckGroup, Criterion, Grade, GradeVerdict, Mark, MarkResult};
+use super::program::{Program, RunEnd};
 use super::quantities::Role;
 use super::replay::shown_by;
 use super::run::{Run, exchange, text_of};
@@ -28,7 +28,7 @@ const MAX_POINTS: f64 = 1_000_000.0;
 const DEFAULT_SEEDS: [&str; 2] = ["1", "5489"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Check {
+enum RubricItem {
     Builds,
     Ends,
     Rule(Rule),
@@ -39,16 +39,16 @@ enum Check {
     Structure(Structure),
 }
 
-impl Check {
-    fn name_and_group(self) -> (&'static str, Group) {
+impl RubricItem {
+    fn name_and_group(self) -> (&'static str, CheckGroup) {
         match self {
-            Self::Builds => ("builds", Group::Basics),
-            Self::Ends => ("ends", Group::Basics),
-            Self::Rule(rule) => (rule.name(), Group::Rules),
-            Self::Score => ("score", Group::Rules),
-            Self::FairDice => ("fair-dice", Group::Rules),
-            Self::Demand(demand) => (demand.name_and_words().0, Group::Output),
-            Self::Structure(structure) => (structure.name_and_words().0, Group::Structure),
+            Self::Builds => ("builds", CheckGroup::Basics),
+            Self::Ends => ("ends", CheckGroup::Basics),
+            Self::Rule(rule) => (rule.name(), CheckGroup::Rules),
+            Self::Score => ("score", CheckGroup::Rules),
+            Self::FairDice => ("fair-dice", CheckGroup::Rules),
+            Self::Demand(demand) => (demand.name_and_words().0, CheckGroup::Output),
+            Self::Structure(structure) => (structure.name_and_words().0, CheckGroup::Structure),
         }
     }
 
@@ -90,7 +90,7 @@ impl Check {
 
 /// Marks that are settled, and the mark of every other check.
 struct SettledMarks {
-    settled: Vec<(Check, Mark)>,
+    settled: Vec<(RubricItem, Mark)>,
     otherwise: Mark,
     is_steered: bool,
     /// All that it printed.
@@ -107,7 +107,7 @@ impl SettledMarks {
         }
     }
 
-    fn with(mut self, check: Check, mark: Mark) -> Self {
+    fn with(mut self, check: RubricItem, mark: Mark) -> Self {
         self.settled.push((check, mark));
         self
     }
@@ -118,7 +118,7 @@ pub struct Grader {
     assignment: Option<&'static Assignment>,
     cases: Cases,
     /// Each check in order, with its points.
-    rubric: Vec<(Check, f64)>,
+    rubric: Vec<(RubricItem, f64)>,
     answers: Vec<OwnAnswer>,
     tips: Tips,
 }
@@ -127,7 +127,7 @@ impl Grader {
     pub fn new(game: &Game, answers: Vec<OwnAnswer>, tips: Tips) -> Result<Self> {
         let (cases, assignment) = (Cases::plan(game)?, Assignment::of(game));
         let has_a_score = game.file.is_some() && assignment.is_none() && cases.has_points();
-        let checks = Check::all(&cases.rules, has_a_score, assignment);
+        let checks = RubricItem::all(&cases.rules, has_a_score, assignment);
         Ok(Self {
             game: game.clone(),
             assignment,
@@ -180,7 +180,7 @@ impl Grader {
         } else {
             &Rule::OF_STICKING
         };
-        let checks = Check::all(rules, false, Some(assignment));
+        let checks = RubricItem::all(rules, false, Some(assignment));
         checks.iter().map(|check| check.criterion(1.0)).collect()
     }
 
@@ -200,19 +200,22 @@ impl Grader {
     pub fn marks_structure(&self) -> bool {
         self.rubric
             .iter()
-            .any(|(check, _)| matches!(check, Check::Structure(_)))
+            .any(|(check, _)| matches!(check, RubricItem::Structure(_)))
     }
 
     /// Leaves out the checks of other groups.
-    pub fn keep_only(&mut self, groups: &[Group]) {
+    pub fn keep_only(&mut self, groups: &[CheckGroup]) {
         self.rubric.retain(|(check, _)| {
-            check.name_and_group().1 == Group::Basics || groups.contains(&check.name_and_group().1)
+            check.name_and_group().1 == CheckGroup::Basics
+                || groups.contains(&check.name_and_group().1)
         });
     }
 
     pub fn broken(&self, reason: &str, compiler_said: &[String]) -> Grade {
-        let findings = SettledMarks::only(Mark::fail("it does not build"))
-            .with(Check::Builds, Mark::fail(reason).quoting(compiler_said));
+        let findings = SettledMarks::only(Mark::fail("it does not build")).with(
+            RubricItem::Builds,
+            Mark::fail(reason).quoting(compiler_said),
+        );
         Grade {
             verdict: GradeVerdict::Broken,
             ..self.sum_up(findings, None)
@@ -250,7 +253,7 @@ impl Grader {
         }
         let plays = |findings: &SettledMarks| {
             findings.settled.iter().any(|(check, mark)| {
-                matches!(check, Check::Rule(_)) && mark.outcome != Outcome::Untested
+                matches!(check, RubricItem::Rule(_)) && mark.outcome != MarkResult::Untested
             })
         };
         graded.sort_by_key(|(findings, _)| (!plays(findings), !findings.is_steered));
@@ -277,7 +280,7 @@ impl Grader {
     }
 
     fn sum_up(&self, findings: SettledMarks, ran: Option<String>) -> Grade {
-        let mark = |&(check, worth): &(Check, f64)| {
+        let mark = |&(check, worth): &(RubricItem, f64)| {
             let (name, group) = check.name_and_group();
             let settled = findings.settled.iter().find(|(known, _)| *known == check);
             Mark {
@@ -290,11 +293,11 @@ impl Grader {
             }
         };
         let marks: Vec<Mark> = self.rubric.iter().map(mark).collect();
-        let first = |outcome: Outcome| marks.iter().find(|mark| mark.outcome == outcome);
+        let first = |outcome: MarkResult| marks.iter().find(|mark| mark.outcome == outcome);
         let only_dice_fail = marks
             .iter()
-            .all(|mark| mark.outcome != Outcome::Fail || mark.name == "fair-dice");
-        let (verdict, summary) = match (first(Outcome::Fail), first(Outcome::Untested)) {
+            .all(|mark| mark.outcome != MarkResult::Fail || mark.name == "fair-dice");
+        let (verdict, summary) = match (first(MarkResult::Fail), first(MarkResult::Untested)) {
             (Some(mark), _) if only_dice_fail && !findings.is_steered => {
                 (GradeVerdict::Suspect, mark.message.clone())
             }
@@ -310,7 +313,7 @@ impl Grader {
         }
     }
 
-    fn has(&self, check: Check) -> bool {
+    fn has(&self, check: RubricItem) -> bool {
         self.rubric.iter().any(|(known, _)| *known == check)
     }
 
@@ -327,7 +330,7 @@ impl Grader {
             findings.settled.insert(
                 0,
                 (
-                    Check::Ends,
+                    RubricItem::Ends,
                     shown_by(Mark::fail(message), &run, &run.events, lab.program.build()),
                 ),
             );
@@ -339,7 +342,7 @@ impl Grader {
             .flat_map(|assignment| assignment.structure)
         {
             findings = findings.with(
-                Check::Structure(structure),
+                RubricItem::Structure(structure),
                 structure::mark(structure, lab.program.build()),
             );
         }
@@ -348,7 +351,7 @@ impl Grader {
         } else {
             "it builds, with warnings"
         });
-        Ok(findings.with(Check::Builds, built.quoting(&warnings)))
+        Ok(findings.with(RubricItem::Builds, built.quoting(&warnings)))
     }
 
     fn experiment(&self, lab: &mut Lab<'_>) -> Result<SettledMarks> {
@@ -373,7 +376,7 @@ impl Grader {
                 conduct::ends(lab, std::slice::from_ref(&run))?,
                 self.cases.rules[0],
             );
-            let otherwise = if mark.outcome == Outcome::Fail {
+            let otherwise = if mark.outcome == MarkResult::Fail {
                 blocked_by(first_rule.name())
             } else {
                 mark.clone()
@@ -389,12 +392,12 @@ impl Grader {
                 output,
                 ..SettledMarks::only(otherwise)
             }
-            .with(Check::Ends, ends)
-            .with(Check::Rule(first_rule), mark));
+            .with(RubricItem::Ends, ends)
+            .with(RubricItem::Rule(first_rule), mark));
         }
         let pays_as_ruled = self.assignment.is_some()
-            && self.has(Check::Demand(Demand::Scoreboard))
-            || self.has(Check::Score)
+            && self.has(RubricItem::Demand(Demand::Scoreboard))
+            || self.has(RubricItem::Score)
                 && run.typed().all(|typed| {
                     typed.prompt.contains("seed")
                         || !typed.text.parse().is_ok_and(|number: i64| number > 6)
@@ -412,9 +415,9 @@ impl Grader {
         };
         findings
             .settled
-            .push((Check::Ends, conduct::ends(lab, &examiner.runs)?));
+            .push((RubricItem::Ends, conduct::ends(lab, &examiner.runs)?));
         findings.settled.push((
-            Check::FairDice,
+            RubricItem::FairDice,
             self.fairness(lab, &examiner.runs, unfairness)?,
         ));
         self.mark_departures(&examiner, lab, &mut findings);
@@ -426,7 +429,7 @@ impl Grader {
             let tie = winners::miscalled_tie(lab)?;
             findings.settled.extend(tie.map(|(run, message)| {
                 (
-                    Check::Rule(Rule::GameEnds),
+                    RubricItem::Rule(Rule::GameEnds),
                     shown_by(Mark::fail(message), &run, &run.events, lab.program.build()),
                 )
             }));
@@ -437,7 +440,7 @@ impl Grader {
 
     /// One bug fails one check: a departure does not count if it comes after a rule that has failed, or is its echo.
     fn mark_departures(&self, examiner: &Examiner, lab: &Lab<'_>, findings: &mut SettledMarks) {
-        let scoreboard = [Check::Score, Check::Demand(Demand::Scoreboard)]
+        let scoreboard = [RubricItem::Score, RubricItem::Demand(Demand::Scoreboard)]
             .into_iter()
             .find(|&check| self.has(check));
         let mut departures: Vec<&Departure> = examiner.departures.iter().collect();
@@ -448,7 +451,7 @@ impl Grader {
                 departure.scene,
             )
         });
-        let mut failed: Vec<(Check, &Departure)> = Vec::new();
+        let mut failed: Vec<(RubricItem, &Departure)> = Vec::new();
         for departure in departures {
             let run = &examiner.runs[departure.run];
             let is_about_money = matches!(
@@ -457,7 +460,7 @@ impl Grader {
             );
             let Some(check) = (match scoreboard {
                 Some(check) if is_about_money => Some(check),
-                _ => examiner.rule_of(departure).map(Check::Rule),
+                _ => examiner.rule_of(departure).map(RubricItem::Rule),
             }) else {
                 continue;
             };
@@ -465,11 +468,11 @@ impl Grader {
                 other.message.split_once(", but ").map(|parts| parts.1)
                     == departure.message.split_once(", but ").map(|parts| parts.1)
             };
-            let is_behind = |(known, other): &&(Check, &Departure)| {
+            let is_behind = |(known, other): &&(RubricItem, &Departure)| {
                 let comes_before = (0..departure.scene)
-                    .any(|scene| run.step(scene).rule.map(Check::Rule) == Some(*known));
+                    .any(|scene| run.step(scene).rule.map(RubricItem::Rule) == Some(*known));
                 comes_before
-                    || *known == Check::Rule(Rule::SomeStick)
+                    || *known == RubricItem::Rule(Rule::SomeStick)
                         && !run.step(departure.scene).stuck.is_empty()
                     || run.step(departure.scene).game > 0
                     || other.figure == departure.figure
@@ -479,16 +482,16 @@ impl Grader {
                 Some((known, _)) => blocked_by(known.name_and_group().0),
                 None => examiner.failure(departure, lab),
             };
-            if mark.outcome == Outcome::Fail {
+            if mark.outcome == MarkResult::Fail {
                 failed.push((check, departure));
             }
             // What goes wrong only in the wake of another fault says nothing of this rule.
-            let is_a_wake = mark.outcome != Outcome::Fail
+            let is_a_wake = mark.outcome != MarkResult::Fail
                 && !failed.is_empty()
                 && examiner
                     .samples()
                     .iter()
-                    .any(|sample| sample.step().rule.map(Check::Rule) == Some(check));
+                    .any(|sample| sample.step().rule.map(RubricItem::Rule) == Some(check));
             if !is_a_wake {
                 findings.settled.push((check, mark));
             }
@@ -506,39 +509,44 @@ impl Grader {
         let failure = findings
             .settled
             .iter()
-            .find(|(_, mark)| mark.outcome == Outcome::Fail)
+            .find(|(_, mark)| mark.outcome == MarkResult::Fail)
             .map(|(check, _)| check.name_and_group().0);
         let has_departed = !examiner.departures.is_empty();
         for &(check, _) in &self.rubric {
             let mark = match check {
                 _ if findings.settled.iter().any(|(known, _)| *known == check) => continue,
-                Check::Rule(rule) => examiner.evidence_for(
+                RubricItem::Rule(rule) => examiner.evidence_for(
                     rule,
                     self.cases.has_points() && !self.cases.is_won_or_lost(),
                     &figures,
                 ),
-                Check::Score
+                RubricItem::Score
                     if figures.kept.contains_key(&Role::Score)
                         || figures.kept.contains_key(&Role::Money)
                         || figures.shows_each_payment =>
                 {
                     Mark::pass("what it pays and scores is shown, and is right")
                 }
-                Check::Score => {
+                RubricItem::Score => {
                     Mark::untested("no figure that it prints follows the score; see what it pays")
                 }
-                Check::Demand(demand) => Demands {
+                RubricItem::Demand(demand) => Demands {
                     lab,
                     samples: &samples,
                     figures: &figures,
                 }
                 .mark(demand)?,
-                Check::Builds | Check::Ends | Check::FairDice | Check::Structure(_) => continue,
+                RubricItem::Builds
+                | RubricItem::Ends
+                | RubricItem::FairDice
+                | RubricItem::Structure(_) => continue,
             };
             // Few scenes are left to show a figure once the rules have gone wrong.
-            let rests_on_the_rules =
-                matches!(check, Check::Demand(Demand::FinalScore | Demand::StuckDice));
-            let lacks_evidence = mark.outcome == Outcome::Untested
+            let rests_on_the_rules = matches!(
+                check,
+                RubricItem::Demand(Demand::FinalScore | Demand::StuckDice)
+            );
+            let lacks_evidence = mark.outcome == MarkResult::Untested
                 || has_departed
                     && (mark.is_for_want_of_evidence || rests_on_the_rules && !mark.has_passed());
             let mark = match failure {
@@ -559,7 +567,7 @@ impl Grader {
         if let Some(message) = unfairness.or_else(|| conduct::reseeding(runs)) {
             return Ok(Mark::fail(message));
         }
-        let is_fixed = !self.has(Check::Demand(Demand::Seed))
+        let is_fixed = !self.has(RubricItem::Demand(Demand::Seed))
             && runs
                 .first()
                 .map_or(Ok(false), |run| conduct::always_has_the_same_dice(lab, run))?;
@@ -588,16 +596,16 @@ impl Grader {
             self.rubric
                 .iter()
                 .map(|(check, _)| *check)
-                .filter(|check| matches!(check, Check::Rule(_)))
+                .filter(|check| matches!(check, RubricItem::Rule(_)))
         };
         let breakdown = found.runs.iter().find_map(|run| {
             Some(Mark::fail(conduct::breakdown(run)?).quoting(&exchange(&run.events)))
         });
         let ends = match (&run.stop, run.last_answer()) {
-            (Stop::Unable(reason), _) => {
+            (RunEnd::Unable(reason), _) => {
                 return Ok(SettledMarks::only(Mark::untested(reason).quoting(&lines)));
             }
-            _ if found.runs.iter().any(|run| run.stop == Stop::Exited) => {
+            _ if found.runs.iter().any(|run| run.stop == RunEnd::Exited) => {
                 Mark::pass("it ends, and never crashed")
             }
             (_, Some(typed)) => Mark::untested(format!(
@@ -616,7 +624,7 @@ impl Grader {
             output: text_of(&run.events),
             ..SettledMarks::only(otherwise)
         }
-        .with(Check::Ends, breakdown.unwrap_or(ends));
+        .with(RubricItem::Ends, breakdown.unwrap_or(ends));
         if found.is_a_recital {
             let message =
                 "it rolls no dice: it draws no random number, and prints the same game every time";
@@ -625,9 +633,9 @@ impl Grader {
                 otherwise: Mark::fail("no game is played"),
                 ..findings
             }
-            .with(Check::FairDice, Mark::fail(message).quoting(&lines)));
+            .with(RubricItem::FairDice, Mark::fail(message).quoting(&lines)));
         }
-        let marked = rules().take(if found.rules.outcome == Outcome::Fail {
+        let marked = rules().take(if found.rules.outcome == MarkResult::Fail {
             1
         } else {
             usize::MAX
@@ -635,7 +643,7 @@ impl Grader {
         findings
             .settled
             .extend(marked.map(|check| (check, found.rules.clone())));
-        Ok(findings.with(Check::FairDice, found.fairness))
+        Ok(findings.with(RubricItem::FairDice, found.fairness))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::cases::Cases;
 use super::dealer::{Dealer, Manner};
 use super::layout::DrawLayout;
-use super::program::{Program, Stop};
+use super::program::{Program, RunEnd};
 use super::run::{Run, Typed};
 use super::steps::{Case, Intent};
 use super::typist::Typist;
@@ -62,12 +62,12 @@ impl<'a> Lab<'a> {
             &self.idle_roll,
         );
         let stop = if self.has_given_up() {
-            Stop::Left
+            RunEnd::Left
         } else {
             self.program.run(&mut dealer, zeroed)?
         };
         self.hangs +=
-            usize::from(matches!(&stop, Stop::Stopped(limit) if limit.contains("seconds")));
+            usize::from(matches!(&stop, RunEnd::Stopped(limit) if limit.contains("seconds")));
         Ok(dealer.finish(stop))
     }
 
@@ -80,7 +80,7 @@ impl<'a> Lab<'a> {
         let mut best = self.run_once(case, manner.clone())?;
         while let Some(answer) = self.fatal_answer(&best, manner) {
             let (typist, mut blamed, mut found) = (self.typist.clone(), answer.clone(), None);
-            let is_open = best.dice() == 0 || matches!(best.stop, Stop::Crashed(_));
+            let is_open = best.dice() == 0 || matches!(best.stop, RunEnd::Crashed(_));
             for _ in 0..if is_open {
                 TRIES_TO_GET_IN
             } else {
@@ -90,8 +90,8 @@ impl<'a> Lab<'a> {
                 let run = self.run_once(case, manner.clone())?;
                 if run.dice() > best.dice()
                     || run.wanted_a_die
-                    || run.stop == Stop::Exited
-                        && (manner.quits || best.stop != Stop::Exited && run.dice() > 0)
+                    || run.stop == RunEnd::Exited
+                        && (manner.quits || best.stop != RunEnd::Exited && run.dice() > 0)
                 {
                     found = Some(run);
                     break;
@@ -110,8 +110,8 @@ impl<'a> Lab<'a> {
     }
 
     fn fatal_answer(&self, run: &Run, manner: &Manner) -> Option<Typed> {
-        let has_ended = matches!(run.stop, Stop::Crashed(_) | Stop::Stopped(_))
-            || run.stop == Stop::Exited && !manner.quits;
+        let has_ended = matches!(run.stop, RunEnd::Crashed(_) | RunEnd::Stopped(_))
+            || run.stop == RunEnd::Exited && !manner.quits;
         // After a hold, an end may well be the rules' doing.
         let is_ours = |typed: &&Typed| {
             typed.intent != Intent::Hold && !self.dead_ends.contains(&typed.prompt)

@@ -11,13 +11,13 @@ pub struct DieMap {
     /// How many more values it has than the die has sides.
     pub surplus: i64,
     pub lowest: i64,
-    pub method: Method,
+    pub method: DrawMethod,
     /// Whether one draw stands for the total of a whole roll.
     pub is_summed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum DrawMethod {
     Remainder,
     Scaled,
     /// To the nearest value, which gives the two ends half their share.
@@ -28,7 +28,7 @@ impl DieMap {
     pub const FAIR: Self = Self {
         surplus: 0,
         lowest: 1,
-        method: Method::Remainder,
+        method: DrawMethod::Remainder,
         is_summed: false,
     };
 
@@ -39,9 +39,9 @@ impl DieMap {
     pub fn face(self, raw: u32, sides: i64) -> i64 {
         let (raw, range) = (u64::from(raw), self.range(sides));
         let value = match self.method {
-            Method::Remainder => raw % range,
-            Method::Scaled => raw * range / SPAN,
-            Method::Rounded => (raw * (range - 1) + SPAN / 2) / SPAN,
+            DrawMethod::Remainder => raw % range,
+            DrawMethod::Scaled => raw * range / SPAN,
+            DrawMethod::Rounded => (raw * (range - 1) + SPAN / 2) / SPAN,
         };
         value as i64 + self.lowest
     }

@@ -43,14 +43,14 @@ impl fmt::Display for GradeVerdict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum MarkResult {
     Pass,
     Fail,
     /// It is left to a person.
     Untested,
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for MarkResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Pass => "pass",
@@ -61,7 +61,7 @@ impl fmt::Display for Outcome {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Group {
+pub enum CheckGroup {
     /// It builds and ends. These checks always count.
     Basics,
     Rules,
@@ -69,7 +69,7 @@ pub enum Group {
     Structure,
 }
 
-impl Group {
+impl CheckGroup {
     pub fn name(self) -> &'static str {
         match self {
             Self::Basics => "basics",
@@ -92,9 +92,9 @@ pub struct Criterion {
 #[derive(Clone, Debug)]
 pub struct Mark {
     pub name: &'static str,
-    pub group: Group,
+    pub group: CheckGroup,
     pub worth: f64,
-    pub outcome: Outcome,
+    pub outcome: MarkResult,
     pub message: String,
     /// What the program, or its compiler, printed.
     pub lines: Vec<String>,
@@ -106,10 +106,10 @@ pub struct Mark {
 }
 
 impl Mark {
-    fn new(outcome: Outcome, message: impl Into<String>) -> Self {
+    fn new(outcome: MarkResult, message: impl Into<String>) -> Self {
         Self {
             name: "",
-            group: Group::Basics,
+            group: CheckGroup::Basics,
             worth: 0.0,
             outcome,
             message: message.into(),
@@ -121,15 +121,15 @@ impl Mark {
     }
 
     pub(super) fn pass(message: impl Into<String>) -> Self {
-        Self::new(Outcome::Pass, message)
+        Self::new(MarkResult::Pass, message)
     }
 
     pub(super) fn fail(message: impl Into<String>) -> Self {
-        Self::new(Outcome::Fail, message)
+        Self::new(MarkResult::Fail, message)
     }
 
     pub(super) fn untested(message: impl Into<String>) -> Self {
-        Self::new(Outcome::Untested, message)
+        Self::new(MarkResult::Untested, message)
     }
 
     /// Quotes the last of these lines that have anything on them.
@@ -147,7 +147,7 @@ impl Mark {
     }
 
     pub fn has_passed(&self) -> bool {
-        self.outcome == Outcome::Pass
+        self.outcome == MarkResult::Pass
     }
 
     pub fn points(&self) -> f64 {
@@ -166,23 +166,23 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn with(&self, outcome: Outcome) -> impl Iterator<Item = &Mark> {
+    pub fn with(&self, outcome: MarkResult) -> impl Iterator<Item = &Mark> {
         self.marks
             .iter()
             .filter(move |mark| mark.outcome == outcome)
     }
 
-    fn worth_of(&self, outcome: Outcome) -> f64 {
+    fn worth_of(&self, outcome: MarkResult) -> f64 {
         self.with(outcome).fold(0.0, |sum, mark| sum + mark.worth)
     }
 
     pub fn points(&self) -> f64 {
-        self.worth_of(Outcome::Pass)
+        self.worth_of(MarkResult::Pass)
     }
 
     /// The worth of the checks that are left to a person.
     pub fn to_mark(&self) -> f64 {
-        self.worth_of(Outcome::Untested)
+        self.worth_of(MarkResult::Untested)
     }
 
     /// `None` while any of the mark is left to a person.

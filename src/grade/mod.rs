@@ -33,7 +33,7 @@ mod winners;
 mod wording;
 
 pub use grader::Grader;
-pub use marks::{Criterion, Grade, GradeVerdict, Group, Mark, Outcome};
-pub use outline::{Function, Mentions, Outline, Variable};
-pub use program::{Build, Input, Language, Operator, Program, Stop};
+pub use marks::{CheckGroup, Criterion, Grade, GradeVerdict, Mark, MarkResult};
+pub use outline::{FunctionOutline, Mentions, Outline, VariableOutline};
+pub use program::{Build, DrawOperator, Input, Language, Program, RunEnd};
 pub use typist::OwnAnswer;

@@ -10,14 +10,14 @@ const PRINTS: &str = "cout printf printf_s puts putchar fputs print println writ
 
 #[derive(Clone, Default)]
 pub struct Outline {
-    pub functions: Vec<Function>,
-    pub variables: Vec<Variable>,
+    pub functions: Vec<FunctionOutline>,
+    pub variables: Vec<VariableOutline>,
     /// Whether the parser gave up on some of the source.
     pub has_gaps: bool,
 }
 
 #[derive(Clone, Default)]
-pub struct Function {
+pub struct FunctionOutline {
     /// Empty for the code of a script that is in no function.
     pub name: String,
     pub parameters: usize,
@@ -31,7 +31,7 @@ pub struct Function {
 }
 
 #[derive(Clone)]
-pub struct Variable {
+pub struct VariableOutline {
     pub name: String,
     pub is_global: bool,
     pub is_constant: bool,
@@ -59,7 +59,7 @@ impl Mentions {
     }
 }
 
-impl Function {
+impl FunctionOutline {
     pub fn is_main(&self) -> bool {
         self.name.is_empty() || self.name == "main"
     }
@@ -67,7 +67,10 @@ impl Function {
 
 impl Outline {
     /// These functions, and all that they name, and so on.
-    pub(super) fn reached_from(&self, is_a_start: impl Fn(&Function) -> bool) -> Vec<&Function> {
+    pub(super) fn reached_from(
+        &self,
+        is_a_start: impl Fn(&FunctionOutline) -> bool,
+    ) -> Vec<&FunctionOutline> {
         let (mut reached, mut others): (Vec<_>, Vec<_>) = self
             .functions
             .iter()
@@ -84,8 +87,8 @@ impl Outline {
     /// One part of a function and of all that it calls, with the values of the constants that are named there.
     pub(super) fn in_depth(
         &self,
-        function: &Function,
-        part: fn(&Function) -> &Mentions,
+        function: &FunctionOutline,
+        part: fn(&FunctionOutline) -> &Mentions,
     ) -> Mentions {
         let mut all = Mentions::default();
         for reached in self.reached_from(|other| std::ptr::eq(other, function)) {
@@ -100,8 +103,8 @@ impl Outline {
     }
 
     /// In how many places it draws a random number itself.
-    pub(super) fn draws_in(&self, function: &Function) -> usize {
-        let is_a_generator = |variable: &Variable| {
+    pub(super) fn draws_in(&self, function: &FunctionOutline) -> usize {
+        let is_a_generator = |variable: &VariableOutline| {
             let mut names = variable.mentions.names.iter();
             names.any(|name| GENERATORS.iter().any(|part| name.contains(part)))
         };
@@ -120,7 +123,7 @@ impl Outline {
     }
 
     /// The same, with those of the functions that it calls.
-    pub(super) fn draws_under(&self, function: &Function) -> usize {
+    pub(super) fn draws_under(&self, function: &FunctionOutline) -> usize {
         let reached = self.reached_from(|other| std::ptr::eq(other, function));
         reached.iter().map(|other| self.draws_in(other)).sum()
     }

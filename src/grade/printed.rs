@@ -13,21 +13,21 @@ const MAX_LINES: usize = 400;
 
 #[derive(Clone, Default)]
 pub struct Printed {
-    pub sentences: Vec<Sentence>,
-    pub numbers: Vec<Number>,
+    pub sentences: Vec<PrintedSentence>,
+    pub numbers: Vec<PrintedNumber>,
 }
 
 #[derive(Clone)]
-pub struct Sentence {
+pub struct PrintedSentence {
     pub text: String,
     pub words: Vec<String>,
     pub claim: Option<Claim>,
 }
 
 #[derive(Clone)]
-pub struct Number {
+pub struct PrintedNumber {
     pub value: i64,
-    pub slot: Slot,
+    pub slot: NumberSlot,
     pub is_money: bool,
     /// Its place among the sentences.
     pub sentence: usize,
@@ -35,7 +35,7 @@ pub struct Number {
 
 /// The place of a number in what a program prints: the words around its list, and how many numbers follow it there.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot {
+pub struct NumberSlot {
     pub before: Vec<String>,
     pub after: Option<String>,
     pub from_the_end: usize,
@@ -80,7 +80,7 @@ impl Printed {
                 if let Token::Cell { cell, money } = token
                     && let Some(value) = cell.number()
                 {
-                    let slot = Slot {
+                    let slot = NumberSlot {
                         before: label.iter().filter_map(word).map(unnamed).collect(),
                         after: groups
                             .get(at + 1)
@@ -88,7 +88,7 @@ impl Printed {
                             .map(unnamed),
                         from_the_end: group.len() - 1 - place,
                     };
-                    self.numbers.push(Number {
+                    self.numbers.push(PrintedNumber {
                         value,
                         slot,
                         is_money: *money,
@@ -98,7 +98,7 @@ impl Printed {
             }
         }
         if !tokens.is_empty() {
-            self.sentences.push(Sentence {
+            self.sentences.push(PrintedSentence {
                 text: text.trim().to_owned(),
                 words: tokens.iter().filter_map(word).collect(),
                 claim: claim(&tokens),

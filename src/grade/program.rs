@@ -7,7 +7,7 @@ pub trait Program {
     fn build(&self) -> &Build;
 
     /// Runs it once from the start. Variables that it never sets hold zero if `zeroed`, and otherwise garbage.
-    fn run(&mut self, operator: &mut dyn Operator, zeroed: bool) -> Result<Stop>;
+    fn run(&mut self, operator: &mut dyn DrawOperator, zeroed: bool) -> Result<RunEnd>;
 }
 
 /// What came of building a program.
@@ -34,7 +34,7 @@ pub enum Language {
 }
 
 /// All of the world that a running program sees. `None` from any method stops the program.
-pub trait Operator {
+pub trait DrawOperator {
     fn print(&mut self, text: &str);
     fn read(&mut self) -> Option<Input>;
     /// A random number below 2³¹. A program that states its `range` takes the remainder. Several numbers are to be
@@ -55,7 +55,7 @@ pub enum Input {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum RunEnd {
     Exited,
     Crashed(String),
     /// It passed this limit.

@@ -51,7 +51,7 @@ impl Bank {
 
 /// What the steps so far have come to.
 #[derive(Clone, Default)]
-pub struct Standing {
+pub struct RunningTotals {
     pub score: i64,
     pub takings: i64,
     pub wins: i64,
@@ -67,8 +67,8 @@ pub struct Standing {
 }
 
 /// The standing after each step of a case.
-pub fn standings(case: &[Step]) -> Vec<Standing> {
-    let (mut now, mut is_over) = (Standing::default(), false);
+pub fn standings(case: &[Step]) -> Vec<RunningTotals> {
+    let (mut now, mut is_over) = (RunningTotals::default(), false);
     let after = |step: &Step| {
         if std::mem::replace(&mut is_over, step.ending.is_some()) {
             (now.score, now.stuck) = (0, Vec::new());
@@ -100,7 +100,7 @@ pub fn standings(case: &[Step]) -> Vec<Standing> {
 }
 
 /// Every step of a game gives the same list of roles.
-pub fn quantities(step: &Step, now: &Standing, bank: Bank, cases: &Cases) -> Vec<(Role, i64)> {
+pub fn quantities(step: &Step, now: &RunningTotals, bank: Bank, cases: &Cases) -> Vec<(Role, i64)> {
     use Role::*;
     let staked = |points: i64| points.saturating_mul(bank.stake);
     let purse = |takings: i64| bank.start.saturating_add(staked(takings));

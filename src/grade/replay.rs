@@ -2,7 +2,7 @@
 
 use super::marks::Mark;
 use super::program::{Build, Language};
-use super::run::{Event, Run, exchange};
+use super::run::{Run, RunEvent, exchange};
 use crate::dice::{Dice, Generator};
 use crate::support::words::joined;
 
@@ -11,13 +11,13 @@ const MAX_DICE_FROM_A_SEED: usize = 6;
 const SEEDS: u64 = 400_000;
 
 /// Adds the dice and the exchange of these events, and a way to have them again.
-pub fn shown_by(mark: Mark, run: &Run, events: &[Event], build: &Build) -> Mark {
-    let dice: Vec<i64> = events.iter().filter_map(Event::face).collect();
+pub fn shown_by(mark: Mark, run: &Run, events: &[RunEvent], build: &Build) -> Mark {
+    let dice: Vec<i64> = events.iter().filter_map(RunEvent::face).collect();
     let sides = run.case.iter().map(|step| step.sides).max().unwrap_or(6);
     let states_its_range = events
         .iter()
-        .any(|event| matches!(event, Event::Die { range: Some(_), .. }));
-    let answers = events.iter().filter_map(Event::typed);
+        .any(|event| matches!(event, RunEvent::Die { range: Some(_), .. }));
+    let answers = events.iter().filter_map(RunEvent::typed);
     let seed_answer = answers
         .clone()
         .position(|typed| run.seeds() == [typed.text.as_str()]);

@@ -1,11 +1,11 @@
 //! The record of one run.
 
 use super::printed::Printed;
-use super::program::Stop;
+use super::program::RunEnd;
 use super::steps::{Case, Intent, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum RunEvent {
     Text(String),
     Typed(Typed),
     /// A draw that was dealt as a die.
@@ -32,11 +32,11 @@ pub struct Typed {
 
 pub struct Run {
     pub case: Case,
-    pub events: Vec<Event>,
+    pub events: Vec<RunEvent>,
     /// What was printed before the first scene.
     pub intro: Printed,
     pub scenes: Vec<Scene>,
-    pub stop: Stop,
+    pub stop: RunEnd,
     /// Whether it was stopped as it drew a die, and not at a prompt.
     pub wanted_a_die: bool,
     /// The seat that rolled on where the rules give a choice, as a computer does.
@@ -57,12 +57,12 @@ pub struct Scene {
     pub is_split: bool,
 }
 
-pub fn text_of(events: &[Event]) -> String {
+pub fn text_of(events: &[RunEvent]) -> String {
     let mut text = String::new();
     for event in events {
         match event {
-            Event::Text(printed) => text += printed,
-            Event::Typed(_) => text.push('\n'),
+            RunEvent::Text(printed) => text += printed,
+            RunEvent::Typed(_) => text.push('\n'),
             _ => {}
         }
     }
@@ -70,19 +70,19 @@ pub fn text_of(events: &[Event]) -> String {
 }
 
 /// The lines of a terminal on which this happened.
-pub fn exchange(events: &[Event]) -> Vec<String> {
+pub fn exchange(events: &[RunEvent]) -> Vec<String> {
     let mut text = String::new();
     for event in events {
         match event {
-            Event::Text(printed) => text += printed,
-            Event::Typed(typed) => text += &format!("{}\n", typed.text),
+            RunEvent::Text(printed) => text += printed,
+            RunEvent::Typed(typed) => text += &format!("{}\n", typed.text),
             _ => {}
         }
     }
     text.lines().map(str::to_owned).collect()
 }
 
-impl Event {
+impl RunEvent {
     pub fn typed(&self) -> Option<&Typed> {
         match self {
             Self::Typed(typed) => Some(typed),
@@ -103,24 +103,24 @@ impl Run {
         &self.case[self.scenes[scene].step]
     }
 
-    pub fn events_of(&self, scene: usize) -> &[Event] {
+    pub fn events_of(&self, scene: usize) -> &[RunEvent] {
         &self.events[self.scenes[scene].events.clone()]
     }
 
     /// All that happened, up to the end of a scene.
-    pub fn through(&self, scene: usize) -> &[Event] {
+    pub fn through(&self, scene: usize) -> &[RunEvent] {
         &self.events[..self.scenes[scene].events.end]
     }
 
     pub fn typed(&self) -> impl DoubleEndedIterator<Item = &Typed> {
-        self.events.iter().filter_map(Event::typed)
+        self.events.iter().filter_map(RunEvent::typed)
     }
 
     pub fn seeds(&self) -> Vec<&str> {
         self.events
             .iter()
             .filter_map(|event| {
-                if let Event::Seed(seed) = event {
+                if let RunEvent::Seed(seed) = event {
                     Some(seed.as_str())
                 } else {
                     None
@@ -130,7 +130,7 @@ impl Run {
     }
 
     pub fn dice(&self) -> usize {
-        self.events.iter().filter_map(Event::face).count()
+        self.events.iter().filter_map(RunEvent::face).count()
     }
 
     /// The last answer, if no die has been drawn since.
@@ -146,14 +146,14 @@ impl Run {
 
     /// Whether the program ended by itself in this scene.
     pub fn exits_in(&self, scene: usize) -> bool {
-        scene + 1 == self.scenes.len() && self.stop == Stop::Exited
+        scene + 1 == self.scenes.len() && self.stop == RunEnd::Exited
     }
 }
 
-pub fn last_answer(events: &[Event]) -> Option<&Typed> {
+pub fn last_answer(events: &[RunEvent]) -> Option<&Typed> {
     events
         .iter()
         .rev()
         .take_while(|event| event.face().is_none())
-        .find_map(Event::typed)
+        .find_map(RunEvent::typed)
 }

@@ -6,7 +6,7 @@ use crate::support::error::Result;
 use crate::support::words::joined;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Move {
+pub enum Action {
     Roll(Vec<i64>),
     Pick(usize),
 }
@@ -97,7 +97,7 @@ impl Rule {
 
 #[derive(Clone, Debug)]
 pub struct Step {
-    pub action: Move,
+    pub action: Action,
     /// For a pick.
     pub intent: Option<Intent>,
     /// `None` for a pick that only leads to the next move.
@@ -121,8 +121,8 @@ pub struct Step {
 impl Step {
     pub fn faces(&self) -> &[i64] {
         match &self.action {
-            Move::Roll(faces) => faces,
-            Move::Pick(_) => &[],
+            Action::Roll(faces) => faces,
+            Action::Pick(_) => &[],
         }
     }
 
@@ -176,7 +176,7 @@ pub fn chain<'a>(games: impl IntoIterator<Item = &'a Case>) -> Case {
 
 /// A game that is waiting for a move.
 #[derive(Clone)]
-pub struct Walk {
+pub struct Search {
     play: Play,
     players: usize,
     dice_stick: bool,
@@ -192,7 +192,7 @@ pub enum Wanted {
     Nothing,
 }
 
-impl Walk {
+impl Search {
     pub fn start(game: &Game) -> Result<Self> {
         let mut play = Play::new(game);
         while let Next::Event(_) = play.advance()? {}
@@ -226,7 +226,7 @@ impl Walk {
     }
 
     /// Fails if the move is not one that the game allows here.
-    pub fn take(&mut self, action: &Move) -> Result<Step> {
+    pub fn take(&mut self, action: &Action) -> Result<Step> {
         let mut step = Step {
             action: action.clone(),
             intent: None,
@@ -250,11 +250,13 @@ impl Walk {
             _ => Vec::new(),
         };
         let other_way = match action {
-            Move::Pick(option @ 0..=1) if options.len() == 2 => Some(self.stops_after(1 - option)?),
+            Action::Pick(option @ 0..=1) if options.len() == 2 => {
+                Some(self.stops_after(1 - option)?)
+            }
             _ => None,
         };
         match action {
-            Move::Roll(faces) => {
+            Action::Roll(faces) => {
                 self.play.give(
                     &faces
                         .iter()
@@ -263,7 +265,7 @@ impl Walk {
                 )?;
                 self.rolls += 1;
             }
-            Move::Pick(option) => self.play.choose(*option)?,
+            Action::Pick(option) => self.play.choose(*option)?,
         }
         let mut sets_a_target = false;
         while let Next::Event(event) = self.play.advance()? {
@@ -279,7 +281,7 @@ impl Walk {
             }
         }
         step.after = self.fields();
-        if let Move::Pick(option) = action {
+        if let Action::Pick(option) = action {
             let stops = step.passes || step.ending.is_some();
             let is_either_or = options.len() == 2
                 && options[*option].number().is_none()
@@ -332,8 +334,8 @@ impl Walk {
 }
 
 /// The case that these moves make, if the rules allow them. A new game follows each ending.
-pub fn follow<'a>(game: &Game, moves: impl IntoIterator<Item = &'a Move>) -> Option<Case> {
-    let start = Walk::start(game).ok()?;
+pub fn follow<'a>(game: &Game, moves: impl IntoIterator<Item = &'a Action>) -> Option<Case> {
+    let start = Search::start(game).ok()?;
     let (mut walk, mut case, mut games) = (start.clone(), Case::new(), 0);
     for action in moves {
         let step = Step {

@@ -1,7 +1,7 @@
 //! Marking how a program is built. A function is known by what it does, and never by its name.
 
-use super::marks::{Mark, Outcome};
-use super::outline::{Function, Outline};
+use super::marks::{Mark, MarkResult};
+use super::outline::{FunctionOutline, Outline};
 use super::program::{Build, Language};
 use crate::assignments::Structure;
 use crate::support::words::{counted, listed};
@@ -16,7 +16,7 @@ pub fn mark(structure: Structure, build: &Build) -> Mark {
     let Some(outline) = &build.outline else {
         return Mark::untested("its source could not be parsed, so read it and see");
     };
-    let used = outline.reached_from(Function::is_main);
+    let used = outline.reached_from(FunctionOutline::is_main);
     let mark = match structure {
         Structure::FourFunctions => four_functions(outline, &used),
         Structure::StuckConstant => stuck_constant(outline, &used),
@@ -24,10 +24,10 @@ pub fn mark(structure: Structure, build: &Build) -> Mark {
         Structure::RollFunction => roll_function(outline, &used),
     };
     let doubt = match mark.outcome {
-        Outcome::Fail if outline.has_gaps || used.is_empty() => {
+        MarkResult::Fail if outline.has_gaps || used.is_empty() => {
             "some of its source could not be parsed, so read it and see"
         }
-        Outcome::Fail if build.language != Some(Language::C) => {
+        MarkResult::Fail if build.language != Some(Language::C) => {
             "the assignment asks that of C++, so see whether it counts here"
         }
         _ => return mark,
@@ -35,14 +35,14 @@ pub fn mark(structure: Structure, build: &Build) -> Mark {
     Mark::untested(format!("{}; {doubt}", mark.message))
 }
 
-fn four_functions(outline: &Outline, used: &[&Function]) -> Mark {
+fn four_functions(outline: &Outline, used: &[&FunctionOutline]) -> Mark {
     const JOBS: [&str; 4] = [
         "sets the dice to zero",
         "rolls the dice that are not stuck and returns the sum",
         "displays the dice",
         "marks dice as stuck and says whether the game is over",
     ];
-    let jobs_of = |function: &Function| {
+    let jobs_of = |function: &FunctionOutline| {
         let mentions = outline.in_depth(function, |function| &function.mentions);
         let stores = outline.in_depth(function, |function| &function.stores);
         let (draws, returns) = (outline.draws_under(function) > 0, function.returns_a_value);
@@ -60,7 +60,7 @@ fn four_functions(outline: &Outline, used: &[&Function]) -> Mark {
             !draws && returns && stores.numbers.contains(&STUCK),
         ]
     };
-    let helpers: Vec<&Function> = used
+    let helpers: Vec<&FunctionOutline> = used
         .iter()
         .copied()
         .filter(|function| !function.is_main() && function.statements > 0)
@@ -102,7 +102,7 @@ fn four_functions(outline: &Outline, used: &[&Function]) -> Mark {
     }
 }
 
-fn stuck_constant(outline: &Outline, used: &[&Function]) -> Mark {
+fn stuck_constant(outline: &Outline, used: &[&FunctionOutline]) -> Mark {
     let named = outline
         .variables
         .iter()
@@ -131,7 +131,7 @@ fn stuck_constant(outline: &Outline, used: &[&Function]) -> Mark {
     }
 }
 
-fn short_main(used: &[&Function]) -> Mark {
+fn short_main(used: &[&FunctionOutline]) -> Mark {
     let mains = used.iter().filter(|function| function.is_main());
     let Some(statements) = mains.map(|main| main.statements).max() else {
         return Mark::fail("no main was found");
@@ -151,12 +151,12 @@ fn short_main(used: &[&Function]) -> Mark {
     }
 }
 
-fn roll_function(outline: &Outline, used: &[&Function]) -> Mark {
+fn roll_function(outline: &Outline, used: &[&FunctionOutline]) -> Mark {
     let drawing = || {
         used.iter()
             .filter(|function| outline.draws_in(function) > 0)
     };
-    let calls_of = |function: &Function| {
+    let calls_of = |function: &FunctionOutline| {
         used.iter()
             .flat_map(|caller| &caller.calls)
             .filter(|call| **call == function.name)
@@ -167,7 +167,7 @@ fn roll_function(outline: &Outline, used: &[&Function]) -> Mark {
         .iter()
         .filter(|other| outline.draws_under(other) > 0)
         .collect();
-    let gives_one_die = |function: &&&Function| {
+    let gives_one_die = |function: &&&FunctionOutline| {
         let through_others = helpers.iter().map(|other| {
             function
                 .calls

@@ -1,7 +1,8 @@
 //! The grader, on a program in this process that plays any rules in random words.
 
 use super::{
-    Build, Grade, GradeVerdict, Grader, Group, Input, Language, Operator, Outcome, Program, Stop,
+    Build, CheckGroup, DrawOperator, Grade, GradeVerdict, Grader, Input, Language, MarkResult,
+    Program, RunEnd,
 };
 use crate::dice::Dice;
 use crate::games::all_games;
@@ -24,7 +25,7 @@ impl Student {
         ways[Dice::new(self.style * 100 + number).roll(ways.len() as u32) as usize - 1]
     }
 
-    fn ask(operator: &mut dyn Operator, prompt: &str) -> Option<String> {
+    fn ask(operator: &mut dyn DrawOperator, prompt: &str) -> Option<String> {
         operator.print(prompt);
         match operator.read()? {
             Input::Line(line) => Some(line),
@@ -32,7 +33,7 @@ impl Student {
         }
     }
 
-    fn roll(&self, play: &mut Play, operator: &mut dyn Operator) -> Option<()> {
+    fn roll(&self, play: &mut Play, operator: &mut dyn DrawOperator) -> Option<()> {
         let (count, sides) = play
             .wanted()
             .map(|(count, die)| (count, die.sides().len() as u32))
@@ -63,7 +64,7 @@ impl Student {
         &self,
         play: &mut Play,
         options: &[Value],
-        operator: &mut dyn Operator,
+        operator: &mut dyn DrawOperator,
     ) -> Option<()> {
         let names: Vec<String> = options.iter().map(Value::to_string).collect();
         let (prompt, keys) = match &names[..] {
@@ -93,7 +94,7 @@ impl Student {
         play.choose(pick).ok()
     }
 
-    fn game(&self, purse: &mut i64, operator: &mut dyn Operator) -> Option<()> {
+    fn game(&self, purse: &mut i64, operator: &mut dyn DrawOperator) -> Option<()> {
         let (mut play, is_a_race) = (Play::new(&self.game), self.game.about.players == 2);
         let is_for_money = self.game.facts.is_for_money;
         let (win, lose) = self.habit(
@@ -155,7 +156,7 @@ impl Student {
         }
     }
 
-    fn session(&self, operator: &mut dyn Operator) -> Option<()> {
+    fn session(&self, operator: &mut dyn DrawOperator) -> Option<()> {
         operator.print(self.habit(
             10,
             &[
@@ -181,14 +182,16 @@ impl Program for Student {
         &self.build
     }
 
-    fn run(&mut self, operator: &mut dyn Operator, _: bool) -> Result<Stop> {
-        Ok(self.session(operator).map_or(Stop::Left, |()| Stop::Exited))
+    fn run(&mut self, operator: &mut dyn DrawOperator, _: bool) -> Result<RunEnd> {
+        Ok(self
+            .session(operator)
+            .map_or(RunEnd::Left, |()| RunEnd::Exited))
     }
 }
 
 fn grader_of(game: &Game) -> Grader {
     let mut grader = Grader::new(game, Vec::new(), Tip::plain).unwrap();
-    grader.keep_only(&[Group::Rules]);
+    grader.keep_only(&[CheckGroup::Rules]);
     grader
 }
 
@@ -267,7 +270,7 @@ fn a_bug_in_the_rules_fails_one_check() {
         );
         for style in 0..8 {
             let grade = grade(&grader, &played, style);
-            let failed: Vec<&str> = grade.with(Outcome::Fail).map(|mark| mark.name).collect();
+            let failed: Vec<&str> = grade.with(MarkResult::Fail).map(|mark| mark.name).collect();
             assert_eq!(
                 failed,
                 [check],

@@ -52,7 +52,7 @@ pub struct Typist<'a> {
 }
 
 /// A prompt, and what the program is meant to do next.
-pub struct Question<'a> {
+pub struct PendingInput<'a> {
     pub text: &'a str,
     pub prompt: &'a Prompt,
     /// What was printed before the first roll, which may explain the keys.
@@ -85,7 +85,7 @@ impl<'a> Typist<'a> {
         *count
     }
 
-    pub fn answer(&self, question: &Question<'_>) -> Typed {
+    pub fn answer(&self, question: &PendingInput<'_>) -> Typed {
         let (prompt, intent) = (question.prompt, &question.intent);
         let is_fussy = self
             .passed_over
@@ -95,7 +95,7 @@ impl<'a> Typist<'a> {
             && !prompt.has_keys()
             && !prompt.mentions("again another$ continu")
         {
-            return self.answer(&Question {
+            return self.answer(&PendingInput {
                 intent: Intent::GoOn,
                 repeats: 0,
                 ..*question
@@ -124,7 +124,7 @@ impl<'a> Typist<'a> {
     }
 
     /// In the order to try them, and whether the first is plainly asked for.
-    fn answers(&self, question: &Question<'_>) -> (Vec<String>, bool) {
+    fn answers(&self, question: &PendingInput<'_>) -> (Vec<String>, bool) {
         let (prompt, intent) = (question.prompt, &question.intent);
         let last_line = question.text.trim_end().lines().last().unwrap_or_default();
         if let Some(own) = self
@@ -202,7 +202,7 @@ impl<'a> Typist<'a> {
     }
 
     /// For a prompt that asks for a name or a number.
-    fn values(&self, question: &Question<'_>) -> Vec<String> {
+    fn values(&self, question: &PendingInput<'_>) -> Vec<String> {
         let prompt = question.prompt;
         let mut numbers = self
             .game

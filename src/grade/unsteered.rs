@@ -3,7 +3,7 @@
 use super::dealer::Manner;
 use super::lab::Lab;
 use super::marks::Mark;
-use super::program::Stop;
+use super::program::RunEnd;
 use super::run::{Run, exchange, text_of};
 use crate::check::{Checker, Report, Verdict};
 use crate::rules::Game;
@@ -47,7 +47,7 @@ pub fn examine(lab: &mut Lab<'_>, game: &Game) -> Result<Unsteered> {
         runs.push(run);
         let is_hopeless = number >= 2
             && (rolls == 0 || lab.program.build().language.is_some() && reports.len() == 1);
-        if rolls >= ENOUGH_ROLLS || is_hopeless || matches!(runs[0].stop, Stop::Unable(_)) {
+        if rolls >= ENOUGH_ROLLS || is_hopeless || matches!(runs[0].stop, RunEnd::Unable(_)) {
             break;
         }
     }
@@ -108,7 +108,7 @@ pub fn examine(lab: &mut Lab<'_>, game: &Game) -> Result<Unsteered> {
         && reports.len() == 1
         && rolls > 0
         && lab.program.build().language.is_some()
-        && runs[0].stop == Stop::Exited;
+        && runs[0].stop == RunEnd::Exited;
     Ok(Unsteered {
         runs,
         rules,

@@ -3,16 +3,16 @@
 use super::dealer::Manner;
 use super::departure::{Departure, Observation};
 use super::lab::Lab;
-use super::printed::{Sentence, is_a_name};
+use super::printed::{PrintedSentence, is_a_name};
 use super::run::Run;
 use super::steps::{Case, chain};
-use crate::check::text::wording::{Outcome, is_in, subject_of_result};
+use crate::check::text::wording::{ClaimedResult, is_in, subject_of_result};
 use crate::support::error::Result;
 
 const LONGEST_MATCH: usize = 24;
 
 /// The last sentence of a run that says who won, and the word for who that was.
-fn announcement(run: &Run) -> Option<(&Sentence, &str)> {
+fn announcement(run: &Run) -> Option<(&PrintedSentence, &str)> {
     let sentences = run
         .scenes
         .last()?
@@ -27,7 +27,7 @@ fn announcement(run: &Run) -> Option<(&Sentence, &str)> {
         });
     let mut wins = sentences.filter(|sentence| {
         sentence.claim.is_some_and(|claim| {
-            claim.result == Outcome::Win && (!claim.may_remind || claim.names_the_house)
+            claim.result == ClaimedResult::Win && (!claim.may_remind || claim.names_the_house)
         })
     });
     let sentence = wins.next_back()?;

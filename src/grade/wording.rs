@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::departure::{Departure, Observation};
-use super::printed::Sentence;
-use super::run::{Event, last_answer};
+use super::printed::PrintedSentence;
+use super::run::{RunEvent, last_answer};
 use super::steps::{Intent, Rule, Step};
-use crate::check::text::wording::Outcome;
+use crate::check::text::wording::ClaimedResult;
 use crate::rules::Ending;
 
 /// So many of the earliest cases of a kind say what is usual for it.
@@ -27,7 +27,7 @@ struct StepGroup<'a> {
     usual: Appearance<'a>,
 }
 
-pub struct Wording<'a> {
+pub struct Phrasing<'a> {
     samples: &'a [Observation<'a>],
     kinds: BTreeMap<(Option<Rule>, usize), StepGroup<'a>>,
 }
@@ -61,14 +61,14 @@ fn usual<'a: 'b, 'b>(looks: impl Iterator<Item = &'b Appearance<'a>>) -> Appeara
 }
 
 /// The result that a sentence plainly gives for the player.
-fn result(sentence: &Sentence) -> Option<Ending> {
+fn result(sentence: &PrintedSentence) -> Option<Ending> {
     let claim = sentence
         .claim
         .filter(|claim| !claim.may_remind && !claim.names_the_house && !claim.names_a_dollar)?;
     match claim.result {
-        Outcome::Win => Some(Ending::Win),
-        Outcome::Loss => Some(Ending::Lose),
-        Outcome::Tie => None,
+        ClaimedResult::Win => Some(Ending::Win),
+        ClaimedResult::Loss => Some(Ending::Lose),
+        ClaimedResult::Tie => None,
     }
 }
 
@@ -116,7 +116,7 @@ impl<'a> StepGroup<'a> {
     }
 }
 
-impl<'a> Wording<'a> {
+impl<'a> Phrasing<'a> {
     pub fn learn(samples: &'a [Observation<'a>]) -> Self {
         let mut kinds: BTreeMap<_, StepGroup<'a>> = BTreeMap::new();
         for sample in samples {
@@ -196,7 +196,7 @@ impl<'a> Wording<'a> {
             .run
             .events_of(sample.at)
             .iter()
-            .filter_map(Event::typed);
+            .filter_map(RunEvent::typed);
         let has_held = answers.clone().any(|typed| typed.intent == Intent::Hold);
         if step.rule == Some(Rule::GameEnds)
             && sample.run.had_overtime
@@ -353,9 +353,9 @@ impl<'a> Wording<'a> {
     }
 
     /// A sentence that gives the wrong result of a game of one player, where none gives the right one.
-    fn false_claim(&self, sample: &Observation<'a>) -> Option<&'a Sentence> {
+    fn false_claim(&self, sample: &Observation<'a>) -> Option<&'a PrintedSentence> {
         let step = sample.step();
-        let has = |sample: &Observation<'_>, sentence: &Sentence| {
+        let has = |sample: &Observation<'_>, sentence: &PrintedSentence| {
             sample
                 .scene()
                 .printed
@@ -376,7 +376,7 @@ impl<'a> Wording<'a> {
                 )
             })
         };
-        let is_routine = |sentence: &Sentence| {
+        let is_routine = |sentence: &PrintedSentence| {
             sample
                 .run
                 .intro
@@ -399,7 +399,7 @@ impl<'a> Wording<'a> {
             return None;
         }
         // In the midst of a game, only the words of a real ending count, and not those of a side payment.
-        let is_an_ending = |at: usize, sentence: &Sentence| {
+        let is_an_ending = |at: usize, sentence: &PrintedSentence| {
             let is_paid =
                 step.points != 0 && printed.numbers.iter().any(|number| number.sentence == at);
             !is_paid && endings().any(|other| has(other, sentence))

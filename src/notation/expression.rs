@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use dashu_int::UBig;
 
-use super::chances::{Exact, Floats, Moments};
+use super::chances::{Exact, Floats, RawMoments};
 use super::read::read;
 use super::rolling::{Rolled, Roller};
 use super::tree::Node;
@@ -71,7 +71,7 @@ impl Expression {
         Exact::new(work, 0.0, &Watch::new()).whole(&self.root)
     }
 
-    pub fn moments(&self, work: u64) -> Option<Moments> {
+    pub fn moments(&self, work: u64) -> Option<RawMoments> {
         Exact::new(work, 0.0, &Watch::new()).moments(&self.root)
     }
 

@@ -2,12 +2,12 @@
 
 use dashu_ratio::RBig;
 
-use super::tree::{Condition, Group, Keep, Modifier, Node, Operator, Pool, floor};
+use super::tree::{Condition, DiceOperator, Group, Keep, Modifier, Node, PoolTerm, floor};
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
 
 /// Adds the faces of so many dice to a list.
-pub type Throw<'a> = &'a mut dyn FnMut(usize, &Die, &mut Vec<i64>) -> Result<()>;
+pub type TermRoll<'a> = &'a mut dyn FnMut(usize, &Die, &mut Vec<i64>) -> Result<()>;
 
 pub struct Rolled {
     pub total: i64,
@@ -40,7 +40,7 @@ pub enum Fate {
 }
 
 pub struct Roller<'a> {
-    throw: Throw<'a>,
+    throw: TermRoll<'a>,
     faces: Vec<i64>,
     /// Kept only if somebody will read them.
     pub pieces: Option<Vec<Piece>>,
@@ -82,11 +82,11 @@ fn kept(dice: &[RolledDie]) -> impl Iterator<Item = i64> {
 }
 
 fn sum(mut values: impl Iterator<Item = i64>) -> Result<i64> {
-    values.try_fold(0, |sum, value| Operator::Add.apply(sum, value))
+    values.try_fold(0, |sum, value| DiceOperator::Add.apply(sum, value))
 }
 
 impl<'a> Roller<'a> {
-    pub fn new(throw: Throw<'a>, tells: bool) -> Self {
+    pub fn new(throw: TermRoll<'a>, tells: bool) -> Self {
         Self {
             throw,
             faces: Vec::new(),
@@ -122,7 +122,7 @@ impl<'a> Roller<'a> {
             }
             Node::Negative(inner) => {
                 self.tell("-");
-                Operator::Subtract.apply(0, self.value(inner)?)
+                DiceOperator::Subtract.apply(0, self.value(inner)?)
             }
             Node::Binary(left, operator, right) => {
                 let left = self.value(left)?;
@@ -181,7 +181,7 @@ impl<'a> Roller<'a> {
         if let Some(Condition { comparison, number }) = success {
             self.tell(format_args!(
                 " {} {number}",
-                Operator::Compare(*comparison).symbol()
+                DiceOperator::Compare(*comparison).symbol()
             ));
         }
         sum(kept(&values).map(|total| group.worth(total)))
@@ -197,7 +197,7 @@ impl<'a> Roller<'a> {
         Ok(self.throw(1, die)?[0])
     }
 
-    fn pool(&mut self, pool: &Pool) -> Result<i64> {
+    fn pool(&mut self, pool: &PoolTerm) -> Result<i64> {
         let count = match pool.count {
             Node::Number(count) => count,
             _ => self.value(&pool.count).inspect(|_| self.tell(" dice: "))?,

@@ -9,13 +9,13 @@ use crate::support::error::{Error, Result};
 
 pub enum Node {
     Number(i64),
-    Pool(Box<Pool>),
+    Pool(Box<PoolTerm>),
     Group(Group),
     Bracketed(Box<Node>),
     /// The arithmetic inside it is in fractions, and only the result is rounded down.
     Floor(Box<Node>),
     Negative(Box<Node>),
-    Binary(Box<Node>, Operator, Box<Node>),
+    Binary(Box<Node>, DiceOperator, Box<Node>),
 }
 
 /// Totals in braces, some of which may be dropped.
@@ -27,7 +27,7 @@ pub struct Group {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operator {
+pub enum DiceOperator {
     Add,
     Subtract,
     Multiply,
@@ -54,7 +54,7 @@ pub struct Condition {
 #[derive(Clone)]
 pub struct AnyOf(pub Vec<Condition>);
 
-pub struct Pool {
+pub struct PoolTerm {
     pub count: Node,
     pub die: Die,
     /// They apply from left to right. At most one explodes.
@@ -93,7 +93,7 @@ pub fn overflow() -> Error {
     Error::input("the expression's value may not fit in 64 bits")
 }
 
-impl Operator {
+impl DiceOperator {
     pub fn apply(self, left: i64, right: i64) -> Result<i64> {
         let rounded_down =
             |quotient: i64| quotient - i64::from(left % right != 0 && (left < 0) != (right < 0));
@@ -215,7 +215,7 @@ impl Modifier {
     }
 }
 
-impl Pool {
+impl PoolTerm {
     pub fn is_counted(&self) -> bool {
         self.success.is_some() || self.failure.is_some()
     }
@@ -249,7 +249,7 @@ impl Node {
     /// Whether its value is 1 for yes and 0 for no.
     pub fn is_a_test(&self) -> bool {
         match self {
-            Self::Binary(_, operator, _) => matches!(operator, Operator::Compare(_)),
+            Self::Binary(_, operator, _) => matches!(operator, DiceOperator::Compare(_)),
             Self::Bracketed(inner) => inner.is_a_test(),
             Self::Group(_) => self.counts_one(),
             _ => false,
@@ -277,7 +277,7 @@ impl Node {
     /// Whether it takes fractions to work it out.
     pub fn has_a_fraction(&self) -> bool {
         match self {
-            Self::Binary(_, Operator::DivideExactly, _) => true,
+            Self::Binary(_, DiceOperator::DivideExactly, _) => true,
             Self::Binary(left, _, right) => left.has_a_fraction() || right.has_a_fraction(),
             Self::Bracketed(inner) | Self::Negative(inner) => inner.has_a_fraction(),
             _ => false,

@@ -1,6 +1,8 @@
 //! How an expression was read, in words.
 
-use super::tree::{AnyOf, Comparison, Condition, Group, Keep, Modifier, Node, Operator, Pool};
+use super::tree::{
+    AnyOf, Comparison, Condition, DiceOperator, Group, Keep, Modifier, Node, PoolTerm,
+};
 use crate::support::words::{counted, joined, listed};
 
 pub fn in_words(node: &Node) -> String {
@@ -12,16 +14,16 @@ pub fn in_words(node: &Node) -> String {
         Node::Floor(inner) => format!("{}, rounded down", factor(inner)),
         Node::Group(group) => of_a_group(group),
         Node::Binary(left, operator, right) => match operator {
-            Operator::Add => format!("{}, plus {}", operand(left), operand(right)),
-            Operator::Subtract => format!("{}, minus {}", operand(left), operand(right)),
-            Operator::Multiply => format!("{} times {}", factor(left), factor(right)),
-            Operator::Divide => format!(
+            DiceOperator::Add => format!("{}, plus {}", operand(left), operand(right)),
+            DiceOperator::Subtract => format!("{}, minus {}", operand(left), operand(right)),
+            DiceOperator::Multiply => format!("{} times {}", factor(left), factor(right)),
+            DiceOperator::Divide => format!(
                 "{} divided by {} and rounded down",
                 factor(left),
                 factor(right)
             ),
-            Operator::DivideExactly => format!("{} divided by {}", factor(left), factor(right)),
-            Operator::Compare(comparison) => {
+            DiceOperator::DivideExactly => format!("{} divided by {}", factor(left), factor(right)),
+            DiceOperator::Compare(comparison) => {
                 let is = match comparison {
                     Comparison::AtLeast => "at least",
                     Comparison::AtMost => "at most",
@@ -68,7 +70,7 @@ fn factor(node: &Node) -> String {
     }
 }
 
-fn of_a_pool(pool: &Pool) -> String {
+fn of_a_pool(pool: &PoolTerm) -> String {
     let count = match pool.count {
         Node::Number(count) => counted(count, "die", "dice"),
         _ => format!("{} dice", factor(&pool.count)),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::csv;
 use super::document::{Align, Block, Document, Ink, Span, row};
-use crate::grade::{Grade, GradeVerdict, Mark, Outcome};
+use crate::grade::{Grade, GradeVerdict, Mark, MarkResult};
 use crate::support::safe_text::sanitize;
 use crate::support::words::{counted, joined};
 
@@ -101,7 +101,7 @@ fn fraction(points: f64, out_of: f64) -> String {
 }
 
 fn failures(grade: &Grade) -> impl Iterator<Item = &Mark> {
-    grade.with(Outcome::Fail)
+    grade.with(MarkResult::Fail)
 }
 
 /// The checks that need more than a line: those that failed, or have something to quote.
@@ -111,12 +111,12 @@ fn in_detail(grade: &Grade) -> Vec<&Mark> {
         .iter()
         .filter(|mark| {
             !mark.lines.is_empty()
-                || mark.outcome == Outcome::Fail && grade.verdict != GradeVerdict::Broken
-                || mark.name == "builds" && mark.outcome == Outcome::Fail
+                || mark.outcome == MarkResult::Fail && grade.verdict != GradeVerdict::Broken
+                || mark.name == "builds" && mark.outcome == MarkResult::Fail
         })
         .collect();
     marks.dedup_by(|mark, before| mark.message == before.message);
-    marks.sort_by_key(|mark| mark.outcome != Outcome::Fail);
+    marks.sort_by_key(|mark| mark.outcome != MarkResult::Fail);
     marks
 }
 
@@ -162,9 +162,9 @@ pub fn in_full<'a>(graded: &'a Graded) -> Document {
         let words = brief(grade, mark);
         let before = std::mem::replace(&mut last, words);
         let ink = match mark.outcome {
-            Outcome::Pass => Ink::Green,
-            Outcome::Fail => Ink::Red,
-            Outcome::Untested => Ink::Yellow,
+            MarkResult::Pass => Ink::Green,
+            MarkResult::Fail => Ink::Red,
+            MarkResult::Untested => Ink::Yellow,
         };
         vec![
             mark.name.into(),
@@ -491,7 +491,7 @@ pub fn gradescope(grade: &Grade) -> String {
     // A test's output is shown as plain text. The whole submission's may be taken for HTML, so it quotes nothing.
     let test = |mark: &Mark| {
         // With no score and no status, a test is shown as neither passed nor failed.
-        if mark.outcome == Outcome::Untested {
+        if mark.outcome == MarkResult::Untested {
             return serde_json::json!({ "name": mark.name, "output": format!("A person will mark this. It is worth {}.", rounded(mark.worth)) });
         }
         let quoted = mark
@@ -574,7 +574,7 @@ pub fn markdown(graded: &Graded, game: &str) -> String {
             .collect::<String>()
     };
     for mark in in_detail(grade) {
-        let lead = if mark.outcome == Outcome::Fail {
+        let lead = if mark.outcome == MarkResult::Fail {
             "What went wrong"
         } else {
             "Note"

@@ -58,9 +58,9 @@ impl<T: Serialize> Serialize for Object<T> {
 }
 
 /// A float whose zero is `0`, not `0.0`.
-pub struct Plain(pub f64);
+pub struct PlainValue(pub f64);
 
-impl Serialize for Plain {
+impl Serialize for PlainValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.0 == 0.0 {
             serializer.serialize_u8(0)
@@ -90,7 +90,7 @@ impl From<&Game> for GameJson {
 pub struct FigureJson {
     value: f64,
     exact: Option<String>,
-    error: Plain,
+    error: PlainValue,
     #[serde(skip_serializing_if = "Option::is_none")]
     proven: Option<bool>,
 }
@@ -100,7 +100,7 @@ impl From<&Figure> for FigureJson {
         Self {
             value: figure.value(),
             exact: figure.exact().map(str::to_owned),
-            error: Plain(figure.error()),
+            error: PlainValue(figure.error()),
             proven: (!figure.is_proven()).then_some(false),
         }
     }

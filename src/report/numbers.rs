@@ -15,14 +15,14 @@ const ALL_DIGITS: usize = 17;
 /// A figure on its way to a report. Each form has only the digits that the bound supports, and those for people say if
 /// the bound is not proven. Reports get at a figure's value through this alone.
 #[derive(Clone, Copy)]
-pub struct Printed {
+pub struct PrintedFigure {
     value: f64,
     error: f64,
     is_proven: bool,
     is_chance: bool,
 }
 
-impl Printed {
+impl PrintedFigure {
     pub fn new(figure: &Figure, is_chance: bool) -> Self {
         Self {
             value: figure.value(),
@@ -211,7 +211,7 @@ fn amount(value: f64, is_chance: bool, digits: usize) -> String {
 
 /// A choice's worth: a chance as a percentage, or else points.
 pub fn worth(game: &Game, figure: &Figure) -> String {
-    Printed::new(figure, game.about.goal == Goal::Win).roughly(2)
+    PrintedFigure::new(figure, game.about.goal == Goal::Win).roughly(2)
 }
 
 /// A figure as a decimal, and then as a fraction or with its error.
@@ -231,5 +231,5 @@ pub fn figure_cells(figure: &Figure, is_chance: bool, tips: Tips) -> [String; 2]
             .unwrap_or(1.0 / value);
         exactness += &format!(", about 1 in {}", commas(one_in as i128));
     }
-    [Printed::new(figure, is_chance).unmarked(7), exactness]
+    [PrintedFigure::new(figure, is_chance).unmarked(7), exactness]
 }

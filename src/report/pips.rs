@@ -18,13 +18,13 @@ const PIPS: [[&str; 3]; 6] = [
 const LINES: usize = 6;
 
 /// The top and the bottom each have a left corner, a middle and a right corner.
-struct Frame {
+struct Border {
     top: [char; 3],
     side: char,
     bottom: [char; 3],
 }
 
-impl Frame {
+impl Border {
     fn of(is_stuck: bool, unicode: bool) -> Self {
         match (is_stuck, unicode) {
             (false, false) => Self {
@@ -93,7 +93,7 @@ fn ink(die: &Column) -> Ink {
 }
 
 fn picture(die: &Column, has_pips: bool, inside: usize, unicode: bool) -> [String; LINES] {
-    let Frame { top, side, bottom } = Frame::of(die.stuck, unicode);
+    let Border { top, side, bottom } = Border::of(die.stuck, unicode);
     let edge = |[left, middle, right]: [char; 3]| {
         format!("{left}{}{right}", middle.to_string().repeat(inside))
     };

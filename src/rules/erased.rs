@@ -20,7 +20,7 @@ pub trait AnyRules: Send + Sync {
     fn starting_at(&self, state: &dyn Any) -> Arc<dyn AnyRules>;
 }
 
-/// Rules that can pause within a step, when the table is merging. Their states then include *positions*.
+/// Rules that can pause within a step, when the table is merging. Their states then include *continuations*.
 pub trait Interpreted: Send + Sync {
     fn has_choices(&self) -> bool;
     fn calls_given(&self) -> bool;

@@ -22,6 +22,6 @@ pub use event::{Ending, Event};
 pub use game::{Adoption, Facts, Game, RaceFacts};
 pub use ledger::{Ledger, Quantity};
 pub use options::Options;
-pub use request::{Position, Reply, Request};
-pub use table::{Mark, Stop, Table, Throw};
+pub use request::{Continuation, Reply, Request};
+pub use table::{Checkpoint, Stop, Table, Throw};
 pub use value::{Value, show_fields};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Die, Value};
 
 /// A point within a step, as one of the rules' own states. Only rule files have them.
-pub type Position = Arc<dyn Any + Send + Sync>;
+pub type Continuation = Arc<dyn Any + Send + Sync>;
 
 /// What the rules need before they can go on.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub enum Request {
         options: Vec<Value>,
         /// Every answer that the rules have had in this step.
         seen: Vec<i64>,
-        position: Option<Position>,
+        continuation: Option<Continuation>,
     },
 }
 

@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::die::Digits;
 use super::enumerate::Branches;
-use super::{Die, Position, Reply, Request};
+use super::{Continuation, Die, Reply, Request};
 
 pub enum Source {
     /// Fresh dice, for simulation.
@@ -18,9 +18,9 @@ pub enum Source {
     Branches(Branches),
 }
 
-/// Picks an option, given the state's number and the answers seen so far in its step, or else the position.
-pub type Picker = Arc<dyn Fn(u32, &[i64], FindPosition<'_>) -> Option<usize> + Send + Sync>;
-pub type FindPosition<'a> = &'a dyn Fn() -> Option<Position>;
+/// Picks an option, given the state's number and the answers seen so far in its step, or else the continuation.
+pub type Picker = Arc<dyn Fn(u32, &[i64], FindContinuation<'_>) -> Option<usize> + Send + Sync>;
+pub type FindContinuation<'a> = &'a dyn Fn() -> Option<Continuation>;
 
 pub struct Random {
     pub words: Xoshiro256PlusPlus,

@@ -11,7 +11,7 @@ use crate::support::words::joined;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Action {
     Table(AtTable),
-    Read(Reading),
+    Read(ArrayUse),
     /// It changes its first argument.
     Change(Changing),
 }
@@ -36,7 +36,7 @@ pub enum AtTable {
 
 /// Each leaves the types that it does not know to Rhai's library.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum ArrayUse {
     Option,
     Sum,
     Count,
@@ -104,7 +104,7 @@ const fn own(
     }
 }
 
-const fn reads(name: &'static str, arguments: RangeInclusive<usize>, how: Reading) -> Builtin {
+const fn reads(name: &'static str, arguments: RangeInclusive<usize>, how: ArrayUse) -> Builtin {
     own(name, arguments, Action::Read(how), "")
 }
 
@@ -130,26 +130,26 @@ pub const BUILTINS: &[Builtin] = &[
     own("finish", 0..=0, Table(AtTable::Finish), "finish()"),
     own("pass", 0..=0, Table(AtTable::Pass), "pass()"),
     own("say", 1..=1, Table(AtTable::Say), "say(text)"),
-    own("option", 1..=1, Read(Reading::Option), "option(name)"),
-    own("div_floor", 2..=2, Read(Reading::DivFloor), "div_floor(a, b), with whole numbers"),
-    own("sum", 1..=1, Read(Reading::Sum), "array.sum()"),
-    own("count", 2..=2, Read(Reading::Count), "array.count(value) or array.count([values])"),
-    own("highest", 1..=2, Read(Reading::Highest), "array.highest() or array.highest(k)"),
-    own("lowest", 1..=2, Read(Reading::Lowest), "array.lowest() or array.lowest(k)"),
-    own("without", 2..=2, Read(Reading::Without), "array.without([values])"),
-    own("subsets", 1..=1, Read(Reading::Subsets), "array.subsets()"),
-    reads("len", 1..=1, Reading::Len),
-    reads("is_empty", 1..=1, Reading::IsEmpty),
-    reads("contains", 2..=2, Reading::Contains),
-    reads("extract", 2..=3, Reading::Extract),
-    reads("abs", 1..=1, Reading::Abs),
-    reads("min", 2..=2, Reading::Min),
-    reads("max", 2..=2, Reading::Max),
-    reads("!", 1..=1, Reading::Not),
-    reads("-", 1..=1, Reading::Negate),
-    reads("range", 2..=3, Reading::Range),
-    reads("type_of", 1..=1, Reading::TypeOf),
-    reads("Fn", 1..=1, Reading::NameFunction),
+    own("option", 1..=1, Read(ArrayUse::Option), "option(name)"),
+    own("div_floor", 2..=2, Read(ArrayUse::DivFloor), "div_floor(a, b), with whole numbers"),
+    own("sum", 1..=1, Read(ArrayUse::Sum), "array.sum()"),
+    own("count", 2..=2, Read(ArrayUse::Count), "array.count(value) or array.count([values])"),
+    own("highest", 1..=2, Read(ArrayUse::Highest), "array.highest() or array.highest(k)"),
+    own("lowest", 1..=2, Read(ArrayUse::Lowest), "array.lowest() or array.lowest(k)"),
+    own("without", 2..=2, Read(ArrayUse::Without), "array.without([values])"),
+    own("subsets", 1..=1, Read(ArrayUse::Subsets), "array.subsets()"),
+    reads("len", 1..=1, ArrayUse::Len),
+    reads("is_empty", 1..=1, ArrayUse::IsEmpty),
+    reads("contains", 2..=2, ArrayUse::Contains),
+    reads("extract", 2..=3, ArrayUse::Extract),
+    reads("abs", 1..=1, ArrayUse::Abs),
+    reads("min", 2..=2, ArrayUse::Min),
+    reads("max", 2..=2, ArrayUse::Max),
+    reads("!", 1..=1, ArrayUse::Not),
+    reads("-", 1..=1, ArrayUse::Negate),
+    reads("range", 2..=3, ArrayUse::Range),
+    reads("type_of", 1..=1, ArrayUse::TypeOf),
+    reads("Fn", 1..=1, ArrayUse::NameFunction),
     changes("push", 2, Changing::Push),
     changes("pop", 1, Changing::Pop),
     changes("shift", 1, Changing::Shift),
@@ -165,10 +165,10 @@ pub const BUILTINS: &[Builtin] = &[
 
 /// Only `prelude.rhai` can call these.
 const FOR_THE_PRELUDE: &[Builtin] = &[
-    reads("place_of", 3..=3, Reading::PlaceOf),
-    reads("is_map", 1..=1, Reading::IsMap),
-    reads("is_function", 1..=1, Reading::IsFunction),
-    reads("arity", 1..=1, Reading::Arity),
+    reads("place_of", 3..=3, ArrayUse::PlaceOf),
+    reads("is_map", 1..=1, ArrayUse::IsMap),
+    reads("is_function", 1..=1, ArrayUse::IsFunction),
+    reads("arity", 1..=1, ArrayUse::Arity),
 ];
 
 /// The other functions that change what they are called on, in Rhai's library or the prelude.

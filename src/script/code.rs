@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::builtins::{AtTable, Changing, Reading, Signature};
-use super::file::File;
+use super::builtins::{ArrayUse, AtTable, Changing, Signature};
+use super::file::RuleFile;
 use super::syntax::{At, Literal, Name};
-use super::values::operators::{Comparison, Operator};
+use super::values::operators::{Operator, Relation};
 use crate::rules::Options;
 use crate::support::error::Error;
 
@@ -16,8 +16,8 @@ pub type Constant = u32;
 /// An index into [`Code::instructions`].
 pub type Address = u32;
 
-pub struct Program {
-    pub file: File,
+pub struct Bytecode {
+    pub file: RuleFile,
     /// `None` while only `setup` can be run.
     pub options: Option<Options>,
     pub functions: Vec<Code>,
@@ -42,7 +42,7 @@ pub struct Code {
     /// Innermost first.
     pub handlers: Vec<Handler>,
     pub variables: Vec<Variable>,
-    /// For the prelude's functions that can work on open dice a face at a time.
+    /// For the prelude's functions that can work on lazy dice a face at a time.
     pub by_faces: Option<ByFaces>,
 }
 
@@ -61,7 +61,7 @@ pub struct Handler {
     pub start: Address,
 }
 
-/// For showing a position to people.
+/// For showing a continuation to people.
 pub struct Variable {
     pub name: Name,
     pub register: Register,
@@ -79,7 +79,7 @@ pub enum Operand {
 
 /// Something that can be assigned to: `this.hands[seat]`.
 #[derive(Clone)]
-pub struct Target {
+pub struct JumpTarget {
     pub root: Root,
     pub path: Box<[Turn]>,
 }
@@ -140,7 +140,7 @@ pub enum Instruction {
         index: Operand,
     },
     Store {
-        target: Target,
+        target: JumpTarget,
         operator: Option<Operator>,
         value: Operand,
     },
@@ -178,7 +178,7 @@ pub enum Instruction {
     },
     Read {
         to: Register,
-        how: Reading,
+        how: ArrayUse,
         name: Name,
         arguments: Box<[Operand]>,
     },
@@ -186,7 +186,7 @@ pub enum Instruction {
         to: Register,
         how: Changing,
         name: Name,
-        target: Target,
+        target: JumpTarget,
         arguments: Box<[Operand]>,
     },
     Table {
@@ -233,7 +233,7 @@ pub enum Instruction {
 pub enum Test {
     Always,
     Value(Operand),
-    Compare(Comparison, Operand, Operand),
+    Compare(Relation, Operand, Operand),
     IsUnit(Operand),
     /// A case of a `switch`.
     Matches(Operand, Constant),
@@ -243,7 +243,7 @@ pub enum Test {
     Narrates,
 }
 
-impl Program {
+impl Bytecode {
     pub fn find(&self, name: &str, parameters: usize) -> Option<usize> {
         self.functions.iter().position(|code| {
             code.name.as_deref() == Some(name) && code.parameters.len() == parameters

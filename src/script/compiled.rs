@@ -4,10 +4,10 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::compile::compile;
-use super::file::File;
-use super::inference::forgetting::Forgetting;
+use super::file::RuleFile;
+use super::inference::canonical::Canonicalizer;
 use super::machine::{Loaded, Machine};
-use super::syntax::Source;
+use super::syntax::SourceTree;
 use super::values::packing::Packed;
 use super::values::shape::Shape;
 use crate::rules::{About, Options, Rules, Stop, Table, Value};
@@ -46,7 +46,12 @@ pub fn required(name: &str, loaded: &Loaded) -> Result<usize> {
 }
 
 impl Script {
-    pub fn new(source: &Source, file: &File, about: &About, options: &Options) -> Result<Self> {
+    pub fn new(
+        source: &SourceTree,
+        file: &RuleFile,
+        about: &About,
+        options: &Options,
+    ) -> Result<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let mut loaded = Loaded::new(compile(source, file, Some(options))?);
         let (start, step) = (required("start", &loaded)?, required("step", &loaded)?);
@@ -56,7 +61,7 @@ impl Script {
         let start = Machine::new(&loaded, &shape)?
             .pack(&shape, &first)
             .map_err(in_start)?;
-        loaded.forgetting = Forgetting::of(&loaded.program, step, &first);
+        loaded.canonicalizer = Canonicalizer::of(&loaded.program, step, &first);
         Ok(Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             about: about.clone(),
@@ -82,7 +87,7 @@ impl Script {
         })
     }
 
-    /// The same state or position, with each of its integers put through a function.
+    /// The same state or continuation, with each of its integers put through a function.
     pub fn with_numbers(&self, state: &Packed, change: &mut dyn FnMut(&mut i64)) -> Option<Packed> {
         self.with_machine(|machine| machine.with_numbers(state, &self.loaded, self.step, change))
             .ok()?

@@ -9,12 +9,12 @@ pub const SEALED: &str =
 
 /// A rule file's name and text.
 #[derive(Clone)]
-pub struct File {
+pub struct RuleFile {
     pub name: Arc<str>,
     pub text: Arc<str>,
 }
 
-impl File {
+impl RuleFile {
     pub fn place(&self, at: Option<LineAndColumn>) -> Option<Place> {
         Some(Place {
             file: self.name.clone(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::compile::{compile, warnings};
 use super::compiled::{Script, required};
-use super::file::File;
+use super::file::RuleFile;
 use super::machine::Loaded;
 use super::setup;
 use super::syntax::parse;
@@ -36,7 +36,7 @@ impl Game {
         }
         let text = crate::support::encoding::decode(contents)
             .map_err(|why| Error::input(format!("{name} is {why}")))?;
-        let file = File {
+        let file = RuleFile {
             name: name.into(),
             text: text.into(),
         };
@@ -52,7 +52,7 @@ impl Game {
 }
 
 /// A file that was copied from a chat or a web page may have come with its Markdown.
-fn fence(file: &File) -> Option<Error> {
+fn fence(file: &RuleFile) -> Option<Error> {
     let place = file
         .place_of(&[r"^\s*(```|~~~)".to_owned()])
         .filter(|place| place.line().is_some())?;
@@ -64,7 +64,7 @@ fn fence(file: &File) -> Option<Error> {
     )
 }
 
-fn load(file: &File) -> Result<Game> {
+fn load(file: &RuleFile) -> Result<Game> {
     let source = parse(file)?;
     let warnings = warnings(&source, file);
     let without_options = Loaded::new(compile(&source, file, None)?);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::hints::{Hint, Mistakes, Worths};
 use super::setup::{RollSource, Setup};
 use super::typed;
-use super::view::View;
+use super::view::Tabletop;
 use crate::analysis::best::Strategy;
 use crate::dice::Dice;
 use crate::play::{Next, Play};
@@ -45,7 +45,7 @@ pub struct Menu {
 #[derive(Clone)]
 struct Snapshot {
     play: Play,
-    view: View,
+    view: Tabletop,
     dice: Dice,
     /// By seat, once it has made a choice with hints.
     mistakes: Vec<Option<Mistakes>>,
@@ -59,7 +59,7 @@ impl Snapshot {
         };
         Self {
             play,
-            view: View::default(),
+            view: Tabletop::default(),
             dice,
             mistakes: vec![None; setup.seating.computers.len()],
         }
@@ -157,7 +157,7 @@ impl Session {
         &self.now.play
     }
 
-    pub(crate) fn view(&self) -> &View {
+    pub(crate) fn view(&self) -> &Tabletop {
         &self.now.view
     }
 
@@ -259,7 +259,7 @@ impl Session {
             None => game.best_watched_by(watch)?.into(),
         };
         // A person may have led the game to where best play from the start would never go.
-        if strategy.is_cut()
+        if strategy.is_truncated()
             && !(strategy.is_sure_at(strategy.state_of(play)) && strategy.choose(play).is_some())
         {
             strategy = game

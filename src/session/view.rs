@@ -4,7 +4,7 @@ use crate::play::columns::Columns;
 use crate::rules::Event;
 
 #[derive(Clone, Default)]
-pub struct View {
+pub struct Tabletop {
     pub columns: Columns,
     /// Whether the die last rolled is one that has pips.
     pub has_pips: bool,
@@ -14,7 +14,7 @@ pub struct View {
     pub has_scored: bool,
 }
 
-impl View {
+impl Tabletop {
     pub fn follow(&mut self, event: &Event) {
         self.columns.follow(event);
         match *event {

@@ -1,5 +1,6 @@
 //! The mathematics of absorbing chains, with and without choices. Nothing here knows of dice or games.
 
+mod component;
 pub mod distribution;
 mod elimination;
 pub mod expected_visits;
@@ -8,8 +9,7 @@ mod growth;
 mod modular;
 mod moments;
 mod policy;
-mod subgame;
+pub mod process;
 #[cfg(test)]
 mod tests;
 pub mod values;
-pub mod walk;

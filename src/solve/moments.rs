@@ -1,11 +1,11 @@
-//! The chances of a walk's exits and the moments of its total, in the best arithmetic that can be afforded.
+//! The chances of a process's exits and the moments of its total, in the best arithmetic that can be afforded.
 
 use twofloat::TwoFloat;
 
 use super::graph::Edge;
-use super::modular::ExactWalk;
+use super::modular::ExactProcess;
+use super::process::{EDGES_FOR_FRACTIONS, Moments, Reward, RewardProcess, WantedFigures};
 use super::values::{Solver, Values};
-use super::walk::{EDGES_FOR_FRACTIONS, Moments, Reward, Walk, WantedFigures};
 use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::support::error::{Error, Result, if_affordable};
 use crate::support::limits::Budget;
@@ -16,7 +16,7 @@ const MIN_WORK_FOR_PRIMES: u64 = 1_000_000;
 /// Before primes, fractions are tried for this part of the work that primes would take.
 const TRIAL_SHARE: u64 = 4;
 
-impl Walk {
+impl RewardProcess {
     pub fn exit_chances(&self, budget: &Budget, watch: &Watch) -> Result<Vec<Number>> {
         Ok(self.figures(self.exits, false, budget, watch)?.0)
     }
@@ -126,7 +126,7 @@ impl Walk {
             |budget| Meter::new("Solving in fractions", budget, watch).uniform_if(self.is_uniform);
         // Primes are far quicker for a long chain with few kinds of edge. Fractions are quicker for a small one, and
         // where they cancel, which shows only by trying.
-        if let Some(exact) = ExactWalk::new(self, wanted)
+        if let Some(exact) = ExactProcess::new(self, wanted)
             && let work = exact.least_work()
             && (MIN_WORK_FOR_PRIMES..=budget).contains(&work)
         {
@@ -195,7 +195,7 @@ impl Walk {
     }
 }
 
-/// If an edge adds X and the rest of the walk adds Y, then (X + Y)² = X² + 2XY + Y². So mean squares are the values of
+/// If an edge adds X and the rest of the process adds Y, then (X + Y)² = X² + 2XY + Y². So mean squares are the values of
 /// the same chain, with E X² + 2 E X E Y as the gain.
 fn square_gain<N: Scalar>(
     first: &Bounded<N>,

@@ -7,8 +7,8 @@
 
 use std::collections::VecDeque;
 
+use super::component::standoff;
 use super::graph::{EdgeAt, Graph, Policy, Predecessors};
-use super::subgame::standoff;
 use super::values::{Gain, Solver, Values};
 use crate::prob::{Bounded, Scalar};
 use crate::support::error::{Error, Result};

@@ -4,9 +4,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::component::{ComponentEquations, Owner, Solved, standoff};
 use super::elimination::Elimination;
 use super::graph::{Components, EXIT, Edge, Graph, Policy};
-use super::subgame::{Owner, Solved, Subgame, standoff};
 use crate::prob::{Bounded, Scalar};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
@@ -27,7 +27,7 @@ pub struct Solver<'a, N> {
     pub failed_at: Option<usize>,
     /// By component.
     factors: FxHashMap<usize, Elimination<N>>,
-    /// By node and then by side, its place in the subgame being built.
+    /// By node and then by side, its place in the component being built.
     places: Vec<[u32; 2]>,
 }
 
@@ -43,7 +43,7 @@ pub struct Values<N> {
 /// What taking an edge gains, weighted by its chance.
 pub type Gain<'g, N> = &'g dyn Fn(Edge) -> Bounded<N>;
 
-/// A node of a subgame. A subgame's values are all from one player's side, so it must know who holds the dice.
+/// A node of a component. A component's values are all from one player's side, so it must know who holds the dice.
 #[derive(Clone, Copy)]
 struct Member {
     node: usize,
@@ -199,27 +199,27 @@ impl<'a, N: Scalar> Solver<'a, N> {
         meter: &mut Meter,
     ) -> Result<()> {
         let members = self.place_members(component);
-        let mut subgame = Subgame::empty();
+        let mut equations = ComponentEquations::empty();
         let mut inherited_error = 0f64;
         for &member in &members {
             inherited_error =
-                inherited_error.max(self.add_member(member, gain, values, &mut subgame));
+                inherited_error.max(self.add_member(member, gain, values, &mut equations));
         }
         let edges: u64 = component
             .iter()
             .map(|&node| self.graph.span(node as usize).len() as u64)
             .sum();
-        meter.spend(edges * subgame.gains.iter().map(N::cost).max().unwrap_or(0))?;
+        meter.spend(edges * equations.gains.iter().map(N::cost).max().unwrap_or(0))?;
 
-        subgame.factors = self.factors.remove(&number);
-        let solved = subgame.solve(self.hint_for(&members, &subgame.graph), meter)?;
+        equations.factors = self.factors.remove(&number);
+        let solved = equations.solve(self.hint_for(&members, &equations.graph), meter)?;
         // Plain floats may have no bound, as wider ones are still to be tried.
         if !solved.error.is_finite() && N::ROUNDING < f64::EPSILON {
             return Err(Error::no_bound());
         }
-        if self.chooses.is_empty() && subgame.is_worth_keeping() {
+        if self.chooses.is_empty() && equations.is_worth_keeping() {
             self.factors
-                .extend(subgame.factors.map(|factors| (number, factors)));
+                .extend(equations.factors.map(|factors| (number, factors)));
         }
         let error = solved.error + inherited_error;
         self.check_both_sides_agree(component, &solved, error)?;
@@ -255,11 +255,11 @@ impl<'a, N: Scalar> Solver<'a, N> {
         }
     }
 
-    fn hint_for(&self, members: &[Member], subgame: &Graph) -> Option<Policy> {
+    fn hint_for(&self, members: &[Member], equations: &Graph) -> Option<Policy> {
         let hint = self.hint?;
         let moved = |(place, member): (usize, &Member)| {
             let option = hint[member.node]? - self.graph.span(member.node).start as u32;
-            Some(subgame.span(place).start as u32 + option)
+            Some(equations.span(place).start as u32 + option)
         };
         Some(members.iter().enumerate().map(moved).collect())
     }
@@ -317,13 +317,13 @@ impl<'a, N: Scalar> Solver<'a, N> {
         members
     }
 
-    /// Adds a node to the subgame. Returns the largest error among the values that it leads out to.
+    /// Adds a node to the component. Returns the largest error among the values that it leads out to.
     fn add_member(
         &self,
         member: Member,
         gain: Gain<'_, N>,
         values: &Values<N>,
-        subgame: &mut Subgame<N>,
+        equations: &mut ComponentEquations<N>,
     ) -> f64 {
         let edges = self.graph.from(member.node);
         let owner = match (self.is_choice(member.node), member.is_opponents) {
@@ -337,10 +337,10 @@ impl<'a, N: Scalar> Solver<'a, N> {
             1
         });
         let inherited_error = taken_together
-            .map(|edges| self.add_edges(member, edges, gain, values, subgame))
+            .map(|edges| self.add_edges(member, edges, gain, values, equations))
             .fold(0.0, f64::max);
-        subgame.graph.close_node();
-        subgame.owners.push(owner);
+        equations.graph.close_node();
+        equations.owners.push(owner);
         inherited_error
     }
 
@@ -351,18 +351,18 @@ impl<'a, N: Scalar> Solver<'a, N> {
         edges: &[Edge],
         gain: Gain<'_, N>,
         values: &Values<N>,
-        subgame: &mut Subgame<N>,
+        equations: &mut ComponentEquations<N>,
     ) -> f64 {
         let (mut inherited_error, mut passed_on, mut chance_error) = (0f64, 0.0, 0.0);
         for &edge in edges {
             let chance = &self.chances[edge.label as usize];
             if self.components.holds_both(from.node, edge) {
                 let to = self.across(from, edge);
-                subgame.graph.edges.push(Edge {
+                equations.graph.edges.push(Edge {
                     to: self.places[to.node][usize::from(to.is_opponents)],
                     label: 0,
                 });
-                subgame.chances.push(chance.value.clone());
+                equations.chances.push(chance.value.clone());
                 chance_error += chance.error;
             } else {
                 let beyond = edge.node().map_or(0.0, |to| values.errors[to]);
@@ -376,20 +376,20 @@ impl<'a, N: Scalar> Solver<'a, N> {
         if let Some(exit_chance) =
             N::sum(leaving.map(|edge| &self.chances[edge.label as usize].value))
         {
-            subgame.graph.edges.push(Edge { to: EXIT, label: 0 });
-            subgame.chances.push(exit_chance);
+            equations.graph.edges.push(Edge { to: EXIT, label: 0 });
+            equations.chances.push(exit_chance);
         }
         let worth = self.worth(edges, gain, values);
-        subgame
+        equations
             .gains
             .push(worth.value.negated_if(from.is_opponents));
-        subgame.gains.resize(subgame.chances.len(), N::zero());
-        // Errors beyond the subgame are only averaged by it, and not added up at each step, so they are kept out of its
+        equations.gains.resize(equations.chances.len(), N::zero());
+        // Errors beyond the component are only averaged by it, and not added up at each step, so they are kept out of its
         // own bound. A hair is left in, for the rounding of this subtraction.
-        subgame.gain_error = subgame
+        equations.gain_error = equations
             .gain_error
             .max(worth.error - passed_on * (1.0 - 1e-9));
-        subgame.chance_error = subgame.chance_error.max(chance_error);
+        equations.chance_error = equations.chance_error.max(chance_error);
         inherited_error
     }
 }

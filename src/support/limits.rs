@@ -70,8 +70,8 @@ pub struct Budget {
     pub floats: u64,
     /// Values held in distributions at one time.
     pub cells: u64,
-    /// The chance that a game without end may leave out. With zero, no game is cut.
-    pub cut: f64,
+    /// The chance that a game without end may leave out. With zero, no game is truncated.
+    pub truncation: f64,
 }
 
 impl Budget {
@@ -83,10 +83,10 @@ impl Budget {
         fractions: 600_000_000,
         floats: 15_000_000_000,
         cells: 50_000_000,
-        cut: 1e-18,
+        truncation: 1e-18,
     };
 
-    /// How many edges the walk of a series may have. Solving takes about 64 bytes for each.
+    /// How many edges the process of a series may have. Solving takes about 64 bytes for each.
     pub fn standing_edges(&self) -> usize {
         (self.memory / 64) as usize
     }
@@ -108,6 +108,6 @@ impl Budget {
         fractions: 20_000_000,
         floats: 400_000_000,
         cells: 2_000_000,
-        cut: 0.0,
+        truncation: 0.0,
     };
 }

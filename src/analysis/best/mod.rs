@@ -3,14 +3,14 @@
 mod layouts;
 mod lines;
 mod map;
-mod position;
 mod solution;
+mod state_query;
 mod strategy;
 mod summary;
 mod truncation;
 
 pub use layouts::{Cells, OptionMap, ThresholdMap};
-pub use position::Position;
+pub use state_query::StateQuery;
 pub use strategy::{Advice, Strategy};
 pub use summary::{CommonDecision, Summary, Threshold};
 

@@ -2,13 +2,13 @@
 
 use twofloat::TwoFloat;
 
-use crate::chain::{CUT, Chain, Explored, NodeKind};
+use crate::chain::{Chain, Explored, NodeKind, TRUNCATED};
 use crate::prob::{Bounded, Fraction, Number, Scalar};
 use crate::rules::faults::show_state;
 use crate::rules::{Ending, Game, Goal};
 use crate::solve::graph::{Components, Edge, Policy};
+use crate::solve::process::EDGES_FOR_FRACTIONS;
 use crate::solve::values::Solver;
-use crate::solve::walk::EDGES_FOR_FRACTIONS;
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
@@ -22,8 +22,8 @@ pub enum Payoff {
     Win,
     /// That, less the chance of losing, so that one player's gain is the other's loss.
     WinOverOpponent,
-    /// The chance of reaching the cut, with both players trying to.
-    Cut,
+    /// The chance of reaching the truncation, with both players trying to.
+    Truncation,
 }
 
 impl Payoff {
@@ -40,13 +40,13 @@ impl Payoff {
         match self {
             Self::Score => 1,
             Self::MinusScore => -1,
-            Self::Win | Self::WinOverOpponent | Self::Cut => 0,
+            Self::Win | Self::WinOverOpponent | Self::Truncation => 0,
         }
     }
 
     pub fn for_exit(self, exit: usize) -> i64 {
         match (self, Ending::ALL.get(exit)) {
-            (Self::Cut, None) => 1,
+            (Self::Truncation, None) => 1,
             (Self::Win | Self::WinOverOpponent, Some(Ending::Win)) => 1,
             (Self::WinOverOpponent, Some(Ending::Lose)) => -1,
             _ => 0,
@@ -59,14 +59,14 @@ impl Payoff {
             // Adding zero, or taking from it, leaves no negative zero.
             Self::Score => value + 0.0,
             Self::MinusScore => 0.0 - value,
-            Self::Win | Self::Cut => value.clamp(0.0, 1.0),
+            Self::Win | Self::Truncation => value.clamp(0.0, 1.0),
             Self::WinOverOpponent => f64::midpoint(1.0, value).clamp(0.0, 1.0),
         }
     }
 
     fn exact_worth(self, value: Number) -> Number {
         match self {
-            Self::Score | Self::Win | Self::Cut => value,
+            Self::Score | Self::Win | Self::Truncation => value,
             Self::MinusScore => Number::ZERO.minus(&value),
             Self::WinOverOpponent => value.plus(&Number::ONE).halved(),
         }
@@ -91,7 +91,8 @@ impl Solution {
         let meter = &mut Meter::new("Finding the best strategy", budget.floats, watch);
         let floats = solve::<f64>(game, payoff, explored, None, meter)?;
         let mut better = None;
-        if explored.chain.graph.edges.len() <= EDGES_FOR_FRACTIONS && !explored.chain.is_cut() {
+        if explored.chain.graph.edges.len() <= EDGES_FOR_FRACTIONS && !explored.chain.is_truncated()
+        {
             let meter = &mut Meter::new("Solving in fractions", budget.fractions, watch);
             better = if_affordable(solve::<Fraction>(
                 game,
@@ -119,7 +120,7 @@ impl Solution {
 /// What one transition gains, weighted by its chance: on the way to a node, and to each exit.
 struct Gains<N> {
     to_node: Bounded<N>,
-    to_exit: [Bounded<N>; CUT + 1],
+    to_exit: [Bounded<N>; TRUNCATED + 1],
 }
 
 fn solve<N: Scalar>(

@@ -6,10 +6,10 @@ use super::layouts::ThresholdMap;
 use super::solution::{Payoff, Solution};
 use super::truncation::{Bracket, explore_for_best_play};
 use crate::analysis::figure::Figure;
-use crate::chain::{CUT, Chain, Decision, Explored};
+use crate::chain::{Chain, Decision, Explored, TRUNCATED};
 use crate::play::Play;
 use crate::prob::Number;
-use crate::rules::source::FindPosition;
+use crate::rules::source::FindContinuation;
 use crate::rules::{Game, Goal, Quantity, Request, Value};
 use crate::solve::graph::Edge;
 use crate::support::error::{Error, Result};
@@ -28,9 +28,9 @@ pub struct Strategy {
     pub(in crate::analysis) explored: Explored,
     solution: Solution,
     value: Figure,
-    /// By node, if the game has been cut: how far that may have moved the solver's value.
+    /// By node, if the game has been truncated: how far that may have moved the solver's value.
     slack: Vec<f64>,
-    /// If the game has been cut: the strategy for the same game cut sooner.
+    /// If the game has been truncated: the strategy for the same game truncated sooner.
     pub(in crate::analysis) shallower: Option<Arc<Strategy>>,
     /// Kept, as it takes a pass over every state, and a report and its chart both need it.
     pub(super) threshold_map: OnceLock<Option<ThresholdMap>>,
@@ -164,19 +164,19 @@ impl Strategy {
         Some(self.option_worths(self.node_of(play)?))
     }
 
-    pub(crate) fn is_cut(&self) -> bool {
+    pub(crate) fn is_truncated(&self) -> bool {
         self.shallower.is_some()
     }
 
     /// Whether it is known to be best, and not only among the states that were explored.
     pub(crate) fn is_proven(&self) -> bool {
-        self.solution.is_proven && !self.is_cut()
+        self.solution.is_proven && !self.is_truncated()
     }
 
-    /// Whether a state was explored, and lies far enough from any cut for its choices to be sure.
+    /// Whether a state was explored, and lies far enough from any truncation for its choices to be sure.
     pub(crate) fn is_sure_at(&self, state: Option<u32>) -> bool {
         state.is_some_and(|state| {
-            state == 0 || !self.is_cut() || self.state_worth(state).meets_the_tolerance()
+            state == 0 || !self.is_truncated() || self.state_worth(state).meets_the_tolerance()
         })
     }
 
@@ -254,11 +254,11 @@ impl Strategy {
         &self,
         number: u32,
         seen: &[i64],
-        position: FindPosition<'_>,
+        continuation: FindContinuation<'_>,
     ) -> Option<usize> {
         self.pick_at(
             self.explored
-                .choice_at(self.explored.place_of(number), seen, position)?,
+                .choice_at(self.explored.place_of(number), seen, continuation)?,
         )
     }
 
@@ -272,11 +272,14 @@ impl Strategy {
     }
 
     fn node_of(&self, play: &Play) -> Option<usize> {
-        let Some(Request::Choice { seen, position, .. }) = &play.request else {
+        let Some(Request::Choice {
+            seen, continuation, ..
+        }) = &play.request
+        else {
             return None;
         };
         self.explored
-            .choice_at(self.state_of(play), seen, &|| position.clone())
+            .choice_at(self.state_of(play), seen, &|| continuation.clone())
     }
 
     fn option_worths(&self, node: usize) -> Vec<Figure> {
@@ -284,7 +287,7 @@ impl Strategy {
         let worth = |&edge: &Edge| {
             let effect = chain.along(edge).effect;
             let (beyond, slack) = match edge.exit() {
-                Some(CUT) => (
+                Some(TRUNCATED) => (
                     0.0,
                     Some(if self.game.about.goal == Goal::Win {
                         1.0

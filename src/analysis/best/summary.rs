@@ -67,7 +67,7 @@ impl<'a> Summary<'a> {
         let has_threshold = |node: usize| {
             let state = explored.state_of(node);
             (map.is_some() || !thresholds.is_empty())
-                && !explored.is_position(state)
+                && !explored.is_continuation(state)
                 && explored.nodes_of(state).start == node
                 && is_plain(strategy, state)
         };

@@ -1,10 +1,10 @@
-//! What best play could still gain or lose beyond the cut.
+//! What best play could still gain or lose beyond the truncation.
 //!
-//! A chance of winning is bracketed by solving the game twice: with the cut as a win for the player, and as a loss.
-//! Nothing brackets a score, so there the cut is pushed back until even a player who seeks it can hardly reach it.
+//! A chance of winning is bracketed by solving the game twice: with the truncation as a win for the player, and as a loss.
+//! Nothing brackets a score, so there the truncation is pushed back until even a player who seeks it can hardly reach it.
 
 use super::solution::{Payoff, Solution, solve_chain};
-use crate::chain::{CUT, Chain, Explored, exit_for, explore};
+use crate::chain::{Chain, Explored, TRUNCATED, exit_for, explore};
 use crate::rules::{Ending, Game, Goal, Quantity};
 use crate::solve::graph::{Edge, Graph};
 use crate::support::error::Result;
@@ -26,8 +26,8 @@ pub fn explore_for_best_play(
             let bracket = Bracket::new(game, &explored.chain, budget, watch)?;
             (bracket.is_narrow(Payoff::of(game), budget), bracket.0)
         } else {
-            let seeking = solve(Payoff::Cut, &explored.chain, budget, watch)?;
-            (seeking.worth.value() <= budget.cut, seeking)
+            let seeking = solve(Payoff::Truncation, &explored.chain, budget, watch)?;
+            (seeking.worth.value() <= budget.truncation, seeking)
         };
         if is_settled {
             return Ok(Vec::new());
@@ -54,14 +54,14 @@ fn solve(payoff: Payoff, chain: &Chain, budget: &Budget, watch: &Watch) -> Resul
     )
 }
 
-/// The solution of two copies of a chain. In the first the cut is a win for whoever holds the dice, and in the second a
+/// The solution of two copies of a chain. In the first the truncation is a win for whoever holds the dice, and in the second a
 /// loss, so passing the dice crosses from one to the other.
 pub struct Bracket(Solution);
 
 impl Bracket {
     pub fn new(game: &Game, chain: &Chain, budget: &Budget, watch: &Watch) -> Result<Self> {
         let (nodes, mut graph) = (chain.graph.len(), Graph::default());
-        for (copy, at_the_cut) in [Ending::Win, Ending::Lose].into_iter().enumerate() {
+        for (copy, at_the_truncation) in [Ending::Win, Ending::Lose].into_iter().enumerate() {
             for node in 0..nodes {
                 graph
                     .edges
@@ -71,7 +71,7 @@ impl Bracket {
                                 (to + nodes * (copy ^ usize::from(chain.along(edge).effect.passes)))
                                     as u32
                             }
-                            (_, Some(CUT)) => exit_for(at_the_cut),
+                            (_, Some(TRUNCATED)) => exit_for(at_the_truncation),
                             _ => edge.to,
                         };
                         Edge { to, ..edge }
@@ -100,6 +100,6 @@ impl Bracket {
 
     fn is_narrow(&self, payoff: Payoff, budget: &Budget) -> bool {
         let (low, high) = self.ends(0);
-        high - low <= budget.cut.max(TOLERANCE * payoff.worth(low))
+        high - low <= budget.truncation.max(TOLERANCE * payoff.worth(low))
     }
 }

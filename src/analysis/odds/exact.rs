@@ -2,38 +2,38 @@
 
 use std::ops::Deref;
 
-use super::cut::allow_for_the_cut;
 use super::expression::ExpressionOdds;
-use super::listing::Listing;
 use super::matches::MatchOdds;
 use super::range::{FindDistribution, exact_chance, rounded_chance};
 use super::series::Series;
+use super::truncated_pmf::TruncatedPmf;
+use super::truncation::allow_for_the_truncation;
 use crate::analysis::figure::{Figure, Findings};
 use crate::analysis::model::Model;
 use crate::analysis::question::{DEFAULT_TAIL, Question};
-use crate::chain::CUT;
+use crate::chain::TRUNCATED;
 use crate::play::contest::{Contest, Match, Until};
 use crate::prob::Number;
 use crate::rules::{Ending, Game, Goal};
 use crate::solve::distribution::{Extent, distribution_to};
-use crate::solve::walk::Moments;
+use crate::solve::process::Moments;
 use crate::support::error::{Result, if_affordable};
 use crate::support::limits::{self, Budget};
 
 /// The distribution is worked out this much further than the tail asks, so that its last values are right too.
 const MARGIN: f64 = 1e-8;
 
-/// No game is cut at a smaller chance, which is near the smallest float.
-const DEEPEST_CUT: f64 = 1e-260;
+/// No game is truncated at a smaller chance, which is near the smallest float.
+const DEEPEST_TRUNCATION: f64 = 1e-260;
 
 /// The exact answer to a [`Question`]. It dereferences to its [`Findings`].
 #[derive(Clone, Debug)]
 pub struct Odds {
     findings: Findings<Figure>,
     /// The distribution to the default tail or finer. Charts and quantiles use it, whatever tail was asked for.
-    pub(crate) fine: Listing,
+    pub(crate) fine: TruncatedPmf,
     /// The part of it that the question's tail leaves, if that is less.
-    coarse: Option<Listing>,
+    coarse: Option<TruncatedPmf>,
     /// How far rounding can have moved the listed chances, in all.
     pub(crate) rounding: f64,
     /// The chance that was never worked out, and could belong to any value.
@@ -69,7 +69,7 @@ impl Odds {
     fn new(findings: Findings<Figure>) -> Self {
         Self {
             findings,
-            fine: Listing::default(),
+            fine: TruncatedPmf::default(),
             coarse: None,
             rounding: 0.0,
             unplaced: 0.0,
@@ -87,7 +87,7 @@ impl Odds {
             .any(|chance| !chance.meets_the_tolerance())
     }
 
-    pub(crate) fn listing(&self) -> &Listing {
+    pub(crate) fn listing(&self) -> &TruncatedPmf {
         self.coarse.as_ref().unwrap_or(&self.fine)
     }
 }
@@ -129,10 +129,13 @@ impl Question {
         let mut budget = Budget::FULL;
         let model = Model::new(self, &budget)?;
         let mut odds = self.odds_from(&model, &budget)?;
-        // A rare event may lie beyond the cut, so that is moved back for as long as it is cheap and could matter.
-        while model.shallower.is_some() && odds.has_a_loose_chance() && budget.cut > DEEPEST_CUT {
+        // A rare event may lie beyond the truncation, so that is moved back for as long as it is cheap and could matter.
+        while model.shallower.is_some()
+            && odds.has_a_loose_chance()
+            && budget.truncation > DEEPEST_TRUNCATION
+        {
             budget = Budget {
-                cut: budget.cut.powi(2).max(DEEPEST_CUT),
+                truncation: budget.truncation.powi(2).max(DEEPEST_TRUNCATION),
                 ..Budget::SECOND_TRY
             };
             let deeper =
@@ -162,7 +165,7 @@ impl Question {
     }
 
     pub(crate) fn odds_from(&self, model: &Model, budget: &Budget) -> Result<Odds> {
-        let mut odds = self.odds_allowing_for_the_cut(model, budget)?;
+        let mut odds = self.odds_allowing_for_the_truncation(model, budget)?;
         odds.findings.sd = odds.variance().map(Figure::square_root);
         if self.contest == Contest::Single {
             for tally in &model.tallies {
@@ -174,7 +177,7 @@ impl Question {
                         ..self.clone()
                     };
                     let chance = named
-                        .odds_allowing_for_the_cut(&Model::new(&named, budget)?, budget)?
+                        .odds_allowing_for_the_truncation(&Model::new(&named, budget)?, budget)?
                         .findings
                         .chance;
                     odds.findings
@@ -207,20 +210,28 @@ impl Question {
             .then(|| strategy.value().into_a_chance())
     }
 
-    fn odds_allowing_for_the_cut(&self, model: &Model, budget: &Budget) -> Result<Odds> {
+    fn odds_allowing_for_the_truncation(&self, model: &Model, budget: &Budget) -> Result<Odds> {
         let Some(shallower) = &model.shallower else {
             return self.odds_as_explored(model, budget, true);
         };
-        let cut = model.chance_of_the_cut(budget, &self.watch)?;
+        let truncation = model.chance_of_the_truncation(budget, &self.watch)?;
         let budget = &Budget {
-            fractions: if cut > 0.0 { 0 } else { budget.fractions },
+            fractions: if truncation > 0.0 {
+                0
+            } else {
+                budget.fractions
+            },
             ..*budget
         };
         let mut odds = self.odds_as_explored(model, budget, true)?;
         let shallower = self.odds_as_explored(shallower, budget, false)?;
-        let left_out =
-            allow_for_the_cut(&mut odds.findings, &shallower.findings, &self.contest, cut);
-        // One game's distribution has left the cut out already.
+        let left_out = allow_for_the_truncation(
+            &mut odds.findings,
+            &shallower.findings,
+            &self.contest,
+            truncation,
+        );
+        // One game's distribution has left the truncation out already.
         if self.contest != Contest::Single {
             odds.rounding += left_out;
             odds.unplaced += left_out;
@@ -234,7 +245,7 @@ impl Question {
             .given
             .clone()
             .map(|given| Figure::new(&Number::Exact(given)));
-        let mut work = Work {
+        let mut work = OddsBuilder {
             question: self,
             model,
             budget,
@@ -251,7 +262,7 @@ impl Question {
 }
 
 /// An answer being filled in.
-struct Work<'a> {
+struct OddsBuilder<'a> {
     question: &'a Question,
     model: &'a Model,
     budget: &'a Budget,
@@ -259,7 +270,7 @@ struct Work<'a> {
     odds: Odds,
 }
 
-impl Work<'_> {
+impl OddsBuilder<'_> {
     fn one_game(&mut self) -> Result<()> {
         let Self {
             question,
@@ -273,20 +284,21 @@ impl Work<'_> {
             self.odds.findings.draw = Some(Figure::new(&Number::ZERO));
             return Ok(());
         }
-        let chain = model.chain_with_its_cut()?;
-        let walk = chain.walk(|effect| effect.amount(&question.of));
+        let chain = model.chain_with_its_truncation()?;
+        let process = chain.process(|effect| effect.amount(&question.of));
         let endings = if question.has_quantity() {
-            let moments = walk.moments(budget, &question.watch)?;
+            let moments = process.moments(budget, &question.watch)?;
             self.set_moments(&moments);
             let find = |extent| {
-                Ok(distribution_to(&walk, extent, budget, &question.watch)?.without_exit(CUT))
+                Ok(distribution_to(&process, extent, budget, &question.watch)?
+                    .without_exit(TRUNCATED))
             };
             self.set_distribution(&find, &|is_finite| {
                 exact_chance(question, chain, is_finite, budget)
             })?;
             moments.exits
         } else {
-            walk.exit_chances(budget, &question.watch)?
+            process.exit_chances(budget, &question.watch)?
         };
         let chance_of = |ending: Ending| Figure::chance(&endings[ending as usize]);
         if model.can_be_won(&question.game)? {
@@ -341,12 +353,12 @@ impl Work<'_> {
         let whole = if_affordable(find(Extent::losing(self.most_lost())))?;
         match &whole {
             Some(whole) => {
-                self.odds.fine = Listing::new(whole, tail.min(DEFAULT_TAIL));
-                self.odds.coarse = (tail > DEFAULT_TAIL).then(|| Listing::new(whole, tail));
+                self.odds.fine = TruncatedPmf::new(whole, tail.min(DEFAULT_TAIL));
+                self.odds.coarse = (tail > DEFAULT_TAIL).then(|| TruncatedPmf::new(whole, tail));
                 self.odds.rounding = whole.rounding(1.0);
                 self.odds.unplaced = whole.lost;
             }
-            None => self.odds.fine = Listing::TOO_WIDE,
+            None => self.odds.fine = TruncatedPmf::TOO_WIDE,
         }
         let Some(range) = self.question.range() else {
             return Ok(());

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::listing::Listing;
+use super::truncated_pmf::TruncatedPmf;
 use crate::analysis::figure::{Figure, Findings};
 use crate::analysis::question::{DEFAULT_TAIL, Question};
 use crate::notation::{Expression, Floats};
@@ -21,11 +21,11 @@ const BRIEF: u64 = 2_000_000;
 
 pub struct ExpressionOdds {
     pub findings: Findings<Figure>,
-    pub listing: Listing,
+    pub listing: TruncatedPmf,
     pub rounding: f64,
 }
 
-struct Task<'a> {
+struct ExpressionTask<'a> {
     expression: &'a Expression,
     watch: &'a Watch,
     work: u64,
@@ -40,7 +40,7 @@ impl ExpressionOdds {
         let mut solver = Floats::new(work, least, &question.watch);
         let spread = expression.in_floats(&mut solver);
         let is_small = spread.is_ok() && solver.meter.spent() <= SMALL;
-        let task = Task {
+        let task = ExpressionTask {
             expression,
             watch: &question.watch,
             work,
@@ -70,7 +70,7 @@ impl ExpressionOdds {
         let Some(spread) = if_affordable(spread)? else {
             return Ok(Self {
                 findings,
-                listing: Listing::TOO_WIDE,
+                listing: TruncatedPmf::TOO_WIDE,
                 rounding: 0.0,
             });
         };
@@ -79,10 +79,10 @@ impl ExpressionOdds {
             .iter()
             .map(|(value, chance)| (*value, chance.float().min(1.0)))
             .collect();
-        let listing = Listing {
+        let listing = TruncatedPmf {
             chances,
             tail: spread.lost,
-            ..Listing::default()
+            ..TruncatedPmf::default()
         };
         Ok(Self {
             findings,
@@ -92,7 +92,7 @@ impl ExpressionOdds {
     }
 }
 
-impl Task<'_> {
+impl ExpressionTask<'_> {
     /// A range that lies among the rarest explosions has them followed further.
     fn chance_of(
         &self,

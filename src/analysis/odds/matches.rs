@@ -41,7 +41,7 @@ pub struct MatchChances {
 }
 
 /// A player in a race, or several who stand alike.
-struct Runner {
+struct Racer {
     /// The total that they had on the scoreboard, and the turns that they have taken since.
     start: i64,
     turns: usize,
@@ -68,7 +68,7 @@ impl MatchOdds {
     ) -> Result<Self> {
         question.check_that_it_ends(chain, budget)?;
         let pmf = distribution(
-            &chain.walk(|effect| effect.points),
+            &chain.process(|effect| effect.points),
             NEGLIGIBLE,
             budget,
             &question.watch,
@@ -245,8 +245,8 @@ impl MatchWork<'_> {
         // Seats that stand alike share their work.
         let key = |seat: usize| (totals[seat], seat < next);
         let at_the_start =
-            |seat: usize| Runner::new(totals[seat], target, self.odds.gains[0].clone());
-        let mut runners: BTreeMap<_, Runner> = (0..totals.len())
+            |seat: usize| Racer::new(totals[seat], target, self.odds.gains[0].clone());
+        let mut runners: BTreeMap<_, Racer> = (0..totals.len())
             .map(|seat| (key(seat), at_the_start(seat)))
             .collect();
         let mut still_short = vec![1.0; totals.len()];
@@ -258,7 +258,7 @@ impl MatchWork<'_> {
                     self.take_a_turn(runner, target, equal_turns)?;
                 }
             }
-            let seats: Vec<&Runner> = (0..totals.len()).map(|seat| &runners[&key(seat)]).collect();
+            let seats: Vec<&Racer> = (0..totals.len()).map(|seat| &runners[&key(seat)]).collect();
             if equal_turns {
                 let finals: Vec<_> = seats
                     .iter()
@@ -280,7 +280,7 @@ impl MatchWork<'_> {
         Ok(round)
     }
 
-    fn take_a_turn(&mut self, runner: &mut Runner, target: i64, totals_matter: bool) -> Result<()> {
+    fn take_a_turn(&mut self, runner: &mut Racer, target: i64, totals_matter: bool) -> Result<()> {
         let distance = target - runner.start;
         let [lowest, highest] = [
             self.odds.scores.iter().next(),
@@ -313,7 +313,7 @@ impl MatchWork<'_> {
     }
 }
 
-impl Runner {
+impl Racer {
     /// Someone who is past the target already is waiting for the round to be played out.
     fn new(start: i64, target: i64, no_gains: Arc<Pmf>) -> Self {
         let is_home = start >= target;

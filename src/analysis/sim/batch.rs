@@ -6,7 +6,7 @@ use chacha20::ChaCha8Rng;
 use rand_core::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::counts::{Counts, Played, Trial, Window};
+use super::counts::{Counts, NearCounts, Played, Trial};
 use super::kernels::{Kernel, LANE_BITS, LANES, Lanes, ROUNDS};
 use super::tables::{LARGEST_AMOUNT, Tables};
 use crate::analysis::best::Strategy;
@@ -29,13 +29,13 @@ const ROLLS_BETWEEN_LOOKS: u64 = 1_000;
 const RUNS_BETWEEN_AGES: u64 = 256;
 
 /// Why a batch was not finished.
-pub enum Halt {
+pub enum BatchFailure {
     /// The rules met a choice, and there is no strategy to make it.
     NeedsStrategy,
     Failed(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for BatchFailure {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -67,7 +67,7 @@ struct Scorer<'a> {
     unstarted: u64,
     any_set_aside: bool,
     longest_age: u64,
-    window: Window,
+    window: NearCounts,
     counts: Counts,
 }
 
@@ -97,10 +97,12 @@ impl Batch<'_> {
         &self,
         strategy: Option<&Arc<Strategy>>,
         seeds: &mut ChaCha8Rng,
-    ) -> Result<Counts, Halt> {
+    ) -> Result<Counts, BatchFailure> {
         let Question { game, of, .. } = self.question;
         let picker = |strategy: Arc<Strategy>| -> Picker {
-            Arc::new(move |state, seen, position| strategy.pick_after(state, seen, position))
+            Arc::new(move |state, seen, continuation| {
+                strategy.pick_after(state, seen, continuation)
+            })
         };
         let words = Xoshiro256PlusPlus::from_rng(seeds);
         let random = Random {
@@ -111,7 +113,7 @@ impl Batch<'_> {
         let mut table = Table::new(Source::Random(random), game.about.players, of.clone());
         let states = strategy.map(|strategy| &*strategy.explored.states);
         let (mut state, mut trial) = (game.rules.start(), Trial::new(self.question));
-        let (mut counts, mut window) = (Counts::default(), Window::new(self.question));
+        let (mut counts, mut window) = (Counts::default(), NearCounts::new(self.question));
         let mut rolls_since_look = 0;
         while counts.trials + window.games < self.trials {
             rolls_since_look += table.ledger.rolls + 1;
@@ -130,7 +132,7 @@ impl Batch<'_> {
                     let unsolved = Error::too_large(
                         "a game came to a position beyond those that could be solved",
                     );
-                    return Err(strategy.map_or(Halt::NeedsStrategy, |_| unsolved.into()));
+                    return Err(strategy.map_or(BatchFailure::NeedsStrategy, |_| unsolved.into()));
                 }
                 return Err(game
                     .blame(during_step(table.take_fault(), &state.describe(), &[]))
@@ -170,7 +172,7 @@ impl<'a> Scorer<'a> {
             unstarted: trials.saturating_sub(LANES as u64),
             any_set_aside: false,
             longest_age: 0,
-            window: Window::new(question),
+            window: NearCounts::new(question),
             counts: Counts::default(),
         }
     }

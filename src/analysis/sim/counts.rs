@@ -131,13 +131,13 @@ impl Played {
 }
 
 /// Counts single games whose sums are near zero in an array, which is far quicker than a map.
-pub struct Window {
+pub struct NearCounts {
     /// Neighbouring lanes count in separate copies, so that equal results do not wait on each other.
     cells: Vec<[u32; 4]>,
     pub games: u64,
 }
 
-impl Window {
+impl NearCounts {
     /// 128 KB of counts, which stays in cache and holds amounts within ±1,024.
     const SUMS: usize = 1 << 13;
     const ZERO: i32 = Self::SUMS as i32 / 2;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use chacha20::ChaCha8Rng;
 use rand_core::SeedableRng;
 
-use super::batch::{Batch, Halt};
+use super::batch::{Batch, BatchFailure};
 use super::counts::Counts;
 use super::kernels::Kernel;
 use super::tables::Tables;
@@ -16,7 +16,7 @@ use crate::play::contest::Contest;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::platform::Workers;
 
-pub enum Engine {
+pub enum Simulator {
     Tables(Tables, Kernel),
     /// The rules themselves.
     Direct(Option<Arc<Strategy>>),
@@ -24,13 +24,13 @@ pub enum Engine {
 
 pub struct Runner<'a> {
     pub question: &'a Question,
-    pub engine: &'a Engine,
+    pub engine: &'a Simulator,
     pub trials: u64,
     pub seed: u64,
 }
 
 /// What the workers share.
-struct Tally {
+struct SharedCounts {
     next_batch: AtomicU64,
     /// Only the earliest batch to halt is reported, whatever the threads, so later ones give up.
     first_halted: AtomicU64,
@@ -40,13 +40,13 @@ struct Tally {
 #[derive(Default)]
 struct Results {
     counts: Counts,
-    halt: Option<Halt>,
+    halt: Option<BatchFailure>,
 }
 
 impl Runner<'_> {
     /// If it is cancelled, the counts are those of the batches that were finished.
-    pub fn on(&self, workers: &Workers) -> Result<Counts, Halt> {
-        let tally = Tally {
+    pub fn on(&self, workers: &Workers) -> Result<Counts, BatchFailure> {
+        let tally = SharedCounts {
             next_batch: AtomicU64::new(0),
             first_halted: AtomicU64::new(u64::MAX),
             results: Mutex::default(),
@@ -69,14 +69,14 @@ impl Runner<'_> {
     /// be over in well under a second.
     fn batch_size(&self) -> u64 {
         match (self.engine, &self.question.contest) {
-            (Engine::Tables(..), Contest::Single) => (self.trials / 32).clamp(1 << 14, 1 << 22),
-            (Engine::Tables(..), _) => (self.trials / 64).clamp(1 << 10, 1 << 14),
-            (Engine::Direct(_), _) => (self.trials / 256).clamp(1, 1 << 14),
+            (Simulator::Tables(..), Contest::Single) => (self.trials / 32).clamp(1 << 14, 1 << 22),
+            (Simulator::Tables(..), _) => (self.trials / 64).clamp(1 << 10, 1 << 14),
+            (Simulator::Direct(_), _) => (self.trials / 256).clamp(1, 1 << 14),
         }
     }
 
     /// False when there is nothing more to do.
-    fn take_a_batch(&self, tally: &Tally) -> bool {
+    fn take_a_batch(&self, tally: &SharedCounts) -> bool {
         let number = tally.next_batch.fetch_add(1, Relaxed);
         let carry_on = || {
             if tally.first_halted.load(Relaxed) < number {
@@ -110,7 +110,7 @@ impl Runner<'_> {
                 .watch
                 .report("Simulating", results.counts.trials, Some(self.trials))
                 .is_ok(),
-            Err(Halt::Failed(error)) if error.kind() == ErrorKind::Interrupted => false,
+            Err(BatchFailure::Failed(error)) if error.kind() == ErrorKind::Interrupted => false,
             Err(halt) => {
                 if tally.first_halted.fetch_min(number, Relaxed) > number {
                     results.halt = Some(halt);
@@ -120,12 +120,14 @@ impl Runner<'_> {
         }
     }
 
-    fn play(&self, batch: &Batch<'_>, number: u64) -> Result<Counts, Halt> {
+    fn play(&self, batch: &Batch<'_>, number: u64) -> Result<Counts, BatchFailure> {
         let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
         seeds.set_stream(number);
         match self.engine {
-            Engine::Tables(tables, kernel) => Ok(batch.play_tables(tables, *kernel, &mut seeds)?),
-            Engine::Direct(strategy) => batch.play_directly(strategy.as_ref(), &mut seeds),
+            Simulator::Tables(tables, kernel) => {
+                Ok(batch.play_tables(tables, *kernel, &mut seeds)?)
+            }
+            Simulator::Direct(strategy) => batch.play_directly(strategy.as_ref(), &mut seeds),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::{Deref, RangeInclusive};
 
-use super::batch::Halt;
+use super::batch::BatchFailure;
 use super::counts::Counts;
-use super::engine::{Engine, Runner};
+use super::engine::{Runner, Simulator};
 use super::kernels::Kernel;
 use super::tables::Tables;
 use crate::analysis::figure::Findings;
@@ -25,7 +25,7 @@ use crate::support::words::commas;
 const STEPS_FOR_TABLES: RangeInclusive<u64> = 200_000..=20_000_000;
 /// Totals of dice that take more memory than this are quicker to roll than to look up.
 const BYTES_OF_TOTALS: u64 = 32 << 20;
-/// Tables may end a game at its cut if that is too rare to show in the most trials.
+/// Tables may end a game at its truncation if that is too rare to show in the most trials.
 const NEVER_SIMULATED: f64 = 1e-15;
 /// Where `given` holds more often than this, the rules are run directly, so that its chance is estimated too.
 const OFTEN_GIVEN: f64 = 0.01;
@@ -109,8 +109,8 @@ impl Question {
             return self
                 .simulate_with(None, method, trials, seed)
                 .map_err(|halt| match halt {
-                    Halt::Failed(error) => error,
-                    Halt::NeedsStrategy => impure(),
+                    BatchFailure::Failed(error) => error,
+                    BatchFailure::NeedsStrategy => impure(),
                 });
         }
         let steps = if method.direct {
@@ -129,9 +129,9 @@ impl Question {
         loop {
             match self.simulate_with(model.as_ref(), method, trials, seed) {
                 Ok(simulation) => return Ok(simulation),
-                Err(Halt::Failed(error)) => return Err(error),
+                Err(BatchFailure::Failed(error)) => return Err(error),
                 // A choice came up that the first look did not reach, and only a strategy can make it.
-                Err(Halt::NeedsStrategy) => {
+                Err(BatchFailure::NeedsStrategy) => {
                     model = Some(Model::new(self, &Budget::FULL).map_err(needs_a_strategy)?)
                 }
             }
@@ -144,7 +144,7 @@ impl Question {
         method: Method,
         trials: u64,
         seed: u64,
-    ) -> Result<Simulation, Halt> {
+    ) -> Result<Simulation, BatchFailure> {
         let chain = match model {
             Some(model) if self.contest != Contest::Single => Some(model.chain()?),
             _ => None,
@@ -182,7 +182,7 @@ impl Question {
         let mut findings = self.estimates(&counts, &values, model)?;
         if self.game.calls_given()
             && self.contest == Contest::Single
-            && matches!(engine, Engine::Direct(_))
+            && matches!(engine, Simulator::Direct(_))
         {
             findings.given = Some(proportion(counts.trials, counts.trials + counts.left_out));
         }
@@ -194,7 +194,7 @@ impl Question {
                 .and_then(|exact| goodness_of_fit(exact, &values, &counts)),
             counts: values,
             exact,
-            kernel: matches!(engine, Engine::Tables(..)).then_some(method.kernel),
+            kernel: matches!(engine, Simulator::Tables(..)).then_some(method.kernel),
         })
     }
 
@@ -212,7 +212,7 @@ impl Question {
         if_affordable(self.odds_from(model, &Budget::GLANCE))
     }
 
-    fn engine(&self, model: Option<&Model>, method: Method) -> Result<Engine> {
+    fn engine(&self, model: Option<&Model>, method: Method) -> Result<Simulator> {
         // A lane has one sum, so a series that watches the score cannot count something else there.
         let needs_two_sums = self.of != Quantity::Score
             && matches!(&self.contest, Contest::Series(stops) if stops.iter().any(|stop| stop.watches_total()));
@@ -227,12 +227,12 @@ impl Question {
             && !needs_two_sums
             && !(self.contest == Contest::Single
                 && (model.names_outcomes() || is_often_given(model)))
-            && model.chance_of_the_cut(&Budget::FULL, &self.watch)? < NEVER_SIMULATED
+            && model.chance_of_the_truncation(&Budget::FULL, &self.watch)? < NEVER_SIMULATED
             && let Some(tables) = Tables::new(model.chain()?, |effect| effect.amount(&self.of))
         {
-            return Ok(Engine::Tables(tables, method.kernel));
+            return Ok(Simulator::Tables(tables, method.kernel));
         }
-        Ok(Engine::Direct(
+        Ok(Simulator::Direct(
             model.and_then(|model| model.strategy.clone()),
         ))
     }

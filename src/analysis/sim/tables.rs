@@ -74,7 +74,7 @@ struct Share {
 }
 
 #[derive(Clone, Default)]
-struct Block {
+struct SlotBlock {
     /// It has 2 to this power slots, or none if this is zero.
     bits: u32,
     shares: Range<usize>,
@@ -82,7 +82,7 @@ struct Block {
 
 /// The blocks, before they are given their places.
 struct Plan {
-    blocks: Vec<Block>,
+    blocks: Vec<SlotBlock>,
     shares: Vec<Share>,
     slots: usize,
     is_roomy: bool,
@@ -242,7 +242,7 @@ fn jumps_from(chain: &Chain, node: usize, amount: &dyn Fn(Effect) -> i64) -> Opt
 impl Plan {
     fn new(nodes: usize, is_roomy: bool) -> Self {
         Self {
-            blocks: vec![Block::default(); nodes],
+            blocks: vec![SlotBlock::default(); nodes],
             shares: Vec::new(),
             slots: 0,
             is_roomy,
@@ -267,7 +267,7 @@ impl Plan {
             }
             // The further block shares out the ways that are left, and draws again within itself on any slots over.
             block = self.blocks.len();
-            self.blocks.push(Block::default());
+            self.blocks.push(SlotBlock::default());
             let padded = spare_slots.next_power_of_two();
             jumps.push(Weighted {
                 jump: Jump::to_block(block),
@@ -332,7 +332,7 @@ impl Plan {
                 slots: spare_slots,
             });
         }
-        self.blocks[block] = Block {
+        self.blocks[block] = SlotBlock {
             bits: bits as u32,
             shares: first..self.shares.len(),
         };

@@ -6,18 +6,18 @@ use mudlark::Game;
 use mudlark::app::catalogue::{game_names, is_a_games_name, is_for_two, looks_like_an_expression};
 use mudlark::app::classroom::AssignmentFile;
 use mudlark::app::text::excerpt;
-use mudlark::app::{ContestRequest, MatchEnd, bad_input, limits, report};
+use mudlark::app::{ContestRequest, TypedMatchEnd, bad_input, limits, report};
 
 use crate::failure::{Result, refusal};
 use crate::{args, files, screen, wording};
 
 /// What stands in a game's place.
-pub enum Loaded {
+pub enum LoadedGame {
     Game(Game),
     Assignment(AssignmentFile),
 }
 
-impl Loaded {
+impl LoadedGame {
     /// The name of one of the three assignments counts as a file that changes nothing.
     pub fn of(path: &Path, settings: &[String]) -> Result<Self> {
         let file = if files::has_extension(path, "toml") {
@@ -127,17 +127,17 @@ pub fn path_in(rules: &args::Rules) -> Result<&Path> {
 }
 
 pub fn rules(rules: &args::Rules) -> Result<Game> {
-    Ok(Loaded::of(path_in(rules)?, &rules.set)?.game().clone())
+    Ok(LoadedGame::of(path_in(rules)?, &rules.set)?.game().clone())
 }
 
 /// For a command whose files follow the game, so that a forgotten game leaves a file in its place.
-pub fn rules_before_files(arguments: &args::Rules, command: &str) -> Result<Loaded> {
+pub fn rules_before_files(arguments: &args::Rules, command: &str) -> Result<LoadedGame> {
     let path = path_in(arguments)?;
     let is_a_students = (path.exists() || path == Path::new("-"))
         && !["rhai", "toml"]
             .iter()
             .any(|kind| files::has_extension(path, kind));
-    Loaded::of(path, &arguments.set).map_err(|failure| {
+    LoadedGame::of(path, &arguments.set).map_err(|failure| {
         if !is_a_students || plain_game(path).is_ok() {
             return failure;
         }
@@ -184,9 +184,9 @@ pub fn contest(flags: &args::Contest, games: &[Game]) -> Result<ContestRequest> 
                 "with --rounds, the turns are equal already",
             ));
         }
-        (_, Some(score), true) => MatchEnd::EqualTurns(score.clone()),
-        (_, Some(score), false) => MatchEnd::FirstTo(score.clone()),
-        (rounds, None, false) => MatchEnd::Rounds(rounds.clone().unwrap_or("3".to_owned())),
+        (_, Some(score), true) => TypedMatchEnd::EqualTurns(score.clone()),
+        (_, Some(score), false) => TypedMatchEnd::FirstTo(score.clone()),
+        (rounds, None, false) => TypedMatchEnd::Rounds(rounds.clone().unwrap_or("3".to_owned())),
     };
     let ends_a_match = flags.rounds.is_some() || flags.first_to.is_some();
     if ends_a_match && games.iter().any(is_for_two) {

@@ -1,25 +1,25 @@
 //! The library's messages, in terms of commands and flags.
 
-use mudlark::app::{Field, Tip, Wording};
+use mudlark::app::{Control, Tip, Wording};
 
 pub const FLAGS: Wording = Wording {
     tips: with_flags,
     labels,
 };
 
-fn labels(field: Field) -> &'static str {
+fn labels(field: Control) -> &'static str {
     match field {
-        Field::Until => "--until",
-        Field::Players => "--players",
-        Field::Rounds => "--rounds",
-        Field::FirstTo => "--first-to",
-        Field::Sweep => "--sweep",
-        Field::AtLeast => "--at-least",
-        Field::AtMost => "--at-most",
-        Field::Trials => "--trials",
-        Field::State => "--state",
-        Field::DicePattern => "--dice-pattern",
-        Field::ScorePattern => "--score-pattern",
+        Control::Until => "--until",
+        Control::Players => "--players",
+        Control::Rounds => "--rounds",
+        Control::FirstTo => "--first-to",
+        Control::Sweep => "--sweep",
+        Control::AtLeast => "--at-least",
+        Control::AtMost => "--at-most",
+        Control::Trials => "--trials",
+        Control::State => "--state",
+        Control::DicePattern => "--dice-pattern",
+        Control::ScorePattern => "--score-pattern",
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
 
-use crate::check::replay::{GameModel, Step, surprise_of};
+use crate::check::replay::{GameModel, ReplayStep, surprise_of};
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{Sentence, Template, TemplateId};
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::ListItem;
 
 /// Memory stays flat, since faults past this many are let go.
 const MAX_FAULTS: usize = 50;
@@ -23,7 +23,7 @@ const GUESSWORK: f64 = 0.4;
 
 #[derive(Default)]
 pub struct ShownDice {
-    last_dice: BTreeMap<TemplateId, Vec<Cell>>,
+    last_dice: BTreeMap<TemplateId, Vec<ListItem>>,
     /// The template that last had dice, and their total.
     last_shown: Option<(TemplateId, i64)>,
 
@@ -95,7 +95,7 @@ impl ShownDice {
     }
 
     /// Takes what replaying them cost, and the fault if they did not fit.
-    pub(super) fn see_step(&mut self, step: &Step, misfit: Option<Fault>) {
+    pub(super) fn see_step(&mut self, step: &ReplayStep, misfit: Option<Fault>) {
         self.bits -= GUESSWORK * step.cost;
         if let Some(fault) = misfit {
             self.misfits += 1;

@@ -1,13 +1,13 @@
 //! Signs that part of a file was not understood, so that what looks like a fault may be our own.
 
 use super::figures::{Key, PlaceInList};
-use super::findings::Findings;
+use super::findings::Interpretation;
 use super::slots::Slot;
 use super::whole::Evidence;
 
 use crate::check::replay::GameModel;
 use crate::check::text::labels::Topic;
-use crate::check::text::templates::{Place, Template, Templates};
+use crate::check::text::templates::{Line, Template, Templates};
 
 /// How many lines back one stray number casts doubt. A race's totals are shown only when a turn is over.
 const NEARBY: u64 = 6;
@@ -23,7 +23,7 @@ impl Evidence {
     /// A line before this one whose numbers could be dice, but were not read as anything.
     pub fn stray_dice(
         &self,
-        findings: &Findings,
+        findings: &Interpretation,
         templates: &Templates,
         model: &GameModel,
         line: u64,
@@ -64,7 +64,7 @@ impl Evidence {
     }
 
     /// How many numbers are left unread that vary as dice do, in a template of their own.
-    pub fn strays(&self, findings: &Findings, model: &GameModel) -> u64 {
+    pub fn strays(&self, findings: &Interpretation, model: &GameModel) -> u64 {
         let is_a_stray = |(key, slot): &(&Key, &Slot)| {
             key.position != PlaceInList::Whole
                 && slot.varies_like_dice()
@@ -83,7 +83,7 @@ impl Evidence {
     }
 
     /// A line of a template that keeps showing handfuls of faces, which the replay never had. No fault can then be trusted.
-    pub fn unread_handful(&self, findings: &Findings, model: &GameModel) -> Option<u64> {
+    pub fn unread_handful(&self, findings: &Interpretation, model: &GameModel) -> Option<u64> {
         let highest_face = model.highest_face();
         let is_a_handful = |(key, slot): &(&Key, &Slot)| {
             let is_here = |other: &&Key| (other.template, other.slot) == (key.template, key.slot);
@@ -107,12 +107,16 @@ impl Evidence {
     }
 
     /// A line that is part of the game, but lacks the number that the replay needs.
-    pub fn garbled(&self, findings: &Findings, templates: &Templates) -> Option<Place> {
+    pub fn garbled(&self, findings: &Interpretation, templates: &Templates) -> Option<Line> {
         self.score_without_a_number(findings, templates)
             .or_else(|| self.endings.unshown_roll())
     }
 
-    fn score_without_a_number(&self, findings: &Findings, templates: &Templates) -> Option<Place> {
+    fn score_without_a_number(
+        &self,
+        findings: &Interpretation,
+        templates: &Templates,
+    ) -> Option<Line> {
         let is_prescribed = |key: &&Key| {
             self.slots[key]
                 .hint

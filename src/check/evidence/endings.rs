@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::events::{Event, Occasions};
+use super::events::{Occasions, Occurrence};
 use crate::check::fault::{Fault, Recurring};
 
-use crate::check::replay::{GameModel, Standing};
+use crate::check::replay::{GameModel, ReplayState};
 use crate::check::text::labels::Topic;
-use crate::check::text::templates::{Place, Sentence, Template, TemplateId, Templates};
-use crate::check::text::wording::{Answer, HAS_ROLLED, Outcome, is_in};
+use crate::check::text::templates::{Line, Sentence, Template, TemplateId, Templates};
+use crate::check::text::wording::{ClaimedResult, HAS_ROLLED, TypedAnswer, is_in};
 use crate::rules::Ending;
 
 /// So many sentences after a roll are kept, and so many different sets of them.
@@ -23,11 +23,11 @@ pub struct Gap {
     pub has_quit: bool,
     has_claim: bool,
     /// Where a game that goes on is said to have had a roll, with no number given.
-    roll_in_words: Option<Place>,
+    roll_in_words: Option<Line>,
 }
 
 pub struct Said {
-    pub place: Place,
+    pub place: Line,
     pub template: TemplateId,
     /// Whether one of its figures is the game's score.
     pub has_score: bool,
@@ -48,7 +48,7 @@ struct Claims {
     /// How often it came in the course of a game, in words that may only say how to win or lose.
     reminded: u64,
     /// The first roll in words that it followed.
-    unshown_roll: Option<Place>,
+    unshown_roll: Option<Line>,
     faults: Vec<Fault>,
 }
 
@@ -56,7 +56,7 @@ struct Claims {
 pub struct Endings {
     pub gap: Gap,
     /// How each earlier run ended.
-    pub closings: Vec<(Gap, Standing)>,
+    pub closings: Vec<(Gap, ReplayState)>,
     claims: BTreeMap<TemplateId, Claims>,
     /// Each set of templates that has followed the end of a game, and the fault that it is if none of them marks an end.
     sequels: BTreeMap<Vec<TemplateId>, Recurring>,
@@ -76,7 +76,7 @@ fn has_hint(template: &Template, topic: Topic) -> bool {
 }
 
 impl Endings {
-    pub fn close_a_run(&mut self, last: &Standing) {
+    pub fn close_a_run(&mut self, last: &ReplayState) {
         let gap = std::mem::take(&mut self.gap);
         if self.closings.len() < MAX_RUNS {
             self.closings.push((gap, last.clone()));
@@ -84,7 +84,7 @@ impl Endings {
     }
 
     /// Closes the gap after the last roll, as new dice come at `place`.
-    pub fn next_roll(&mut self, last: &Standing, place: &Place) {
+    pub fn next_roll(&mut self, last: &ReplayState, place: &Line) {
         let gap = std::mem::take(&mut self.gap);
         self.quits_a_turn |= gap.has_quit && last.roll.banked > 0;
         if !matches!(last.roll.ending, Some(Ending::Win | Ending::Lose))
@@ -107,7 +107,7 @@ impl Endings {
         sentence: &Sentence,
         template: &Template,
         is_in_banner: bool,
-        standing: &Standing,
+        standing: &ReplayState,
     ) {
         let has_figure = |figure| sentence.numbers().any(|number| number == figure);
         if self.gap.said.len() < MAX_KEPT {
@@ -118,8 +118,8 @@ impl Endings {
                 has_score,
             });
         }
-        self.gap.has_quit |= sentence.answer == Some(Answer::Quit) && !self.quits_a_turn
-            || sentence.answer == Some(Answer::No) && standing.roll.banked == 0;
+        self.gap.has_quit |= sentence.answer == Some(TypedAnswer::Quit) && !self.quits_a_turn
+            || sentence.answer == Some(TypedAnswer::No) && standing.roll.banked == 0;
         if has_hint(template, Topic::FinalScore) && !standing.table.is_over && !self.gap.has_quit {
             self.early_final_score
                 .get_or_insert_with(|| ends_early(&sentence.place, standing));
@@ -137,7 +137,7 @@ impl Endings {
         }
         let is_of_a_bonus =
             standing.roll.bonus != 0 && (claim.names_a_dollar || has_figure(standing.roll.bonus));
-        if claim.result == Outcome::Tie || is_of_a_bonus {
+        if claim.result == ClaimedResult::Tie || is_of_a_bonus {
             return;
         }
         let claims = self.claims.entry(sentence.template).or_default();
@@ -149,8 +149,8 @@ impl Endings {
         }
         self.gap.has_claim = !claims.is_a_reminder();
         let (said, agrees) = match claim.result {
-            Outcome::Win => ("a win", Event::Win.holds(standing)),
-            _ => ("a loss", Event::Loss.holds(standing)),
+            ClaimedResult::Win => ("a win", Occurrence::Win.holds(standing)),
+            _ => ("a loss", Occurrence::Loss.holds(standing)),
         };
         match standing.roll.ending {
             Some(Ending::Finish) => return,
@@ -173,7 +173,7 @@ impl Endings {
         &mut self,
         sentence: &Sentence,
         template: &Template,
-        standing: &Standing,
+        standing: &ReplayState,
         goal: i64,
     ) {
         let is_of_the_game = || {
@@ -182,9 +182,9 @@ impl Endings {
                     .words()
                     .any(|word| ["round", "turn", "toss", "first"].contains(&word))
         };
-        let claim = template
-            .claim
-            .filter(|claim| claim.result == Outcome::Win && !claim.may_remind && is_of_the_game());
+        let claim = template.claim.filter(|claim| {
+            claim.result == ClaimedResult::Win && !claim.may_remind && is_of_the_game()
+        });
         if let Some(claim) = claim
             && standing.lead(1) < goal
             && !self.gap.has_quit
@@ -200,7 +200,7 @@ impl Endings {
 
     /// A fault in the number of dice, told at the line that summed the last game up if there is one. A player who gave
     /// that game up is at no fault.
-    pub fn blame(&self, fault: Fault, last: &Standing, next: &Standing) -> Option<Fault> {
+    pub fn blame(&self, fault: Fault, last: &ReplayState, next: &ReplayState) -> Option<Fault> {
         let is_given_up = !last.table.is_over && next.table.rolls == 1 && next.round > last.round;
         let mut with_score = self.gap.said.iter().filter(|said| said.has_score);
         match (with_score.next(), with_score.next_back()) {
@@ -227,7 +227,7 @@ impl Endings {
     }
 
     /// A line that may be all that is shown of a game's last roll: the result after it is usually one roll early.
-    pub fn unshown_roll(&self) -> Option<Place> {
+    pub fn unshown_roll(&self) -> Option<Line> {
         self.claims
             .values()
             .filter(|claims| claims.early + claims.reminded > claims.right + claims.opposite)
@@ -260,7 +260,7 @@ impl Endings {
             .count()
             > 1;
         let marks_an_end = |template: TemplateId| {
-            let is_only_at_ends = occasions[template].is_always(Event::RoundEnds);
+            let is_only_at_ends = occasions[template].is_always(Occurrence::RoundEnds);
             // In a short file, every roll may happen to end a game.
             let is_any_roll = has_dice(template) && !rolls_differ_in_template;
             self.has_claims(template)
@@ -284,7 +284,7 @@ impl Endings {
     pub fn early_end(
         &self,
         model: &GameModel,
-        last: &Standing,
+        last: &ReplayState,
         occasions: &[Occasions],
     ) -> Option<Fault> {
         let stops =
@@ -311,7 +311,7 @@ impl Claims {
     }
 }
 
-fn ends_early(place: &Place, standing: &Standing) -> Fault {
+fn ends_early(place: &Line, standing: &ReplayState) -> Fault {
     Fault::new(format!(
         "the game is summed up here, but {}",
         standing.outcome()

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::reading::MARGIN;
 use crate::check::fault::Fault;
-use crate::check::replay::Standing;
-use crate::check::text::templates::Place;
+use crate::check::replay::ReplayState;
+use crate::check::text::templates::Line;
 use crate::rules::Ending;
 
 // In bits.
@@ -16,7 +16,7 @@ const MISSES_KEPT: usize = 20;
 
 /// Something that may be true after a roll.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
+pub enum Occurrence {
     Win,
     Loss,
     RoundEnds,
@@ -34,10 +34,10 @@ pub enum Event {
     NextUp(usize),
 }
 
-use Event::*;
+use Occurrence::*;
 
 const COUNT: usize = 16;
-const ALL: [Event; COUNT] = [
+const ALL: [Occurrence; COUNT] = [
     Win,
     Loss,
     RoundEnds,
@@ -56,8 +56,8 @@ const ALL: [Event; COUNT] = [
     NextUp(1),
 ];
 
-impl Event {
-    pub fn holds(self, standing: &Standing) -> bool {
+impl Occurrence {
+    pub fn holds(self, standing: &ReplayState) -> bool {
         let roll = &standing.roll;
         match self {
             Win => roll.ending == Some(Ending::Win),
@@ -102,7 +102,7 @@ pub struct Happenings {
 }
 
 impl Happenings {
-    pub fn add(&mut self, standing: &Standing) {
+    pub fn add(&mut self, standing: &ReplayState) {
         self.rolls += 1;
         for (count, event) in self.counts.iter_mut().zip(ALL) {
             *count += u64::from(event.holds(standing));
@@ -117,9 +117,9 @@ pub struct Occasions {
     /// After how many rolls, and after which one last.
     pub count: u64,
     last_roll: u64,
-    pub first: Option<Place>,
+    pub first: Option<Line>,
     hits: [u64; COUNT],
-    first_misses: [Vec<(Place, Rc<Standing>)>; COUNT],
+    first_misses: [Vec<(Line, Rc<ReplayState>)>; COUNT],
     /// A remark on one total, such as "snake eyes", is no event of the rules.
     last_total: i64,
     totals_differ: bool,
@@ -127,7 +127,7 @@ pub struct Occasions {
 
 #[derive(Clone, Copy, Debug)]
 pub struct EventReading {
-    pub event: Event,
+    pub event: Occurrence,
     pub bits: f64,
     pub hits: u64,
     pub is_clean: bool,
@@ -135,7 +135,7 @@ pub struct EventReading {
 }
 
 impl Occasions {
-    pub fn observe(&mut self, place: &Place, standing: &Rc<Standing>, happenings: &Happenings) {
+    pub fn observe(&mut self, place: &Line, standing: &Rc<ReplayState>, happenings: &Happenings) {
         self.first.get_or_insert_with(|| place.clone());
         if std::mem::replace(&mut self.last_roll, happenings.rolls) == happenings.rolls {
             return;
@@ -151,7 +151,7 @@ impl Occasions {
         }
     }
 
-    pub fn is_always(&self, event: Event) -> bool {
+    pub fn is_always(&self, event: Occurrence) -> bool {
         self.count > 0
             && ALL
                 .into_iter()
@@ -160,7 +160,7 @@ impl Occasions {
     }
 
     pub fn reading(&self, happenings: &Happenings) -> Option<EventReading> {
-        let of_event = |(at, event): (usize, Event)| {
+        let of_event = |(at, event): (usize, Occurrence)| {
             let (hits, misses) = (self.hits[at], self.count - self.hits[at]);
             let share = (happenings.counts[at] as f64 + 0.5) / (happenings.rolls as f64 + 1.0);
             let bits = -share.log2() * hits as f64 - A_MISS * misses as f64 - SUPPOSING;
@@ -198,13 +198,13 @@ impl Occasions {
     }
 
     /// The first times that the template came without this event.
-    pub fn faults(&self, event: Event) -> Vec<Fault> {
+    pub fn faults(&self, event: Occurrence) -> Vec<Fault> {
         let (Some(at), Some(name)) = (ALL.iter().position(|&known| known == event), event.name())
         else {
             return Vec::new();
         };
         let kept = &self.first_misses[at];
-        let fault = |(before, (place, standing)): (usize, &(Place, Rc<Standing>))| {
+        let fault = |(before, (place, standing)): (usize, &(Line, Rc<ReplayState>))| {
             let message = format!(
                 "elsewhere this line means {name}, but here {}",
                 standing.outcome()

@@ -2,9 +2,9 @@
 
 use crate::check::layout::DiceSource;
 use crate::check::replay::GameModel;
-use crate::check::text::labels::{Hint, Topic, names_a_result};
+use crate::check::text::labels::{Label, Topic, names_a_result};
 use crate::check::text::templates::{Sentence, Template, TemplateId};
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::ListItem;
 
 /// Numbers further along a list than this are not read one by one.
 const MAX_PLACES: usize = 6;
@@ -29,7 +29,10 @@ pub enum PlaceInList {
 }
 
 /// Each figure, with its cells. A list is given both whole and number by number, as either may be what it means.
-pub fn figures<'a>(sentence: &'a Sentence, source: Option<&DiceSource>) -> Vec<(Key, &'a [Cell])> {
+pub fn figures<'a>(
+    sentence: &'a Sentence,
+    source: Option<&DiceSource>,
+) -> Vec<(Key, &'a [ListItem])> {
     let mut found = Vec::new();
     for (slot, cells) in sentence.slots.iter().enumerate() {
         let is_dice = source.is_some_and(|source| source.has_slot(slot));
@@ -76,7 +79,7 @@ pub fn hint_for(
     template: &Template,
     source: Option<&DiceSource>,
     model: &GameModel,
-) -> Option<Hint> {
+) -> Option<Label> {
     let hints = template.hints.get(key.slot).map_or(&[][..], Vec::as_slice);
     let follows_the_dice = source.is_some_and(|source| key.slot == source.last + 1);
     match key.position {
@@ -96,7 +99,7 @@ pub fn hint_for(
                 && (template.is_after_a_mark(key.slot)
                     || names_a_result(&template.label(key.slot))) =>
         {
-            Some(Hint {
+            Some(Label {
                 topic: Topic::DiceTotal,
                 is_prescribed: false,
             })

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::events::{Event, EventReading};
+use super::events::{EventReading, Occurrence};
 use super::figures::{Key, PlaceInList};
 use super::guide::Meanings;
 use super::players::{Players, seats_disagree};
@@ -12,7 +12,7 @@ use super::slots::Slot;
 use super::whole::Evidence;
 use crate::check::fault::Fault;
 
-use crate::check::replay::{GameModel, Standing};
+use crate::check::replay::{GameModel, ReplayState};
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{TemplateId, Templates};
 
@@ -21,7 +21,7 @@ const A_RESULT_TOLD: f64 = 3.0;
 /// In a game with choices, a broken figure that earns less than this may be our own wrong guess.
 const SURVIVES_GUESSING: f64 = 30.0;
 
-pub struct Findings {
+pub struct Interpretation {
     pub slots: BTreeMap<Key, Reading>,
     pub templates: BTreeMap<TemplateId, EventReading>,
     pub faults: Vec<Fault>,
@@ -35,7 +35,12 @@ pub struct Findings {
 }
 
 impl Evidence {
-    pub fn findings(&self, templates: &Templates, model: &GameModel, last: &Standing) -> Findings {
+    pub fn findings(
+        &self,
+        templates: &Templates,
+        model: &GameModel,
+        last: &ReplayState,
+    ) -> Interpretation {
         // No assignment is a race, though "game score" is a common label in one.
         let is_prescribed = model.goal().is_none()
             && self.slots.values().any(|slot| {
@@ -96,10 +101,11 @@ impl Evidence {
         bits += slots.values().map(|reading| reading.bits).sum::<f64>()
             + bits_of_events(&events, model);
         let is_final_score = |(key, reading): (&Key, &Reading)| {
-            reading.quantity.is_result() && self.occasions[key.template].is_always(Event::RoundEnds)
+            reading.meaning.is_result()
+                && self.occasions[key.template].is_always(Occurrence::RoundEnds)
         };
         let has_final_score = slots.iter().any(is_final_score);
-        Findings {
+        Interpretation {
             has_final_score,
             slots,
             templates: events,
@@ -136,9 +142,9 @@ impl Evidence {
             // Choices other than a race's holds are easily misguessed.
             let may_be_misguessed =
                 !is_a_race && self.has_choices && reading.bits < SURVIVES_GUESSING;
-            for mut fault in self.slots[key].faults(reading.quantity, knows_the_turns) {
+            for mut fault in self.slots[key].faults(reading.meaning, knows_the_turns) {
                 fault.is_doubtful |= may_be_misguessed && fault.cause.is_none()
-                    || has_unknown_seats && reading.quantity.is_seat();
+                    || has_unknown_seats && reading.meaning.is_seat();
                 faults.push(fault);
             }
         }
@@ -153,7 +159,7 @@ impl Evidence {
         let mut faults = Vec::new();
         for (&id, reading) in events.iter().filter(|(_, reading)| reading.is_broken) {
             let is_a_farewell = |fault: &Fault| {
-                reading.event == Event::RoundEnds && last_lines.contains(&fault.line)
+                reading.event == Occurrence::RoundEnds && last_lines.contains(&fault.line)
             };
             let found = self.occasions[id].faults(reading.event).into_iter();
             faults.extend(found.filter(|fault| !is_a_farewell(fault)));
@@ -164,7 +170,7 @@ impl Evidence {
     /// How many lines told of a win or a loss in words that are not known.
     fn unworded_results(&self, events: &BTreeMap<TemplateId, EventReading>) -> u64 {
         let is_one = |(id, reading): &(&TemplateId, &EventReading)| {
-            matches!(reading.event, Event::Win | Event::Loss)
+            matches!(reading.event, Occurrence::Win | Occurrence::Loss)
                 && reading.is_clean
                 && !self.endings.has_claims(**id)
         };
@@ -176,7 +182,7 @@ impl Evidence {
     }
 
     /// Whether there are figures called wins and losses that add up to the number of games, or at the end to fewer.
-    fn counts_every_game(&self, last: &Standing) -> bool {
+    fn counts_every_game(&self, last: &ReplayState) -> bool {
         let count_of = |topic| {
             let mut slots = self.slots.values();
             let slot = slots.rfind(|slot| slot.hint.is_some_and(|hint| hint.topic == topic))?;
@@ -194,7 +200,7 @@ impl Evidence {
         &self,
         players: &Players<'_>,
         model: &GameModel,
-        last: &Standing,
+        last: &ReplayState,
         faults: &mut Vec<Fault>,
     ) -> u64 {
         let mut found = players.scoreboard_faults(&self.slots);
@@ -205,7 +211,7 @@ impl Evidence {
             found.push(winner.fault.clone());
         }
         let is_sound =
-            |reading: &Reading| !reading.quantity.is_seat() || reading.trust != Trust::Broken;
+            |reading: &Reading| !reading.meaning.is_seat() || reading.trust != Trust::Broken;
         if players.are_two() && players.readings.values().all(is_sound) {
             found.extend(self.goal.overruns.all());
         }
@@ -256,18 +262,18 @@ impl Evidence {
     }
 
     /// The faults that show once the figures are given the meanings that they have under better rules.
-    pub fn faults_by(&self, own: &Findings, better: &Findings) -> Vec<Fault> {
+    pub fn faults_by(&self, own: &Interpretation, better: &Interpretation) -> Vec<Fault> {
         let mut faults = Vec::new();
         for (key, reading) in better
             .slots
             .iter()
-            .filter(|(_, reading)| !reading.quantity.is_loose())
+            .filter(|(_, reading)| !reading.meaning.is_loose())
         {
             if reading.bits > own.slots.get(key).map_or(0.0, |own| own.bits) + MARGIN / 2.0 {
                 faults.extend(
                     self.slots
                         .get(key)
-                        .map_or_else(Vec::new, |slot| slot.faults(reading.quantity, false)),
+                        .map_or_else(Vec::new, |slot| slot.faults(reading.meaning, false)),
                 );
             }
         }
@@ -282,12 +288,12 @@ impl Evidence {
     }
 }
 
-impl Findings {
+impl Interpretation {
     pub fn meanings(&self) -> Meanings {
         let slots = self.slots.iter().filter(|(_, reading)| reading.bits > 0.0);
         Meanings {
             slots: slots
-                .map(|(key, reading)| (*key, reading.quantity))
+                .map(|(key, reading)| (*key, reading.meaning))
                 .collect(),
             templates: self
                 .templates
@@ -306,7 +312,7 @@ impl Findings {
     }
 
     pub fn tests_a_result(&self) -> bool {
-        self.results > 0 || self.compared().any(|reading| reading.quantity.is_result())
+        self.results > 0 || self.compared().any(|reading| reading.meaning.is_result())
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::events::Event;
+use super::events::Occurrence;
 use super::figures::{Key, PlaceInList, figures};
-use crate::check::layout::Layout;
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{GameModel, Guide, Standing, surprise_of};
+use crate::check::layout::DiceLayout;
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::replay::{GameModel, Guide, ReplayState, surprise_of};
 use crate::check::text::templates::{Sentence, TemplateId};
-use crate::check::text::wording::Answer;
+use crate::check::text::wording::TypedAnswer;
 
 // In bits. A miss costs more than any lawful guess, so that a course with a fault is the last resort.
 const A_MISS: f64 = 8.0;
@@ -20,18 +20,18 @@ const A_TYPED_HOLD: f64 = 6.0;
 /// What an earlier reading found. At first nothing is known, and any likely meaning will do for any figure.
 #[derive(Clone, Default)]
 pub struct Meanings {
-    pub slots: BTreeMap<Key, Quantity>,
-    pub templates: BTreeMap<TemplateId, Event>,
+    pub slots: BTreeMap<Key, Meaning>,
+    pub templates: BTreeMap<TemplateId, Occurrence>,
 }
 
 struct Guided<'a> {
     meanings: &'a Meanings,
     model: &'a GameModel,
-    layout: &'a Layout,
+    layout: &'a DiceLayout,
 }
 
 impl Meanings {
-    pub fn guide<'a>(&'a self, model: &'a GameModel, layout: &'a Layout) -> impl Guide {
+    pub fn guide<'a>(&'a self, model: &'a GameModel, layout: &'a DiceLayout) -> impl Guide {
         Guided {
             meanings: self,
             model,
@@ -40,9 +40,9 @@ impl Meanings {
     }
 }
 
-fn is_likely(quantity: Quantity) -> bool {
+fn is_likely(meaning: Meaning) -> bool {
     matches!(
-        quantity,
+        meaning,
         Pot | Banked
             | Score
             | Points
@@ -56,7 +56,7 @@ fn is_likely(quantity: Quantity) -> bool {
 }
 
 impl Guide for Guided<'_> {
-    fn agreement(&self, sentence: &Sentence, standing: &Standing, slips: &mut [i64; 2]) -> f64 {
+    fn agreement(&self, sentence: &Sentence, standing: &ReplayState, slips: &mut [i64; 2]) -> f64 {
         let event = self.meanings.templates.get(&sentence.template);
         let mut bits = if event.is_some_and(|event| !event.holds(standing)) {
             -AN_EVENT_OUT_OF_PLACE
@@ -64,9 +64,9 @@ impl Guide for Guided<'_> {
             0.0
         };
         bits += match sentence.answer {
-            Some(Answer::Hold) if standing.roll.banked > 0 => 3.0 * A_TYPED_HOLD,
-            Some(Answer::No) if standing.roll.banked > 0 => A_TYPED_HOLD,
-            Some(Answer::GoOn) if standing.roll.banked > 0 => -A_TYPED_HOLD / 2.0,
+            Some(TypedAnswer::Hold) if standing.roll.banked > 0 => 3.0 * A_TYPED_HOLD,
+            Some(TypedAnswer::No) if standing.roll.banked > 0 => A_TYPED_HOLD,
+            Some(TypedAnswer::GoOn) if standing.roll.banked > 0 => -A_TYPED_HOLD / 2.0,
             _ => 0.0,
         };
         for (key, cells) in figures(sentence, self.layout.sources.get(&sentence.template)) {
@@ -75,8 +75,8 @@ impl Guide for Guided<'_> {
                 continue;
             };
             bits += match self.meanings.slots.get(&key) {
-                Some(&quantity) if quantity.slip().map_or(quantity, |slip| slip.0).is_result() => {
-                    self.known(quantity, stated, standing, slips)
+                Some(&meaning) if meaning.slip().map_or(meaning, |slip| slip.0).is_result() => {
+                    self.known(meaning, stated, standing, slips)
                 }
                 Some(_) => 0.0,
                 None => self.unknown(stated, standing),
@@ -88,32 +88,32 @@ impl Guide for Guided<'_> {
 
 impl Guided<'_> {
     /// A small number may be a menu's, so it is not taken for a total.
-    fn unknown(&self, stated: i64, standing: &Standing) -> f64 {
-        let fits = |quantity: Quantity| standing.expected(quantity, self.model).allows(stated);
+    fn unknown(&self, stated: i64, standing: &ReplayState) -> f64 {
+        let fits = |meaning: Meaning| standing.expected(meaning, self.model).allows(stated);
         let likely = self
             .model
-            .quantities
+            .possible_meanings
             .iter()
             .copied()
-            .filter(|&quantity| is_likely(quantity));
-        let bits = |quantity: Quantity| match quantity {
+            .filter(|&meaning| is_likely(meaning));
+        let bits = |meaning: Meaning| match meaning {
             Pot | Score | Points | Field(_) if stated > 3 || self.meanings.slots.is_empty() => {
                 surprise_of(stated)
             }
             _ if stated <= 3 => 0.0,
             OwnSeat { of: 3 } | SeatWithLostPots(_) => surprise_of(stated) - UNBANKED,
-            _ => surprise_of(stated) - self.discount(quantity, stated, standing).max(0.5),
+            _ => surprise_of(stated) - self.discount(meaning, stated, standing).max(0.5),
         };
         likely
-            .filter(|&quantity| fits(quantity))
+            .filter(|&meaning| fits(meaning))
             .map(bits)
             .fold(0.0, f64::max)
     }
 
     /// A total that counts a pot not yet banked is more often a sign that it has been.
-    fn discount(&self, quantity: Quantity, stated: i64, standing: &Standing) -> f64 {
-        let is_total = quantity.is_seat() || matches!(quantity, Takings | SeatWithLostPots(_));
-        if is_total && standing.expected(quantity, self.model).value != Some(stated) {
+    fn discount(&self, meaning: Meaning, stated: i64, standing: &ReplayState) -> f64 {
+        let is_total = meaning.is_seat() || matches!(meaning, Takings | SeatWithLostPots(_));
+        if is_total && standing.expected(meaning, self.model).value != Some(stated) {
             UNBANKED
         } else {
             0.0
@@ -122,16 +122,16 @@ impl Guided<'_> {
 
     fn known(
         &self,
-        quantity: Quantity,
+        meaning: Meaning,
         stated: i64,
-        standing: &Standing,
+        standing: &ReplayState,
         slips: &mut [i64; 2],
     ) -> f64 {
-        let expected = standing.expected(quantity, self.model);
+        let expected = standing.expected(meaning, self.model);
         if expected.allows(stated) {
-            return surprise_of(stated) - self.discount(quantity, stated, standing);
+            return surprise_of(stated) - self.discount(meaning, stated, standing);
         }
-        if quantity.is_running()
+        if meaning.is_running()
             && slips
                 .iter()
                 .any(|slip| expected.allows(stated.saturating_sub(*slip)))
@@ -139,7 +139,7 @@ impl Guided<'_> {
             return surprise_of(stated) - 0.7;
         }
         if let Some(value) = expected.value
-            && quantity.is_running()
+            && meaning.is_running()
         {
             *slips = [stated.saturating_sub(value), slips[0]];
         }

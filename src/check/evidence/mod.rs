@@ -22,6 +22,6 @@ mod turns;
 mod whole;
 
 pub use figures::{Key, PlaceInList, figures};
-pub use findings::Findings;
+pub use findings::Interpretation;
 pub use guide::Meanings;
 pub use whole::Evidence;

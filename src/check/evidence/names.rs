@@ -3,10 +3,10 @@
 //! A name is the one word that tells two templates apart, when each of those belongs to one seat. Failing that, it is a word
 //! that is only ever used in one seat's turns, or beside its total.
 
-use super::events::{Event, Occasions};
+use super::events::{Occasions, Occurrence};
 use super::players::Players;
 use crate::check::text::templates::{Part, Template, TemplateId};
-use crate::check::text::wording::{self, Outcome, has_stem};
+use crate::check::text::wording::{self, ClaimedResult, has_stem};
 
 /// Names are looked for among the first so many templates.
 const MAX_TEMPLATES: usize = 200;
@@ -76,15 +76,16 @@ impl<'a> Players<'a> {
         };
         let mut readings = self.readings.iter();
         let total = readings.find(|(key, reading)| {
-            (key.template, key.slot) == (id, slot) && reading.quantity.is_seat()
+            (key.template, key.slot) == (id, slot) && reading.meaning.is_seat()
         });
-        let is_in_turn_of =
-            |seat| when.is_always(Event::RolledBy(seat)) || when.is_always(Event::NextUp(seat));
+        let is_in_turn_of = |seat| {
+            when.is_always(Occurrence::RolledBy(seat)) || when.is_always(Occurrence::NextUp(seat))
+        };
         match total.and_then(|(_, reading)| Self::seat_of(reading)) {
             Some(seat) => vec![seat],
             None if when.count < 2 => Vec::new(),
             None if !is_in_turn_of(0) && !is_in_turn_of(1) => vec![0, 1],
-            None if when.is_always(Event::RoundEnds) => Vec::new(),
+            None if when.is_always(Occurrence::RoundEnds) => Vec::new(),
             None => vec![usize::from(is_in_turn_of(1))],
         }
     }
@@ -106,18 +107,21 @@ impl<'a> Players<'a> {
         for (first, (a, when_a)) in seen.iter().enumerate() {
             for (second, (b, when_b)) in seen.iter().enumerate() {
                 // The line that names the winner cannot vouch for itself.
-                let names_a_winner = a.claim.is_some_and(|claim| claim.result == Outcome::Win)
+                let names_a_winner = a
+                    .claim
+                    .is_some_and(|claim| claim.result == ClaimedResult::Win)
                     && when_a.count <= self.runs;
                 let (Some(words), false) = (a.twin_words(b), names_a_winner) else {
                     continue;
                 };
                 let is_in_turn = |when: &Occasions, seat| {
-                    when.is_always(Event::RolledBy(seat)) && !when.is_always(Event::RoundEnds)
+                    when.is_always(Occurrence::RolledBy(seat))
+                        && !when.is_always(Occurrence::RoundEnds)
                 };
                 let announces = when_a.is_in_banner
                     && !when_b.is_in_banner
-                    && when_b.is_always(Event::NextUp(1))
-                    && (when_a.count == 0 || when_a.is_always(Event::NextUp(0)));
+                    && when_b.is_always(Occurrence::NextUp(1))
+                    && (when_a.count == 0 || when_a.is_always(Occurrence::NextUp(0)));
                 let total_in = |template| {
                     let mut own = self
                         .readings
@@ -134,8 +138,8 @@ impl<'a> Players<'a> {
         let comes_in_turn_of = |seat: usize, word: &str, other: &str| {
             seen.iter().any(|(template, when)| {
                 let is_mid_turn = when.count > 2
-                    && when.is_always(Event::NextUp(seat))
-                    && !when.is_always(Event::RoundEnds);
+                    && when.is_always(Occurrence::NextUp(seat))
+                    && !when.is_always(Occurrence::RoundEnds);
                 let says = |wanted| template.words().any(|word| word == wanted);
                 is_mid_turn && !template.parts.contains(&Part::Slot) && says(word) && !says(other)
             })

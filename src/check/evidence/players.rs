@@ -4,16 +4,16 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::endings::Gap;
-use super::events::{Event, Occasions};
+use super::events::{Occasions, Occurrence};
 use super::figures::Key;
 use super::reading::{MARGIN, Reading, Trust};
 use super::slots::Slot;
 use super::tally::Tally;
 use crate::check::fault::Fault;
-use crate::check::quantity::Quantity;
-use crate::check::replay::Standing;
+use crate::check::meaning::Meaning;
+use crate::check::replay::ReplayState;
 use crate::check::text::templates::Templates;
-use crate::check::text::wording::Outcome;
+use crate::check::text::wording::ClaimedResult;
 
 /// The most that one roll of a race adds.
 const ONE_ROLL: i64 = 6;
@@ -31,11 +31,11 @@ pub struct Players<'a> {
 
 /// How many players the figure shows there to be.
 fn seats_in(reading: &Reading) -> Option<usize> {
-    match reading.quantity {
-        Quantity::Seat { of, .. }
-        | Quantity::OwnSeat { of }
-        | Quantity::NextSeat { of }
-        | Quantity::OwnOrNextSeat { of } => (reading.bits >= MARGIN).then_some(of),
+    match reading.meaning {
+        Meaning::Seat { of, .. }
+        | Meaning::OwnSeat { of }
+        | Meaning::NextSeat { of }
+        | Meaning::OwnOrNextSeat { of } => (reading.bits >= MARGIN).then_some(of),
         _ => None,
     }
 }
@@ -53,8 +53,8 @@ pub fn seats_disagree(readings: &BTreeMap<Key, Reading>) -> bool {
 
 impl<'a> Players<'a> {
     pub(super) fn seat_of(reading: &Reading) -> Option<usize> {
-        match reading.quantity {
-            Quantity::Seat { of: 2, seat }
+        match reading.meaning {
+            Meaning::Seat { of: 2, seat }
                 if reading.bits >= MARGIN && reading.trust != Trust::Doubtful =>
             {
                 Some(seat)
@@ -72,7 +72,7 @@ impl<'a> Players<'a> {
                 .readings
                 .values()
                 .filter(|reading| seats_in(reading).is_some());
-            totals.all(|reading| reading.quantity == Quantity::Seat { of: 2, seat })
+            totals.all(|reading| reading.meaning == Meaning::Seat { of: 2, seat })
         };
         !is_one_sided(0) && !is_one_sided(1) && counts.iter().all(|&of| of == 2)
     }
@@ -87,9 +87,9 @@ impl<'a> Players<'a> {
         for (known, seat) in totals {
             let is_no_total = |key: &Key| {
                 let is_a_sound_total =
-                    |tally: &Tally| tally.quantity.is_seat() && tally.hits > 0 && tally.misses == 0;
+                    |tally: &Tally| tally.meaning.is_seat() && tally.hits > 0 && tally.misses == 0;
                 let reading = self.readings.get(key);
-                reading.is_none_or(|reading| !reading.quantity.is_seat())
+                reading.is_none_or(|reading| !reading.meaning.is_seat())
                     && !slots[key].tallies.iter().any(is_a_sound_total)
             };
             let may_be_a_twin = |key: &Key| {
@@ -98,8 +98,8 @@ impl<'a> Players<'a> {
             let closes_turns_of = |key: &Key, seat| {
                 let when = &self.occasions[key.template];
                 when.count > 2
-                    && when.is_always(Event::RolledBy(seat))
-                    && when.is_always(Event::RoundEnds)
+                    && when.is_always(Occurrence::RolledBy(seat))
+                    && when.is_always(Occurrence::RoundEnds)
             };
             for (key, slot) in slots.iter().filter(|(key, _)| may_be_a_twin(key)) {
                 let Some(mut words) = self.templates.all[known.template]
@@ -111,7 +111,7 @@ impl<'a> Players<'a> {
                 let is_named = !self.readings.contains_key(key) && self.names().contains(&words);
                 if is_named || closes_turns_of(known, seat) && closes_turns_of(key, 1 - seat) {
                     faults.extend(slot.faults(
-                        Quantity::Seat {
+                        Meaning::Seat {
                             of: 2,
                             seat: 1 - seat,
                         },
@@ -127,7 +127,7 @@ impl<'a> Players<'a> {
     pub fn judge_winner(
         &self,
         gap: &Gap,
-        last: &Standing,
+        last: &ReplayState,
         goal: Option<i64>,
         faults: &mut Vec<Fault>,
     ) -> bool {
@@ -155,8 +155,8 @@ impl<'a> Players<'a> {
                 last.is_bust() && last.lead(2) < goal || template.words().any(|word| word == "turn")
             };
             let (result, winner) = match (claim.result, named) {
-                (Outcome::Loss, _) if goal.is_none_or(is_of_a_turn) => continue,
-                (Outcome::Loss, loser) => (Outcome::Win, loser.map(|seat| 1 - seat)),
+                (ClaimedResult::Loss, _) if goal.is_none_or(is_of_a_turn) => continue,
+                (ClaimedResult::Loss, loser) => (ClaimedResult::Win, loser.map(|seat| 1 - seat)),
                 other => other,
             };
             let [first, second] = totals;
@@ -170,19 +170,19 @@ impl<'a> Players<'a> {
                 {
                     continue;
                 }
-                (Outcome::Win, _, Some(goal)) if first.max(second) < goal => {
+                (ClaimedResult::Win, _, Some(goal)) if first.max(second) < goal => {
                     format!("a winner is named, but nobody has {goal}")
                 }
-                (Outcome::Win, Some(seat), Some(goal)) if totals[seat] < goal => {
+                (ClaimedResult::Win, Some(seat), Some(goal)) if totals[seat] < goal => {
                     "the wrong player is named the winner".to_owned()
                 }
-                (Outcome::Win, Some(_), None) if first == second => {
+                (ClaimedResult::Win, Some(_), None) if first == second => {
                     "a tie is called a win".to_owned()
                 }
-                (Outcome::Win, Some(seat), None) if totals[seat] < totals[1 - seat] => {
+                (ClaimedResult::Win, Some(seat), None) if totals[seat] < totals[1 - seat] => {
                     "the wrong player is named the winner".to_owned()
                 }
-                (Outcome::Tie, _, None) if first != second => "a tie is called".to_owned(),
+                (ClaimedResult::Tie, _, None) if first != second => "a tie is called".to_owned(),
                 _ => String::new(),
             };
             is_judged = true;

@@ -1,6 +1,6 @@
 //! A program's own bank: after a game, some amount shown before it must have moved by the bet.
 
-use crate::check::replay::Standing;
+use crate::check::replay::ReplayState;
 use crate::check::text::templates::{Sentence, Template};
 use crate::check::text::tokens::FRACTION;
 use crate::rules::Ending;
@@ -48,7 +48,7 @@ impl Purse {
         &mut self,
         sentence: &Sentence,
         template: &Template,
-        standing: &Standing,
+        standing: &ReplayState,
         said: usize,
     ) {
         if template.words().any(|word| word == FRACTION) && !sentence.place.text.contains('%') {
@@ -69,7 +69,7 @@ impl Purse {
         }
     }
 
-    fn see(&mut self, amount: i64, standing: &Standing) {
+    fn see(&mut self, amount: i64, standing: &ReplayState) {
         if self.settled.is_some() && self.after_settling.len() < MAX_AMOUNTS {
             self.after_settling.push(amount);
         }
@@ -127,7 +127,7 @@ impl Purse {
     }
 
     /// The bet that takes some earlier bank to this one, the right way or `backwards`.
-    pub fn bet_for(&self, stated: i64, standing: &Standing, backwards: bool) -> Option<i64> {
+    pub fn bet_for(&self, stated: i64, standing: &ReplayState, backwards: bool) -> Option<i64> {
         let sign = if (standing.roll.ending == Some(Ending::Win)) != backwards {
             1
         } else {
@@ -156,7 +156,7 @@ impl Purse {
     }
 
     /// What the bank should be, supposing that the largest amount was the bank and the last other one the bet.
-    pub fn likely(&self, standing: &Standing) -> Option<i64> {
+    pub fn likely(&self, standing: &ReplayState) -> Option<i64> {
         let bank = self.before.iter().copied().max()?;
         let bet = self
             .before

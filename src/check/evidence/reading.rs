@@ -6,7 +6,7 @@ use super::slots::Slot;
 use super::tally::{Miss, Tally};
 use crate::check::fault::Fault;
 use crate::check::kinds::{GameKind, LabelSupport};
-use crate::check::quantity::{POT_KEPT, Quantity, Quantity::*};
+use crate::check::meaning::{Meaning, Meaning::*, POT_KEPT};
 use crate::check::text::labels::Topic;
 use crate::support::words::joined;
 
@@ -24,7 +24,7 @@ const DRIFTS_TO_ACCUSE: u64 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
-    pub quantity: Quantity,
+    pub meaning: Meaning,
     pub bits: f64,
     pub compared: u64,
     pub trust: Trust,
@@ -51,10 +51,10 @@ pub struct Setting<'a> {
 
 impl Tally {
     fn score(&self) -> f64 {
-        let supposing = match self.quantity {
+        let supposing = match self.meaning {
             OwnOrNextSeat { .. } => SUPPOSING + 3.0,
             Seat { of: 3.., .. } | OwnSeat { of: 3.. } | NextSeat { of: 3.. } => SUPPOSING + 2.0,
-            quantity if quantity.slip().is_some() => SUPPOSING,
+            meaning if meaning.slip().is_some() => SUPPOSING,
             _ if self.is_labelled => 0.0,
             _ => SUPPOSING,
         };
@@ -67,12 +67,12 @@ impl Tally {
     }
 
     fn is_clean(&self) -> bool {
-        self.misses == 0 && self.quantity.slip().is_none()
+        self.misses == 0 && self.meaning.slip().is_none()
     }
 
     fn reading(&self, trust: Trust) -> Reading {
         Reading {
-            quantity: self.quantity,
+            meaning: self.meaning,
             bits: self.score().max(0.0),
             compared: self.hits + self.misses,
             trust,
@@ -94,23 +94,23 @@ fn best<'a>(tallies: impl Iterator<Item = &'a Tally>) -> Option<&'a Tally> {
 impl Slot {
     pub fn reading(&self, setting: Setting<'_>) -> Option<Reading> {
         // The assignment has no bets of a program's own, and its labels are not those of a table of many players.
-        let is_own_idea = |quantity| match quantity {
+        let is_own_idea = |meaning| match meaning {
             Seat { of: 3.., .. }
             | OwnSeat { of: 3.. }
             | NextSeat { of: 3.. }
             | OwnOrNextSeat { of: 3.. } => self.hint.is_some_and(|hint| hint.is_prescribed),
-            _ => matches!(quantity, Purse | PurseBackwards | Bet),
+            _ => matches!(meaning, Purse | PurseBackwards | Bet),
         };
         let is_possible = |tally: &&Tally| {
-            let is_a_menu_answer = tally.quantity.is_seat() && tally.misses > 0 && self.is_small();
+            let is_a_menu_answer = tally.meaning.is_seat() && tally.misses > 0 && self.is_small();
             // A bet can pass for a player's total, or for takings that were wrong from the first.
             let passes_for = |first: &Miss| {
-                tally.quantity.is_seat() || tally.quantity == Takings && first.is_untried
+                tally.meaning.is_seat() || tally.meaning == Takings && first.is_untried
             };
             let may_be_a_bet = setting.kind.is_for_money()
                 && !tally.is_labelled
                 && tally.missed.first().is_some_and(passes_for);
-            !(setting.is_prescribed && is_own_idea(tally.quantity)
+            !(setting.is_prescribed && is_own_idea(tally.meaning)
                 || is_a_menu_answer
                 || may_be_a_bet)
         };
@@ -144,7 +144,7 @@ impl Slot {
             labelled_and_clean
         };
         let may_lead =
-            |tally: &&Tally| tally.quantity.slip().is_none() || self.is_broken(tally, clean_bits);
+            |tally: &&Tally| tally.meaning.slip().is_none() || self.is_broken(tally, clean_bits);
         let leader = best(
             tried()
                 .filter(|tally| !tally.is_clean() && tally.score() > clean_bits)
@@ -167,12 +167,12 @@ impl Slot {
             tally.fresh_hits + tally.telling / 2,
             tally.misses - tally.telling,
         );
-        let mostly_holds = match tally.quantity {
+        let mostly_holds = match tally.meaning {
             Purse => {
                 tally.hits + u64::from(tally.is_labelled) > 1
                     && (tally.is_one_sided() || 2 * good >= bad)
             }
-            quantity if quantity.slip().is_some() => good > 4 * bad,
+            meaning if meaning.slip().is_some() => good > 4 * bad,
             _ => {
                 (tally.hits > 0
                     || tally.telling
@@ -186,16 +186,16 @@ impl Slot {
         };
         let is_attested = tally.score() >= clean_bits + margin && mostly_holds;
         // Small numbers match a player's total by chance.
-        let is_small = tally.quantity.is_seat() && self.highest <= 6 && tally.telling == 0;
+        let is_small = tally.meaning.is_seat() && self.highest <= 6 && tally.telling == 0;
         let is_another_total = tally.telling == 0 && self.is_always_a_total(tally.hits);
         // A total that is right as each turn opens may have the turn so far added to it.
-        let has_the_pot = tally.quantity.is_seat()
+        let has_the_pot = tally.meaning.is_seat()
             && self.comes_roll_after_roll()
             && tally
                 .missed
                 .iter()
                 .all(|miss| miss.standing.roll.has_choice && miss.standing.table.rolls > 1);
-        is_attested && !has_the_pot && !is_small && !is_another_total && !tally.quantity.is_loose()
+        is_attested && !has_the_pot && !is_small && !is_another_total && !tally.meaning.is_loose()
     }
 
     /// The total of one of these players that it keeps to the longest, if its label allows one and it is none of them.
@@ -203,7 +203,7 @@ impl Slot {
         let totals = || {
             self.tallies.iter().filter(|tally| {
                 tally.is_labelled
-                    && match tally.quantity {
+                    && match tally.meaning {
                         Seat { of: 2, seat } => seats.contains(&seat),
                         Takings | OwnSeat { of: 2 } | NextSeat { of: 2 } => seats.len() == 2,
                         other => other == Score,
@@ -218,10 +218,7 @@ impl Slot {
 
     /// Whether it has been some player's total without a miss, more than so many times.
     fn is_always_a_total(&self, times: u64) -> bool {
-        let mut totals = self
-            .tallies
-            .iter()
-            .filter(|tally| tally.quantity.is_total());
+        let mut totals = self.tallies.iter().filter(|tally| tally.meaning.is_total());
         totals.any(|tally| tally.is_clean() && tally.hits > times)
     }
 
@@ -234,7 +231,7 @@ impl Slot {
         let mut counts = self
             .tallies
             .iter()
-            .filter(|tally| matches!(tally.quantity, Wins | Losses));
+            .filter(|tally| matches!(tally.meaning, Wins | Losses));
         counts.any(|tally| tally.is_labelled && tally.is_clean() && tally.bits > 1.0)
     }
 
@@ -262,12 +259,12 @@ impl Slot {
         hint.topic == Topic::Captured || setting.kind.is_label_sure(hint, support)
     }
 
-    /// Each time that the slot was not this quantity.
-    pub fn faults(&self, quantity: Quantity, knows_the_turns: bool) -> Vec<Fault> {
-        let (honest, cause) = quantity
+    /// Each time that the slot was not this meaning.
+    pub fn faults(&self, meaning: Meaning, knows_the_turns: bool) -> Vec<Fault> {
+        let (honest, cause) = meaning
             .slip()
-            .map_or((quantity, None), |(honest, cause)| (honest, Some(cause)));
-        let tally = self.tallies.iter().find(|tally| tally.quantity == honest);
+            .map_or((meaning, None), |(honest, cause)| (honest, Some(cause)));
+        let tally = self.tallies.iter().find(|tally| tally.meaning == honest);
         let missed = tally.into_iter().flat_map(|tally| &tally.missed);
         let follows_the_total = tally.is_some_and(|tally| tally.telling >= DRIFTS_TO_ACCUSE);
         let fault = |miss: &Miss| {
@@ -311,9 +308,9 @@ impl Slot {
     }
 }
 
-fn describe(quantity: Quantity, miss: &Miss) -> String {
-    let (name, stated, standing) = (quantity.name(), joined(&miss.stated, " "), &miss.standing);
-    let wanted = match (miss.wanted, quantity) {
+fn describe(meaning: Meaning, miss: &Miss) -> String {
+    let (name, stated, standing) = (meaning.name(), joined(&miss.stated, " "), &miss.standing);
+    let wanted = match (miss.wanted, meaning) {
         (Some(wanted), _) => wanted.to_string(),
         (_, list) if list.is_list() => match &standing.expected_list(list)[..] {
             [] => "empty".to_owned(),
@@ -331,7 +328,7 @@ fn describe(quantity: Quantity, miss: &Miss) -> String {
         _ => return format!("{name} is {stated}, but this roll has none"),
     };
     let reason = standing
-        .reason(quantity)
+        .reason(meaning)
         .map_or_else(String::new, |reason| format!(": {reason}"));
     format!("{name} is {stated}, but should be {wanted}{reason}")
 }

@@ -2,10 +2,10 @@
 
 use super::purse::Purse;
 use super::tally::{Agreement, MAX_MISSES, Miss, Sighting, Tally, list_agreement, purse_agreement};
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{GameModel, Standing, surprise_of};
-use crate::check::text::labels::Hint;
-use crate::check::text::tokens::Cell;
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::replay::{GameModel, ReplayState, surprise_of};
+use crate::check::text::labels::Label;
+use crate::check::text::tokens::ListItem;
 use crate::rules::Ending;
 
 /// How many misses of one meaning are kept to be told, and how many lines of one slot.
@@ -17,7 +17,7 @@ const A_STRAIN: f64 = 1.5;
 const A_DRIFT: f64 = 2.0;
 
 pub struct Slot {
-    pub hint: Option<Hint>,
+    pub hint: Option<Label>,
     pub tallies: Vec<Tally>,
     /// Sightings since the first roll, and the lines of the first few.
     pub sightings: u64,
@@ -38,14 +38,14 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn new(model: &GameModel, is_list: bool, hint: Option<Hint>) -> Self {
-        let tally = |&quantity: &Quantity| {
-            let honest = quantity.slip().map_or(quantity, |slip| slip.0);
+    pub fn new(model: &GameModel, is_list: bool, hint: Option<Label>) -> Self {
+        let tally = |&meaning: &Meaning| {
+            let honest = meaning.slip().map_or(meaning, |slip| slip.0);
             let is_labelled = hint.is_some_and(|hint| model.kind.label_allows(hint, honest));
-            Tally::new(quantity, is_labelled)
+            Tally::new(meaning, is_labelled)
         };
         let tallies: Vec<Tally> = model
-            .quantities
+            .possible_meanings
             .iter()
             .filter(|q| q.is_list() == is_list)
             .map(tally)
@@ -69,9 +69,9 @@ impl Slot {
         }
     }
 
-    /// How often it has been this quantity, and how often not.
-    pub fn record(&self, quantity: Quantity) -> (u64, u64) {
-        let tally = self.tallies.iter().find(|tally| tally.quantity == quantity);
+    /// How often it has been this meaning, and how often not.
+    pub fn record(&self, meaning: Meaning) -> (u64, u64) {
+        let tally = self.tallies.iter().find(|tally| tally.meaning == meaning);
         tally.map_or((0, 0), |tally| (tally.hits, tally.misses))
     }
 
@@ -84,7 +84,7 @@ impl Slot {
         self.last.first().copied()
     }
 
-    pub fn observe(&mut self, cells: &[Cell], at: &Sighting<'_>, purse: &mut Purse) {
+    pub fn observe(&mut self, cells: &[ListItem], at: &Sighting<'_>, purse: &mut Purse) {
         if self.is_spent {
             return;
         }
@@ -113,8 +113,8 @@ impl Slot {
             self.highest = self.highest.max(stated[stated.len() - 1]);
         }
         for tally in self.tallies.iter_mut().filter(|tally| !tally.is_hopeless()) {
-            let agreement = match tally.quantity {
-                quantity if !has_begun && !matches!(quantity, NextRollNumber | NextRollInAll) => {
+            let agreement = match tally.meaning {
+                meaning if !has_begun && !matches!(meaning, NextRollNumber | NextRollInAll) => {
                     continue;
                 }
                 _ if self.is_list => list_agreement(tally, &stated, at.standing),
@@ -154,7 +154,7 @@ impl Slot {
                             wanted,
                             is_untried: tally.fresh_hits == 0,
                             is_carried_over: is_carried_over
-                                && matches!(tally.quantity, Pot | PotAsItWas | PotWithBust),
+                                && matches!(tally.meaning, Pot | PotAsItWas | PotWithBust),
                             standing,
                         });
                     }
@@ -171,7 +171,7 @@ impl Slot {
     }
 
     /// A pot that is shown after every roll is that roll, or else its last value and that roll.
-    fn is_a_carried_pot(&self, stated: i64, standing: &Standing) -> bool {
+    fn is_a_carried_pot(&self, stated: i64, standing: &ReplayState) -> bool {
         let (face, rolls) = (standing.roll.total, standing.totals.rolls);
         let may_go_on = self.last_roll + 1 == rolls && !self.last_was_a_bust;
         let goes_on = may_go_on

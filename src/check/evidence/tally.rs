@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::purse::Purse;
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::replay::{GameModel, Standing};
-use crate::check::text::templates::Place;
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::replay::{GameModel, ReplayState};
+use crate::check::text::templates::Line;
 
 /// A meaning with this many misses has told all that it can.
 pub const MAX_MISSES: u64 = 100;
@@ -14,26 +14,26 @@ const ROUND_SUM: i64 = 50;
 
 /// A figure's surroundings.
 pub struct Sighting<'a> {
-    pub place: &'a Place,
-    pub standing: &'a Rc<Standing>,
+    pub place: &'a Line,
+    pub standing: &'a Rc<ReplayState>,
     pub model: &'a GameModel,
     /// Whether the program may have been started again for this game.
     pub may_be_new_run: bool,
 }
 
 pub struct Miss {
-    pub place: Place,
+    pub place: Line,
     pub stated: Vec<i64>,
     pub wanted: Option<i64>,
     /// Whether the meaning had yet to hold for any telling figure.
     pub is_untried: bool,
     /// Whether it is a pot that is too large wherever the turns begin.
     pub is_carried_over: bool,
-    pub standing: Rc<Standing>,
+    pub standing: Rc<ReplayState>,
 }
 
 pub struct Tally {
-    pub quantity: Quantity,
+    pub meaning: Meaning,
     pub is_labelled: bool,
     pub hits: u64,
     /// Those that did not just repeat the slot's last value.
@@ -64,9 +64,9 @@ pub enum Agreement {
 }
 
 impl Tally {
-    pub fn new(quantity: Quantity, is_labelled: bool) -> Self {
+    pub fn new(meaning: Meaning, is_labelled: bool) -> Self {
         Self {
-            quantity,
+            meaning,
             is_labelled,
             hits: 0,
             fresh_hits: 0,
@@ -86,7 +86,7 @@ impl Tally {
     /// Whether it is a bank that is wrong after every win and no loss, or the other way round. That is one mistake.
     pub fn is_one_sided(&self) -> bool {
         let on_wins = (self.hits_on_wins, self.misses_on_wins);
-        self.quantity == Purse && (on_wins == (self.hits, 0) || on_wins == (0, self.misses))
+        self.meaning == Purse && (on_wins == (self.hits, 0) || on_wins == (0, self.misses))
     }
 
     /// Giving these up keeps a long file quick.
@@ -98,46 +98,43 @@ impl Tally {
     /// Whether a labelled total has moved when it should, and by about as much.
     pub fn drifts(&self, moved: i64, should_move: i64) -> bool {
         let is_near = (should_move / 2..=should_move.saturating_mul(2)).contains(&moved);
-        self.is_labelled
-            && matches!(self.quantity, Seat { of: 2, .. })
-            && should_move > 1
-            && is_near
+        self.is_labelled && matches!(self.meaning, Seat { of: 2, .. }) && should_move > 1 && is_near
     }
 
     pub fn telling_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {
         /// The bits that it takes to say "one more" or "one less".
         const OFF_BY_ONE: f64 = 2.5;
-        let is_a_total = self.quantity.is_seat() || matches!(self.quantity, Score | Pot);
+        let is_a_total = self.meaning.is_seat() || matches!(self.meaning, Score | Pot);
         match off_by {
-            _ if self.quantity.is_seat() && at.standing.has_just_lost(off_by) => Some(surprise),
+            _ if self.meaning.is_seat() && at.standing.has_just_lost(off_by) => Some(surprise),
             -1 | 1 if is_a_total && surprise > OFF_BY_ONE + 1.0 => Some(surprise - OFF_BY_ONE),
             _ => None,
         }
     }
 
     pub fn agreement(&mut self, stated: i64, opening: Option<i64>, at: &Sighting<'_>) -> Agreement {
-        let (quantity, standing) = (self.quantity, &**at.standing);
-        if !quantity.spans_games() && self.slip_round != standing.round {
+        let (meaning, standing) = (self.meaning, &**at.standing);
+        if !meaning.spans_games() && self.slip_round != standing.round {
             self.slip = 0;
         }
-        let expected = standing.expected(quantity, at.model);
+        let expected = standing.expected(meaning, at.model);
         if expected.allows(stated - self.base)
             || self.slip != 0 && expected.allows(stated - self.base - self.slip)
         {
             return Agreement::Hit(1.0);
         }
-        let is_fresh = !quantity.spans_games() || at.may_be_new_run;
+        let is_fresh = !meaning.spans_games() || at.may_be_new_run;
         let opens_next_round = standing.ends_round() && is_fresh && opening == Some(stated);
-        let has_no_target = quantity == Target
+        let has_no_target = meaning == Target
             && stated <= 0
             && (expected.value.is_none() || standing.table.is_over);
         let is_a_pot = |pot| standing.expected(pot, at.model).allows(stated);
         let pots = [Pot, PotAsItWas, PotWithBust];
         let race_has_ended = at.may_be_new_run && at.model.goal().is_some();
-        let opens_next_race = stated == 0 && quantity.is_seat() && race_has_ended;
+        let opens_next_race = stated == 0 && meaning.is_seat() && race_has_ended;
         // The closing lines of a race give the players in any order.
         let is_a_final_total = race_has_ended
-            && quantity.is_seat()
+            && meaning.is_seat()
             && self.hits > self.misses
             && standing.totals.seats[1][..2].contains(&stated);
         // The roll that wins a race is not always shown.
@@ -148,14 +145,13 @@ impl Tally {
                 && expected.allows(from)
                 && at.model.die.rank_of_side(stated - from).is_some()
         };
-        let has_just_won = quantity.is_seat()
-            && !standing.is_bust()
-            && at.model.goal().is_some_and(is_one_roll_on);
+        let has_just_won =
+            meaning.is_seat() && !standing.is_bust() && at.model.goal().is_some_and(is_one_roll_on);
         if opens_next_round || opens_next_race || has_no_target || is_a_final_total || has_just_won
         {
             return Agreement::Excused;
         }
-        if pots.contains(&quantity) && pots.into_iter().any(is_a_pot) {
+        if pots.contains(&meaning) && pots.into_iter().any(is_a_pot) {
             return Agreement::Strained;
         }
         let Some(value) = expected.value else {
@@ -163,7 +159,7 @@ impl Tally {
         };
         let off_by = stated.saturating_sub(value);
         let is_first = self.hits + self.misses == 0 && self.base == 0;
-        if quantity == Takings
+        if meaning == Takings
             && is_first
             && at.model.kind.is_for_money()
             && off_by > 0
@@ -172,7 +168,7 @@ impl Tally {
             self.base = off_by;
             return Agreement::Hit(0.5);
         }
-        let before = standing.before_round(quantity);
+        let before = standing.before_round(meaning);
         // A total that starts again with every game is just the score.
         let is_just_the_score = !at.model.kind.is_for_money()
             && self
@@ -187,7 +183,7 @@ impl Tally {
             return Agreement::Hit(0.5);
         }
         let wanted = value.saturating_add(self.base + self.slip);
-        if quantity.is_running() {
+        if meaning.is_running() {
             (self.slip, self.slip_round) =
                 (off_by.clamp(-1 << 58, 1 << 58) - self.base, standing.round);
         }
@@ -195,9 +191,9 @@ impl Tally {
     }
 }
 
-pub fn list_agreement(tally: &Tally, stated: &[i64], standing: &Standing) -> Agreement {
-    let quantity = tally.quantity;
-    let wanted = standing.expected_list(quantity);
+pub fn list_agreement(tally: &Tally, stated: &[i64], standing: &ReplayState) -> Agreement {
+    let meaning = tally.meaning;
+    let wanted = standing.expected_list(meaning);
     let are_digits_of = |number: i64| {
         let mut digits: Vec<i64> = number
             .to_string()
@@ -213,9 +209,7 @@ pub fn list_agreement(tally: &Tally, stated: &[i64], standing: &Standing) -> Agr
         _ if without_zeros == wanted => Agreement::Hit(if wanted.is_empty() { 0.1 } else { 1.0 }),
         // A program may give each die a sentence of its own.
         [number] if !tally.is_labelled && wanted.contains(&number) => Agreement::Excused,
-        [number] if number > 10 && quantity != Faces && are_digits_of(number) => {
-            Agreement::Hit(1.0)
-        }
+        [number] if number > 10 && meaning != Faces && are_digits_of(number) => Agreement::Hit(1.0),
         _ => Agreement::Miss(None),
     }
 }
@@ -223,11 +217,11 @@ pub fn list_agreement(tally: &Tally, stated: &[i64], standing: &Standing) -> Agr
 pub fn purse_agreement(
     tally: &Tally,
     stated: i64,
-    standing: &Standing,
+    standing: &ReplayState,
     purse: &mut Purse,
 ) -> Agreement {
-    let quantity = tally.quantity;
-    if quantity == Bet {
+    let meaning = tally.meaning;
+    if meaning == Bet {
         return if purse.was_shown(stated.abs()) {
             Agreement::Hit(0.3)
         } else {
@@ -243,7 +237,7 @@ pub fn purse_agreement(
     }
     if let Some(settled) = purse
         .settled
-        .filter(|&settled| quantity == Purse && settled != stated)
+        .filter(|&settled| meaning == Purse && settled != stated)
     {
         // Some programs take the next bet out of the bank as soon as it is placed.
         return match purse.is_a_new_bet(settled.saturating_sub(stated)) {
@@ -251,11 +245,11 @@ pub fn purse_agreement(
             false => Agreement::Miss(Some(settled)),
         };
     }
-    match purse.bet_for(stated, standing, quantity == PurseBackwards) {
+    match purse.bet_for(stated, standing, meaning == PurseBackwards) {
         // Small numbers are often a sum of two others by chance.
         Some(_) if stated < 13 => Agreement::Hit(0.2),
         Some(bet) => {
-            if quantity == Purse {
+            if meaning == Purse {
                 purse.remember(bet);
                 // A bet that is told again may be the sum of two other amounts by chance.
                 let is_news = !purse.was_shown(stated);

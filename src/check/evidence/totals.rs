@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use super::events::Event;
+use super::events::Occurrence;
 use super::figures::Key;
 use super::reading::{MARGIN, Reading, Trust};
 use super::whole::Evidence;
-use crate::check::quantity::Quantity;
+use crate::check::meaning::Meaning;
 use crate::check::text::labels::names_a_grand_total;
 use crate::check::text::templates::{TemplateId, Templates};
 
@@ -19,8 +19,8 @@ const ENOUGH_TURNS: u64 = 3;
 type Readings = BTreeMap<Key, Reading>;
 
 fn is_a_sound_total(reading: &Reading) -> bool {
-    let quantity = reading.quantity;
-    let is_a_total = quantity.is_total() || quantity.slip().is_some();
+    let meaning = reading.meaning;
+    let is_a_total = meaning.is_total() || meaning.slip().is_some();
     is_a_total && reading.trust != Trust::Doubtful && reading.bits >= MARGIN
 }
 
@@ -28,15 +28,14 @@ impl Evidence {
     /// Whether the holds are shown by more than the totals: by the turn's score, or by a line that closes each turn.
     pub(super) fn knows_the_turns(&self, readings: &Readings) -> bool {
         let of_the_pot = readings.values().filter(|reading| {
-            reading.quantity.is_of_the_pot()
+            reading.meaning.is_of_the_pot()
                 && reading.trust == Trust::Holds
                 && reading.bits > MARGIN
         });
         let pots: u64 = of_the_pot.map(|reading| reading.compared).sum();
-        let closes_each_turn = self
-            .occasions
-            .iter()
-            .any(|when| when.is_always(Event::RoundEnds) && when.count + 1 >= self.turns.count);
+        let closes_each_turn = self.occasions.iter().any(|when| {
+            when.is_always(Occurrence::RoundEnds) && when.count + 1 >= self.turns.count
+        });
         !self.turns.has_skipped
             && self.turns.count >= ENOUGH_TURNS
             && (2 * pots >= self.turns.count || closes_each_turn)
@@ -73,18 +72,18 @@ impl Evidence {
     /// The figure must mean nothing else that matters. A grand total may be no more than a turn's score, if another figure is that.
     fn could_be_a_total(&self, key: &Key, readings: &Readings, templates: &Templates) -> bool {
         let is_read =
-            |reading: &&Reading| reading.trust == Trust::Holds && reading.quantity.is_result();
+            |reading: &&Reading| reading.trust == Trust::Holds && reading.meaning.is_result();
         let words: Vec<&str> = templates.all[key.template].words().collect();
-        let is_grand =
-            names_a_grand_total(&words) && self.occasions[key.template].is_always(Event::RoundEnds);
+        let is_grand = names_a_grand_total(&words)
+            && self.occasions[key.template].is_always(Occurrence::RoundEnds);
         let slot = &self.slots[key];
         match readings.get(key).filter(is_read) {
             Some(reading) => {
                 let pots = readings
                     .values()
                     .filter(is_read)
-                    .filter(|reading| reading.quantity.is_of_the_pot());
-                is_grand && reading.quantity.is_of_the_pot() && pots.count() > 1
+                    .filter(|reading| reading.meaning.is_of_the_pot());
+                is_grand && reading.meaning.is_of_the_pot() && pots.count() > 1
             }
             None => is_grand || slot.highest > slot.lowest,
         }
@@ -99,13 +98,13 @@ impl Evidence {
     /// The one of two players whose rolls the template always follows.
     fn seat_of_template(&self, template: TemplateId) -> Option<usize> {
         let when = &self.occasions[template];
-        (0..2).find(|&seat| when.count > 1 && when.is_always(Event::RolledBy(seat)))
+        (0..2).find(|&seat| when.count > 1 && when.is_always(Occurrence::RolledBy(seat)))
     }
 
     fn seat_of_total(&self, key: &Key, reading: &Reading) -> Option<usize> {
-        match reading.quantity {
-            Quantity::Seat { of: 2, seat } => Some(seat),
-            Quantity::OwnSeat { of: 2 } | Quantity::Score => self.seat_of_template(key.template),
+        match reading.meaning {
+            Meaning::Seat { of: 2, seat } => Some(seat),
+            Meaning::OwnSeat { of: 2 } | Meaning::Score => self.seat_of_template(key.template),
             _ => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use crate::check::fault::{Fault, Recurring};
 
-use crate::check::replay::Standing;
-use crate::check::text::templates::Place;
+use crate::check::replay::ReplayState;
+use crate::check::text::templates::Line;
 
 #[derive(Default)]
 pub struct Turns {
@@ -13,7 +13,7 @@ pub struct Turns {
 }
 
 impl Turns {
-    pub fn see_roll(&mut self, before: &Standing, standing: &Standing) {
+    pub fn see_roll(&mut self, before: &ReplayState, standing: &ReplayState) {
         self.has_skipped |= standing.round > before.round + 1;
         self.count += u64::from(standing.table.rolls == 1);
     }
@@ -29,7 +29,7 @@ pub struct GoalWatch {
 
 impl GoalWatch {
     /// The other player may be given a last turn, to even the turns or with `news` to say so. The winner gets no more.
-    pub(super) fn see_roll(&mut self, goal: i64, standing: &Standing, news: bool, place: &Place) {
+    pub(super) fn see_roll(&mut self, goal: i64, standing: &ReplayState, news: bool, place: &Line) {
         let totals = &standing.totals.seats[1];
         if totals.iter().all(|&total| total < goal) {
             self.round_reached = None;

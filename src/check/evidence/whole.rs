@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::dice::ShownDice;
 use super::endings::Endings;
-use super::events::{Event, Happenings, Occasions};
+use super::events::{Happenings, Occasions, Occurrence};
 use super::figures::{Key, PlaceInList, figures, hint_for};
 use super::purse::Purse;
 use super::slots::Slot;
@@ -13,8 +13,8 @@ use super::tally::Sighting;
 use super::turns::{GoalWatch, Turns};
 use crate::check::layout::DiceSource;
 
-use crate::check::replay::{GameModel, Standing, Step};
-use crate::check::text::templates::{Place, Sentence, TemplateId, Templates};
+use crate::check::replay::{GameModel, ReplayState, ReplayStep};
+use crate::check::text::templates::{Line, Sentence, TemplateId, Templates};
 
 /// Memory stays flat, since slots past this many are let go.
 const MAX_SLOTS: usize = 1500;
@@ -54,7 +54,13 @@ impl Evidence {
         self.endings.gap.has_quit
     }
 
-    pub fn see_step(&mut self, step: &Step, before: &Standing, place: &Place, model: &GameModel) {
+    pub fn see_step(
+        &mut self,
+        step: &ReplayStep,
+        before: &ReplayState,
+        place: &Line,
+        model: &GameModel,
+    ) {
         let standing = &step.standing;
         let fault = step.fault.clone().and_then(|fault| {
             self.endings
@@ -91,7 +97,7 @@ impl Evidence {
         sentence: &Sentence,
         templates: &Templates,
         source: Option<&DiceSource>,
-        standing: &Rc<Standing>,
+        standing: &Rc<ReplayState>,
         model: &GameModel,
     ) {
         if self.occasions.len() < templates.all.len() {
@@ -122,7 +128,7 @@ impl Evidence {
             occasions.is_in_banner = true;
         }
         if *self.first_template.get_or_insert(sentence.template) == sentence.template
-            && occasions.is_always(Event::RoundEnds)
+            && occasions.is_always(Occurrence::RoundEnds)
         {
             self.round_of_new_run = standing.rounds_begun;
         }

@@ -5,16 +5,16 @@ use super::{
     usual_label_allows,
 };
 use crate::assignments::{Assignment, Demand};
-use crate::check::coverage::Situation;
+use crate::check::coverage::Circumstance;
 use crate::check::layout::Form;
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::text::labels::{Hint, Topic};
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::text::labels::{Label, Topic};
 use crate::rules::{Die, Game};
 
 /// A die that is off by one can total this. A larger number is something else, whatever its label.
 const HIGHEST_TOTAL: i64 = 13;
 
-pub struct Craps {
+pub struct Staked {
     /// The first rolls that win or lose.
     deciders: Vec<i64>,
     /// Whether a win pays what a loss costs, and nothing else pays. Only then does a bank move by its bet.
@@ -22,7 +22,7 @@ pub struct Craps {
     has_histogram: bool,
 }
 
-impl Craps {
+impl Staked {
     pub fn new(game: &Game) -> Self {
         let option = |name| game.options.get(name).ok();
         let totals = |name| game.options.set_of(name).unwrap_or_default();
@@ -35,8 +35,8 @@ impl Craps {
     }
 }
 
-impl GameKind for Craps {
-    fn quantities(&self) -> Vec<Quantity> {
+impl GameKind for Staked {
+    fn possible_meanings(&self) -> Vec<Meaning> {
         let mut all = vec![
             Target,
             DiceTotal,
@@ -69,10 +69,10 @@ impl GameKind for Craps {
         ]
     }
 
-    fn situations(&self, _: &Die) -> Vec<Situation> {
-        let first_rolls = self.deciders.iter().copied().map(Situation::FirstRollOf);
+    fn situations(&self, _: &Die) -> Vec<Circumstance> {
+        let first_rolls = self.deciders.iter().copied().map(Circumstance::FirstRollOf);
         first_rolls
-            .chain([Situation::TargetMade, Situation::TargetMissed])
+            .chain([Circumstance::TargetMade, Circumstance::TargetMissed])
             .collect()
     }
 
@@ -81,17 +81,17 @@ impl GameKind for Craps {
     }
 
     /// With no points to score, a "score" is the total of the dice.
-    fn label_allows(&self, hint: Hint, quantity: Quantity) -> bool {
+    fn label_allows(&self, hint: Label, meaning: Meaning) -> bool {
         match hint.topic {
-            Topic::Score => quantity == DiceTotal && !hint.is_prescribed,
-            Topic::DiceTotal => quantity == DiceTotal,
-            Topic::Target => matches!(quantity, Target | DiceTotal),
+            Topic::Score => meaning == DiceTotal && !hint.is_prescribed,
+            Topic::DiceTotal => meaning == DiceTotal,
+            Topic::Target => matches!(meaning, Target | DiceTotal),
             Topic::FinalScore | Topic::TurnScore | Topic::SomeScore => false,
-            _ => usual_label_allows(hint, quantity),
+            _ => usual_label_allows(hint, meaning),
         }
     }
 
-    fn is_label_sure(&self, hint: Hint, support: LabelSupport) -> bool {
+    fn is_label_sure(&self, hint: Label, support: LabelSupport) -> bool {
         let is_the_games_money = !self.is_even_money || support.is_prescribed;
         match hint.topic {
             Topic::RollNumber => false,
@@ -103,7 +103,7 @@ impl GameKind for Craps {
         }
     }
 
-    fn label_rules_out_dice(&self, hint: Hint, form: Form) -> bool {
+    fn label_rules_out_dice(&self, hint: Label, form: Form) -> bool {
         match hint.topic {
             Topic::DiceTotal | Topic::Target => form != Form::Totals,
             Topic::Score | Topic::FinalScore => hint.is_prescribed,

@@ -8,16 +8,16 @@ mod plain;
 mod race;
 mod sticking;
 
-use super::coverage::Situation;
+use super::coverage::Circumstance;
 use super::layout::Form;
-use super::quantity::{MAX_SEATS, Quantity, Quantity::*};
-use super::text::labels::{Hint, Topic};
+use super::meaning::{MAX_SEATS, Meaning, Meaning::*};
+use super::text::labels::{Label, Topic};
 use crate::rules::{Die, Game};
 
 pub use race::Race;
 
-/// A kind of figure that a full transcript has, and the quantities that count as one.
-pub type Sought = (&'static str, &'static [Quantity]);
+/// A kind of figure that a full transcript has, and the meanings that count as one.
+pub type Sought = (&'static str, &'static [Meaning]);
 
 const SCORES: Sought = ("scores", &[Score, ScoreBefore, Points, Paid, Takings]);
 
@@ -38,28 +38,28 @@ pub struct LabelSupport {
 
 pub trait GameKind: Send + Sync {
     /// The meanings that its figures can have. Simpler ones come first, and win a tie.
-    fn quantities(&self) -> Vec<Quantity>;
+    fn possible_meanings(&self) -> Vec<Meaning>;
 
     fn sought(&self) -> &'static [Sought];
 
     /// What must come up for all its rules to be tested.
-    fn situations(&self, die: &Die) -> Vec<Situation>;
+    fn situations(&self, die: &Die) -> Vec<Circumstance>;
 
     /// The ways in which programs show a roll of so many dice, the usual one first.
     fn forms(&self, dice: usize, die: &Die) -> &'static [Form];
 
     /// Whether a label can fairly be put on a number with this meaning.
-    fn label_allows(&self, hint: Hint, quantity: Quantity) -> bool {
-        usual_label_allows(hint, quantity)
+    fn label_allows(&self, hint: Label, meaning: Meaning) -> bool {
+        usual_label_allows(hint, meaning)
     }
 
     /// Whether the label alone is enough to accuse a figure that does not suit it.
-    fn is_label_sure(&self, hint: Hint, _: LabelSupport) -> bool {
+    fn is_label_sure(&self, hint: Label, _: LabelSupport) -> bool {
         hint.is_prescribed && hint.topic != Topic::RollNumber
     }
 
     /// Whether a label shows that its numbers are not the dice, as they would be in this form.
-    fn label_rules_out_dice(&self, hint: Hint, _: Form) -> bool {
+    fn label_rules_out_dice(&self, hint: Label, _: Form) -> bool {
         is_never_dice(hint.topic) || matches!(hint.topic, Topic::Score | Topic::FinalScore)
     }
 
@@ -107,13 +107,13 @@ pub fn kind_of(game: &Game) -> Box<dyn GameKind> {
     match game.facts.race {
         Some(facts) => Box::new(Race::new(facts, game)),
         None if game.facts.dice_stick => Box::new(sticking::Sticking::new(game)),
-        None if game.facts.is_for_money => Box::new(craps::Craps::new(game)),
+        None if game.facts.is_for_money => Box::new(craps::Staked::new(game)),
         None => Box::new(plain::Plain::new(game)),
     }
 }
 
 /// The totals of up to four players who take turns.
-fn seat_totals() -> impl Iterator<Item = Quantity> {
+fn seat_totals() -> impl Iterator<Item = Meaning> {
     (2..=MAX_SEATS).flat_map(|of| {
         let by_turn = [OwnSeat { of }, NextSeat { of }, OwnOrNextSeat { of }];
         (0..of).map(move |seat| Seat { of, seat }).chain(by_turn)
@@ -121,7 +121,7 @@ fn seat_totals() -> impl Iterator<Item = Quantity> {
 }
 
 /// What the figures of any game may be. They come last.
-const DICE_AND_COUNTERS: [Quantity; 7] = [
+const DICE_AND_COUNTERS: [Meaning; 7] = [
     Face(0),
     Face(1),
     Faces,
@@ -148,35 +148,35 @@ fn is_never_dice(topic: Topic) -> bool {
 }
 
 /// In a game for points.
-fn usual_label_allows(hint: Hint, quantity: Quantity) -> bool {
+fn usual_label_allows(hint: Label, meaning: Meaning) -> bool {
     let is_score = matches!(
-        quantity,
+        meaning,
         Score | ScoreBefore | Points | Takings | Pot | PotAsItWas | PotWithBust | Banked
-    ) || quantity.is_seat();
+    ) || meaning.is_seat();
     match hint.topic {
-        Topic::Captured => matches!(quantity, Score | Takings | Purse) || quantity.is_seat(),
-        Topic::Score if hint.is_prescribed => matches!(quantity, Score | Field(_)),
+        Topic::Captured => matches!(meaning, Score | Takings | Purse) || meaning.is_seat(),
+        Topic::Score if hint.is_prescribed => matches!(meaning, Score | Field(_)),
         Topic::FinalScore if hint.is_prescribed => {
-            matches!(quantity, Score | Field(_) | Takings | OwnSeat { .. })
+            matches!(meaning, Score | Field(_) | Takings | OwnSeat { .. })
         }
         Topic::Score | Topic::FinalScore | Topic::TurnScore | Topic::SomeScore => is_score,
-        Topic::DiceTotal => is_score || matches!(quantity, DiceTotal | Field(_)),
+        Topic::DiceTotal => is_score || matches!(meaning, DiceTotal | Field(_)),
         Topic::Target => false,
-        Topic::Wins => quantity == Wins,
-        Topic::Losses => quantity == Losses,
-        Topic::Money => matches!(quantity, Takings | Bonus | Paid | Purse),
-        Topic::Stake => matches!(quantity, Points | PaidUnsigned | Bonus | Bet),
+        Topic::Wins => meaning == Wins,
+        Topic::Losses => meaning == Losses,
+        Topic::Money => matches!(meaning, Takings | Bonus | Paid | Purse),
+        Topic::Stake => matches!(meaning, Points | PaidUnsigned | Bonus | Bet),
         Topic::Payment => matches!(
-            quantity,
+            meaning,
             Points | PaidUnsigned | Bonus | Takings | Debt | AllWon | AllLost | Bet | Purse
         ),
         Topic::RollNumber => matches!(
-            quantity,
+            meaning,
             RollNumber | RollsInAll | NextRollNumber | NextRollInAll
         ),
-        Topic::StuckCount => matches!(quantity, StuckCount | NewlyStuck),
+        Topic::StuckCount => matches!(meaning, StuckCount | NewlyStuck),
         Topic::StuckDice => matches!(
-            quantity,
+            meaning,
             StuckFaces | StuckPlaces | NewlyStuckFaces | NewlyStuckPlaces
         ),
     }

@@ -1,9 +1,9 @@
 //! A game of which only the rules are known.
 
 use super::{DICE_AND_COUNTERS, GameKind, SCORES, Sought, faces_or_totals, seat_totals};
-use crate::check::coverage::Situation;
+use crate::check::coverage::Circumstance;
 use crate::check::layout::Form;
-use crate::check::quantity::{Quantity, Quantity::*};
+use crate::check::meaning::{Meaning, Meaning::*};
 use crate::rules::{Die, Game};
 
 /// Figures are compared with only so many fields of the state.
@@ -24,7 +24,7 @@ impl Plain {
 }
 
 impl GameKind for Plain {
-    fn quantities(&self) -> Vec<Quantity> {
+    fn possible_meanings(&self) -> Vec<Meaning> {
         let mut all = vec![
             Score,
             Points,
@@ -49,12 +49,12 @@ impl GameKind for Plain {
         &[SCORES]
     }
 
-    fn situations(&self, die: &Die) -> Vec<Situation> {
+    fn situations(&self, die: &Die) -> Vec<Circumstance> {
         let mut all = Vec::new();
         if die.is_plain() && die.sides().len() <= MAX_SIDES_LISTED {
-            all.extend(die.sides().iter().copied().map(Situation::RollWith));
+            all.extend(die.sides().iter().copied().map(Circumstance::RollWith));
         }
-        all.push(Situation::GameEnds);
+        all.push(Circumstance::GameEnds);
         all
     }
 

@@ -1,10 +1,10 @@
 //! Each turn builds a pot that is banked or lost, until a player reaches the goal.
 
 use super::{DICE_AND_COUNTERS, GameKind, LabelSupport, Sought, seat_totals, usual_label_allows};
-use crate::check::coverage::Situation;
+use crate::check::coverage::Circumstance;
 use crate::check::layout::Form;
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::text::labels::{Hint, Topic};
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::text::labels::{Label, Topic};
 use crate::rules::{Die, Game, RaceFacts, Value};
 
 const FAR_GOAL: &str = "1000000";
@@ -35,7 +35,7 @@ impl Race {
 }
 
 impl GameKind for Race {
-    fn quantities(&self) -> Vec<Quantity> {
+    fn possible_meanings(&self) -> Vec<Meaning> {
         let mut all = vec![
             Pot,
             PotAsItWas,
@@ -57,11 +57,11 @@ impl GameKind for Race {
         &[("turn scores", &[Pot, PotAsItWas, PotWithBust, Banked])]
     }
 
-    fn situations(&self, _: &Die) -> Vec<Situation> {
+    fn situations(&self, _: &Die) -> Vec<Circumstance> {
         vec![
-            Situation::Bust,
-            Situation::Hold,
-            Situation::GoalReached(self.goal),
+            Circumstance::Bust,
+            Circumstance::Hold,
+            Circumstance::GoalReached(self.goal),
         ]
     }
 
@@ -69,15 +69,15 @@ impl GameKind for Race {
         &[Form::Faces, Form::BustHidden]
     }
 
-    fn label_allows(&self, hint: Hint, quantity: Quantity) -> bool {
+    fn label_allows(&self, hint: Label, meaning: Meaning) -> bool {
         match hint.topic {
-            Topic::TurnScore => quantity.is_of_the_pot(),
-            _ => usual_label_allows(hint, quantity),
+            Topic::TurnScore => meaning.is_of_the_pot(),
+            _ => usual_label_allows(hint, meaning),
         }
     }
 
     /// No assignment is a race, so an assignment's label may mean anything here.
-    fn is_label_sure(&self, hint: Hint, support: LabelSupport) -> bool {
+    fn is_label_sure(&self, hint: Label, support: LabelSupport) -> bool {
         hint.topic == Topic::TurnScore
             && (support.comes_roll_after_roll || !support.is_always_a_total)
     }

@@ -4,10 +4,10 @@ use super::{
     DICE_AND_COUNTERS, GameKind, LabelSupport, SCORES, Sought, is_never_dice, seat_totals,
 };
 use crate::assignments::{Assignment, Prescribed};
-use crate::check::coverage::Situation;
+use crate::check::coverage::Circumstance;
 use crate::check::layout::Form;
-use crate::check::quantity::{Quantity, Quantity::*};
-use crate::check::text::labels::{Hint, Topic};
+use crate::check::meaning::{Meaning, Meaning::*};
+use crate::check::text::labels::{Label, Topic};
 use crate::rules::{Die, Game};
 
 pub struct Sticking {
@@ -26,7 +26,7 @@ impl Sticking {
 }
 
 impl GameKind for Sticking {
-    fn quantities(&self) -> Vec<Quantity> {
+    fn possible_meanings(&self) -> Vec<Meaning> {
         let mut all = vec![
             Score,
             Points,
@@ -57,13 +57,13 @@ impl GameKind for Sticking {
         &[SCORES]
     }
 
-    fn situations(&self, _: &Die) -> Vec<Situation> {
-        let faces = self.faces.iter().copied().map(Situation::RollWith);
+    fn situations(&self, _: &Die) -> Vec<Circumstance> {
+        let faces = self.faces.iter().copied().map(Circumstance::RollWith);
         faces
             .chain([
-                Situation::NoneStick,
-                Situation::SomeStick,
-                Situation::GameEnds,
+                Circumstance::NoneStick,
+                Circumstance::SomeStick,
+                Circumstance::GameEnds,
             ])
             .collect()
     }
@@ -72,7 +72,7 @@ impl GameKind for Sticking {
         &[Form::Faces, Form::StuckShownAgain]
     }
 
-    fn is_label_sure(&self, hint: Hint, support: LabelSupport) -> bool {
+    fn is_label_sure(&self, hint: Label, support: LabelSupport) -> bool {
         match hint.topic {
             Topic::RollNumber => hint.is_prescribed && support.mostly_holds,
             Topic::Score | Topic::FinalScore => hint.is_prescribed || support.is_of_one_game,
@@ -80,7 +80,7 @@ impl GameKind for Sticking {
         }
     }
 
-    fn label_rules_out_dice(&self, hint: Hint, _: Form) -> bool {
+    fn label_rules_out_dice(&self, hint: Label, _: Form) -> bool {
         match hint.topic {
             Topic::RollNumber => hint.is_prescribed,
             Topic::Score | Topic::FinalScore => true,

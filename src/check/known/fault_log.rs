@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use crate::check::fault::Fault;
-use crate::check::text::templates::Place;
+use crate::check::text::templates::Line;
 use crate::support::words::joined;
 
 const MAX_FAULTS: usize = 20;
@@ -47,7 +47,7 @@ impl Default for Running {
 
 impl FaultLog {
     /// A fault that repeats an earlier one is left out, and so is the rest of a game that one has upset.
-    pub fn add(&mut self, figure: &str, off_by: i64, message: String, place: &Place) {
+    pub fn add(&mut self, figure: &str, off_by: i64, message: String, place: &Line) {
         let (figure, off_by, message) = match self.unannounced_end.take() {
             Some(end) => (
                 end.clone(),
@@ -74,7 +74,7 @@ impl FaultLog {
         what: &str,
         stated: T,
         truth: T,
-        place: &Place,
+        place: &Line,
     ) {
         self.figures += 1;
         if stated != truth {
@@ -94,7 +94,7 @@ impl FaultLog {
         stated: i64,
         figure: &mut Running,
         roll: &[i64],
-        place: &Place,
+        place: &Line,
     ) {
         self.figures += 1;
         let off_by = stated.saturating_sub(figure.truth);

@@ -10,7 +10,7 @@ const LINES: usize = 5;
 
 /// One row of dice, as its lines arrive.
 #[derive(Default)]
-pub struct Picture {
+pub struct FramedDice {
     lines: usize,
     insides: Vec<String>,
 }
@@ -21,7 +21,7 @@ pub enum Drawing {
     Of(Vec<Value>),
 }
 
-impl Picture {
+impl FramedDice {
     pub fn read(&mut self, line: &str) -> Drawing {
         let is_an_edge = line.starts_with(CORNERS)
             && line

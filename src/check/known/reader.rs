@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::picture::{Drawing, Picture};
+use super::picture::{Drawing, FramedDice};
 use super::referee::{Referee, Refusal};
 use super::statement::Statement;
 use crate::assignments::Prescribed;
@@ -14,12 +14,12 @@ use crate::check::coverage::Untested;
 use crate::check::dice_tests::DiceTests;
 use crate::check::explain::{Explained, MAX_SENTENCES};
 use crate::check::fault::Fault;
-use crate::check::histogram::Row;
+use crate::check::histogram::HistogramRow;
 
 use crate::check::report::{Report, Verdict, unreadable};
-use crate::check::series::Series;
-use crate::check::text::Listing;
-use crate::check::text::templates::Place;
+use crate::check::series::SeriesProgress;
+use crate::check::text::SourceListing;
+use crate::check::text::templates::Line;
 use crate::check::text::tokens;
 use crate::rules::Value;
 use crate::support::error::Result;
@@ -31,7 +31,7 @@ const MAX_REMARKS: usize = 100;
 
 /// What the lines so far lead the next to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum Passage {
     Title,
     Play,
     Scoreboard,
@@ -45,17 +45,17 @@ pub struct KnownReader<'a> {
     /// The built-in games with the same layouts, for as long as the file follows them.
     alternatives: Vec<(&'a str, Referee)>,
     prescribed: Option<Prescribed>,
-    section: Section,
-    picture: Picture,
-    listing: Listing,
+    section: Passage,
+    picture: FramedDice,
+    listing: SourceListing,
     /// Prompts come again and again, and it takes the longest to find that a line says nothing.
     remarks: FxHashSet<String>,
-    histogram: Vec<Row>,
+    histogram: Vec<HistogramRow>,
     dice: DiceTests,
     seeds: Vec<i64>,
     is_a_rerun: bool,
     untested: Untested,
-    series: Series,
+    series: SeriesProgress,
     explanation: Vec<Explained>,
     line: u64,
     last_line_of_play: u64,
@@ -80,16 +80,16 @@ impl<'a> KnownReader<'a> {
                 referee: Referee::new(&audit.asked.game),
                 alternatives: alternatives.collect(),
                 prescribed: None,
-                section: Section::Title,
-                picture: Picture::default(),
-                listing: Listing::default(),
+                section: Passage::Title,
+                picture: FramedDice::default(),
+                listing: SourceListing::default(),
                 remarks: FxHashSet::default(),
                 histogram: Vec::new(),
                 dice: DiceTests::new(&audit.options),
                 seeds: Vec::new(),
                 is_a_rerun: false,
                 untested: Untested::new(&audit.asked),
-                series: Series::default(),
+                series: SeriesProgress::default(),
                 explanation: Vec::new(),
                 line: 0,
                 last_line_of_play: 0,
@@ -131,7 +131,7 @@ impl<'a> KnownReader<'a> {
             return Ok(());
         }
         self.note_the_layout(&statement)?;
-        let place = Place {
+        let place = Line {
             line: self.line,
             text: Rc::from(excerpt(line)),
         };
@@ -168,27 +168,27 @@ impl<'a> KnownReader<'a> {
             .rsplit_once("  ")
             .and_then(|(name, total)| Some((name.trim(), whole(total)?)));
         match (self.section, statement, total) {
-            (Section::Scoreboard, _, Some((name, total))) => {
+            (Passage::Scoreboard, _, Some((name, total))) => {
                 return self.referee.see_total(name, total).map(|()| true);
             }
             (
-                Section::Title,
+                Passage::Title,
                 Statement::Unknown {
                     may_be_a_title: true,
                 },
                 _,
             )
-            | (Section::Aside, Statement::Unknown { .. }, _) => return Ok(true),
-            (Section::Title, Statement::Remark | Statement::Seed(_), _) => {}
-            (_, Statement::Scoreboard, _) => self.section = Section::Scoreboard,
+            | (Passage::Aside, Statement::Unknown { .. }, _) => return Ok(true),
+            (Passage::Title, Statement::Remark | Statement::Seed(_), _) => {}
+            (_, Statement::Scoreboard, _) => self.section = Passage::Scoreboard,
             _ if line.chars().count() > 60
                 && matches!(statement, Statement::Remark | Statement::Quit)
                 && self.prescribed.is_none()
                 || line.starts_with("Hint: ") =>
             {
-                self.section = Section::Aside
+                self.section = Passage::Aside
             }
-            _ => self.section = Section::Play,
+            _ => self.section = Passage::Play,
         }
         Ok(false)
     }
@@ -222,13 +222,13 @@ impl<'a> KnownReader<'a> {
         }
     }
 
-    fn see_the_dice(&mut self, statement: &Statement, place: &Place, has_rolled: bool) {
+    fn see_the_dice(&mut self, statement: &Statement, place: &Line, has_rolled: bool) {
         match *statement {
             Statement::HistogramRow { face, count } => {
                 if face == 1 && self.histogram.len() >= 6 {
                     self.close_histogram();
                 }
-                return self.histogram.push(Row {
+                return self.histogram.push(HistogramRow {
                     line: place.line,
                     face,
                     count,
@@ -237,7 +237,7 @@ impl<'a> KnownReader<'a> {
             Statement::Seed(seed) if self.referee.log.rolls > 0 || self.seeds.is_empty() => {
                 self.close_histogram();
                 self.dice.streams.start_again();
-                self.series = Series::default();
+                self.series = SeriesProgress::default();
                 self.is_a_rerun |=
                     seed >= 0 && self.seeds.contains(&seed) && self.referee.log.rolls > 0;
                 self.seeds.truncate(1000);
@@ -412,7 +412,9 @@ fn reading(statement: &Statement, referee: &Referee) -> String {
     let roll = || format!("roll {}", joined(&referee.roll.seen.faces, " "));
     match statement {
         Seed(seed) => format!("{seed} is the seed"),
-        Row { dice, score } if dice.iter().all(Option::is_none) => format!("{score} is the score"),
+        Row { dice, score } if dice.iter().all(Option::is_none) => {
+            format!("{score} is the score")
+        }
         Row { score, .. } => format!("{}; {score} is the score", roll()),
         RollAndTotal { total, .. } => format!("{}; {total} is the total", roll()),
         Rolling(_) | Rolled(_) | Drawn(_) => roll(),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::fault_log::{FaultLog, Running};
 use super::statement::Statement;
 use crate::check::coverage::Seen;
-use crate::check::text::templates::Place;
+use crate::check::text::templates::Line;
 use crate::dice::HISTOGRAM_ROLLS;
 use crate::play::columns::Columns;
 use crate::play::{Next, Play};
@@ -32,7 +32,7 @@ type Followed<T = ()> = Result<T, Refusal>;
 
 /// What the rules made of the last roll.
 #[derive(Default)]
-pub struct Roll {
+pub struct RuledRoll {
     pub seen: Seen,
     pub die: Option<Die>,
     points: i64,
@@ -64,7 +64,7 @@ pub struct Referee {
     waiting: Next,
     columns: Columns,
     target: Option<i64>,
-    pub roll: Roll,
+    pub roll: RuledRoll,
     run: RunTotals,
     player: Option<String>,
     /// The words that the rules have said, and that the file has yet to show.
@@ -89,7 +89,7 @@ impl Referee {
             waiting: Next::Over,
             columns: Columns::default(),
             target: None,
-            roll: Roll::default(),
+            roll: RuledRoll::default(),
             run: RunTotals::default(),
             player: None,
             narration: VecDeque::new(),
@@ -146,7 +146,7 @@ impl Referee {
         agree(self.run.totals.get(name).copied().unwrap_or(0) == total)
     }
 
-    pub fn see(&mut self, statement: &Statement, place: &Place) -> Followed {
+    pub fn see(&mut self, statement: &Statement, place: &Line) -> Followed {
         use Statement::*;
         if self.is_lost && !self.finds_its_place(statement) {
             return Ok(());
@@ -278,7 +278,7 @@ impl Referee {
         agree(fits || !self.log.faults.is_empty())
     }
 
-    fn lose_track(&mut self, message: String, place: &Place) {
+    fn lose_track(&mut self, message: String, place: &Line) {
         self.log.add(&message, 0, message.clone(), place);
         self.is_lost = true;
     }
@@ -288,7 +288,7 @@ impl Referee {
         what: &str,
         figure: fn(&mut RunTotals) -> &mut Running,
         stated: i64,
-        place: &Place,
+        place: &Line,
     ) {
         self.log.compare_running(
             what,
@@ -375,7 +375,7 @@ impl Referee {
             .map_err(|_| Refusal::OtherLayout)
     }
 
-    fn roll(&mut self, faces: &[i64], place: &Place) -> Followed {
+    fn roll(&mut self, faces: &[i64], place: &Line) -> Followed {
         let fits = self.dice_wanted()? == faces.len();
         self.in_step(fits)?;
         if fits {
@@ -387,7 +387,7 @@ impl Referee {
         Ok(())
     }
 
-    fn give(&mut self, faces: &[Value], place: &Place) -> Followed {
+    fn give(&mut self, faces: &[Value], place: &Line) -> Followed {
         let die = self.play.wanted()?.1.clone();
         let side = |face: &Value| {
             die.rank_of(face)
@@ -416,10 +416,10 @@ impl Referee {
             is_first: self.play.rolls == 0,
             ..Seen::default()
         };
-        self.roll = Roll {
+        self.roll = RuledRoll {
             seen,
             die: Some(die),
-            ..Roll::default()
+            ..RuledRoll::default()
         };
         self.narration.clear();
         self.log.rolls += 1;
@@ -439,7 +439,7 @@ impl Referee {
     }
 
     /// A picture `has_stuck_dice` in it too.
-    fn part_of_a_roll(&mut self, faces: &[Value], has_stuck_dice: bool, place: &Place) -> Followed {
+    fn part_of_a_roll(&mut self, faces: &[Value], has_stuck_dice: bool, place: &Line) -> Followed {
         let wanted = self.dice_wanted()?;
         let free = if has_stuck_dice {
             self.free_columns(wanted)
@@ -461,7 +461,7 @@ impl Referee {
         Ok(())
     }
 
-    fn row(&mut self, dice: &[Option<i64>], score: i64, place: &Place) -> Followed {
+    fn row(&mut self, dice: &[Option<i64>], score: i64, place: &Line) -> Followed {
         if dice.iter().all(Option::is_none) && self.is_between_games() {
             self.score(score, place);
             return Ok(());
@@ -506,7 +506,7 @@ impl Referee {
         Ok(())
     }
 
-    fn roll_number(&mut self, number: i64, place: &Place) {
+    fn roll_number(&mut self, number: i64, place: &Line) {
         let in_the_game = if self.is_between_games() {
             0
         } else {
@@ -524,7 +524,7 @@ impl Referee {
             .compare("the roll's number", number, before + 1, place);
     }
 
-    fn score(&mut self, score: i64, place: &Place) {
+    fn score(&mut self, score: i64, place: &Line) {
         self.log.found.insert("scores");
         self.running("the score", |run| &mut run.score, score, place);
     }
@@ -552,7 +552,7 @@ impl Referee {
         }
     }
 
-    fn target(&mut self, stated: i64, place: &Place) {
+    fn target(&mut self, stated: i64, place: &Line) {
         self.log.found.insert("targets");
         match self.target {
             Some(target) => self.log.compare("the target", stated, target, place),
@@ -568,7 +568,7 @@ impl Referee {
         stated: Option<Ending>,
         amount: Option<i64>,
         score: Option<i64>,
-        place: &Place,
+        place: &Line,
     ) {
         let ending = self.roll.seen.ending;
         if self.has_quit && ending.is_none() && stated.is_none() {
@@ -589,7 +589,7 @@ impl Referee {
         }
         if let Some(amount) = amount {
             // With no line of its own, a bonus may be part of the amount.
-            let Roll {
+            let RuledRoll {
                 points,
                 bonus,
                 has_shown_bonus,
@@ -610,7 +610,7 @@ impl Referee {
         }
     }
 
-    fn record(&mut self, [wins, losses, money]: [i64; 3], place: &Place) {
+    fn record(&mut self, [wins, losses, money]: [i64; 3], place: &Line) {
         self.roll.has_shown_end = true;
         self.log
             .found

@@ -1,7 +1,7 @@
 //! What each line of a known layout states.
 
-use crate::check::text::tokens::{self, Cell, Token};
-use crate::check::text::wording::{self, Answer};
+use crate::check::text::tokens::{self, ListItem, Token};
+use crate::check::text::wording::{self, TypedAnswer};
 use crate::rules::{Ending, Value};
 
 pub enum Statement {
@@ -86,7 +86,7 @@ impl Statement {
                         .iter()
                         .any(|label| lower.starts_with(label));
                 match wording::answer(&lower, &lower) {
-                    Some(Answer::Quit) => Self::Quit,
+                    Some(TypedAnswer::Quit) => Self::Quit,
                     _ if tells_of_play => Self::Unknown {
                         may_be_a_title: has_words && wording::slot_of_dice(&tokens).is_none(),
                     },
@@ -154,10 +154,10 @@ impl Statement {
         }
         let numbers: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
         let template = parts.join(" ");
-        if template == "#" && cells.len() > 1 && !cells.contains(&Cell::Unclear) {
+        if template == "#" && cells.len() > 1 && !cells.contains(&ListItem::Unclear) {
             let score = cells.pop()?.number()?;
             return Some(Self::Row {
-                dice: cells.into_iter().map(Cell::number).collect(),
+                dice: cells.into_iter().map(ListItem::number).collect(),
                 score,
             });
         }

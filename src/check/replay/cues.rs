@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::standing::GameModel;
-use crate::check::layout::Layout;
+use crate::check::layout::DiceLayout;
 
 use crate::check::text::templates::{Sentence, TemplateId};
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::ListItem;
 
 // In bits.
 /// A list of dice is seldom of two turns, and a hold seldom looks just like rolling again.
@@ -25,10 +25,10 @@ pub struct Cue {
 }
 
 /// One for each sentence.
-pub fn turn_cues(sentences: &[Sentence], layout: &Layout, model: &GameModel) -> Vec<Cue> {
+pub fn turn_cues(sentences: &[Sentence], layout: &DiceLayout, model: &GameModel) -> Vec<Cue> {
     let mut cues = vec![Cue::default(); sentences.len()];
     if let Some(face) = model.bust_face() {
-        let mut rolls = Rolls {
+        let mut rolls = RaceRolls {
             sentences,
             with_dice: Vec::new(),
             is_a_bust: Vec::new(),
@@ -38,7 +38,7 @@ pub fn turn_cues(sentences: &[Sentence], layout: &Layout, model: &GameModel) -> 
                 rolls.with_dice.push(at);
                 rolls
                     .is_a_bust
-                    .push(source.dice(sentence).last() == Some(&Cell::Number(face)));
+                    .push(source.dice(sentence).last() == Some(&ListItem::Number(face)));
             }
         }
         mark_usual_lead_ups(&rolls, &mut cues);
@@ -48,7 +48,7 @@ pub fn turn_cues(sentences: &[Sentence], layout: &Layout, model: &GameModel) -> 
     cues
 }
 
-struct Rolls<'a> {
+struct RaceRolls<'a> {
     sentences: &'a [Sentence],
     /// By roll: its sentence, and whether it loses the turn.
     with_dice: Vec<usize>,
@@ -57,11 +57,11 @@ struct Rolls<'a> {
 
 /// Dice that are led up to as they are roll after roll do not follow a hold, least of all if a bust looks different.
 fn mark_usual_lead_ups(
-    Rolls {
+    RaceRolls {
         sentences,
         with_dice,
         is_a_bust,
-    }: &Rolls<'_>,
+    }: &RaceRolls<'_>,
     cues: &mut [Cue],
 ) {
     let mut lead_ups: FxHashMap<Vec<TemplateId>, Vec<usize>> = FxHashMap::default();
@@ -114,11 +114,11 @@ struct Gaps {
 
 /// A bust surely ends a turn. So does whatever follows one, unless it comes roll after roll, as a prompt does.
 fn mark_ends_of_turns(
-    Rolls {
+    RaceRolls {
         sentences,
         with_dice,
         is_a_bust,
-    }: &Rolls<'_>,
+    }: &RaceRolls<'_>,
     cues: &mut [Cue],
 ) {
     let mut by_template: FxHashMap<TemplateId, Gaps> = FxHashMap::default();
@@ -144,11 +144,11 @@ fn mark_ends_of_turns(
 
 /// A wording that mostly follows itself, as "I rolled" and "You rolled" do, is one player's own.
 fn mark_changes_of_voice(
-    Rolls {
+    RaceRolls {
         sentences,
         with_dice,
         is_a_bust,
-    }: &Rolls<'_>,
+    }: &RaceRolls<'_>,
     cues: &mut [Cue],
 ) {
     let template = |at: usize| sentences[at].template;

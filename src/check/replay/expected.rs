@@ -1,7 +1,7 @@
-//! The value of each quantity, as a game stands.
+//! The value of each meaning, as a game stands.
 
-use super::standing::{GameModel, Standing};
-use crate::check::quantity::{Quantity, Quantity::*};
+use super::standing::{GameModel, ReplayState};
+use crate::check::meaning::{Meaning, Meaning::*};
 use crate::rules::Ending;
 use crate::support::words::{counted, joined};
 
@@ -47,8 +47,8 @@ impl Expected {
     }
 }
 
-impl Standing {
-    pub fn expected(&self, quantity: Quantity, model: &GameModel) -> Expected {
+impl ReplayState {
+    pub fn expected(&self, meaning: Meaning, model: &GameModel) -> Expected {
         let (table, roll, totals, of) = (&self.table, &self.roll, &self.totals, Expected::of);
         let (is_over, next_is_new) = (table.is_over, self.ends_round());
         let is_bust = self.is_bust();
@@ -62,7 +62,7 @@ impl Standing {
             value,
             ..Expected::NOTHING
         };
-        match quantity {
+        match meaning {
             Face(at) => known(roll.faces.get(at).copied()),
             DiceTotal => of(roll.total),
             DiceRolled => of(roll.faces.len() as i64),
@@ -135,10 +135,10 @@ impl Standing {
             .or(is_race && self.roll.banked > 0, banked - self.roll.banked)
     }
 
-    /// What a quantity that spans games had come to when this round began.
-    pub fn before_round(&self, quantity: Quantity) -> i64 {
+    /// What a meaning that spans games had come to when this round began.
+    pub fn before_round(&self, meaning: Meaning) -> i64 {
         let totals = &self.totals_before_round;
-        match quantity {
+        match meaning {
             Takings => totals.seats[0][0],
             AllWon => totals.won,
             AllLost => totals.lost,
@@ -151,15 +151,15 @@ impl Standing {
     }
 
     /// A list, in rising order.
-    pub fn expected_list(&self, quantity: Quantity) -> Vec<i64> {
+    pub fn expected_list(&self, meaning: Meaning) -> Vec<i64> {
         let dice = self.table.columns.dice.iter().zip(1..);
-        let wanted = dice.filter(|(die, _)| match quantity {
+        let wanted = dice.filter(|(die, _)| match meaning {
             StuckFaces | StuckPlaces => die.stuck,
             NewlyStuckFaces | NewlyStuckPlaces => die.stuck && die.rolled,
             FacesWithStuck => true,
             _ => !die.stuck,
         });
-        let mut list: Vec<i64> = match quantity {
+        let mut list: Vec<i64> = match meaning {
             Faces => self.roll.faces.clone(),
             StuckPlaces | NewlyStuckPlaces | FreePlaces => wanted.map(|(_, place)| place).collect(),
             _ => wanted.filter_map(|(die, _)| die.face.number()).collect(),
@@ -195,11 +195,11 @@ impl Standing {
         }
     }
 
-    /// Why a quantity has the value that it does, where that takes a step to see.
-    pub fn reason(&self, quantity: Quantity) -> Option<String> {
+    /// Why a meaning has the value that it does, where that takes a step to see.
+    pub fn reason(&self, meaning: Meaning) -> Option<String> {
         let faces = joined(&self.roll.faces, " ");
         let roll = &self.roll;
-        match quantity {
+        match meaning {
             Score => Some(format!(
                 "it was {}, and the roll {faces} scores {}",
                 roll.score_before,

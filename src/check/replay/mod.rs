@@ -7,5 +7,5 @@ mod search;
 mod shown;
 mod standing;
 
-pub use search::{Guide, Replay, Step, surprise_of};
-pub use standing::{GameModel, Standing};
+pub use search::{BeamSearch, Guide, ReplayStep, surprise_of};
+pub use standing::{GameModel, ReplayState};

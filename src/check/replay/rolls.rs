@@ -1,11 +1,11 @@
 //! From the dice that a sentence shows to the rolls that the rules are given.
 
 use super::shown::Shown;
-use super::standing::{GameModel, Standing};
+use super::standing::{GameModel, ReplayState};
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
 
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::ListItem;
 use crate::rules::Die;
 use crate::support::error::Result;
 use crate::support::words::counted;
@@ -19,14 +19,14 @@ const MAX_FALLS: usize = 1300;
 
 /// One way that a transcript can have gone on.
 pub struct Way {
-    pub standing: Standing,
+    pub standing: ReplayState,
     pub cost: f64,
     pub has_rolled: bool,
     pub fault: Option<Fault>,
 }
 
 impl Way {
-    fn without_a_roll(standing: Standing, fault: Option<Fault>) -> Self {
+    fn without_a_roll(standing: ReplayState, fault: Option<Fault>) -> Self {
         Self {
             standing,
             cost: 0.0,
@@ -36,18 +36,18 @@ impl Way {
     }
 }
 
-pub struct Roller<'a> {
+pub struct RollReader<'a> {
     pub model: &'a GameModel,
     pub form: Form,
 }
 
-impl Roller<'_> {
+impl RollReader<'_> {
     /// The parts of a sentence's dice that are taken one after another.
     pub fn helpings<'a>(
         &self,
-        dice: &'a [Cell],
+        dice: &'a [ListItem],
         source: &DiceSource,
-    ) -> impl Iterator<Item = &'a [Cell]> {
+    ) -> impl Iterator<Item = &'a [ListItem]> {
         dice.chunks(if source.piecemeal {
             1
         } else {
@@ -62,7 +62,12 @@ impl Roller<'_> {
         }
     }
 
-    pub fn take(&self, from: &Standing, cells: &[Cell], source: &DiceSource) -> Result<Vec<Way>> {
+    pub fn take(
+        &self,
+        from: &ReplayState,
+        cells: &[ListItem],
+        source: &DiceSource,
+    ) -> Result<Vec<Way>> {
         let is_all_stuck = cells
             .iter()
             .all(|cell| cell.number().is_none_or(|face| face == 0));
@@ -87,7 +92,7 @@ impl Roller<'_> {
     }
 
     /// What may have happened unseen since the last roll.
-    fn starts(&self, from: &Standing) -> Vec<(Standing, f64)> {
+    fn starts(&self, from: &ReplayState) -> Vec<(ReplayState, f64)> {
         let mut starts = vec![(from.clone(), 0.0)];
         let (Some(goal), true) = (self.model.goal(), from.has_begun()) else {
             return starts;
@@ -114,7 +119,7 @@ impl Roller<'_> {
             } else {
                 SKIPPED_TURN
             };
-            let second_goes_first = Standing {
+            let second_goes_first = ReplayState {
                 rounds_begun: 1,
                 ..self.model.start()
             };
@@ -128,8 +133,8 @@ impl Roller<'_> {
 
     fn give(
         &self,
-        mut standing: Standing,
-        cells: &[Cell],
+        mut standing: ReplayState,
+        cells: &[ListItem],
         source: &DiceSource,
     ) -> Result<Vec<Way>> {
         let (count, die) = standing
@@ -150,7 +155,7 @@ impl Roller<'_> {
             };
             if standing.spare.len() < shown {
                 let fault = match standing.spare.last() {
-                    Some(&Cell::Number(face))
+                    Some(&ListItem::Number(face))
                         if die.rank_of_side(face).is_none()
                             && self.form != Form::StuckShownAgain =>
                     {
@@ -187,8 +192,8 @@ impl Roller<'_> {
     /// After a misfit, a full set of dice starts a new game. Until then nothing is compared.
     fn recover(
         &self,
-        mut standing: Standing,
-        cells: &[Cell],
+        mut standing: ReplayState,
+        cells: &[ListItem],
         fault: Option<Fault>,
     ) -> Result<Vec<Way>> {
         let fault = if standing.is_lost { None } else { fault };
@@ -212,7 +217,7 @@ impl Roller<'_> {
 
     fn give_faces(
         &self,
-        mut standing: Standing,
+        mut standing: ReplayState,
         mut faces: Vec<i64>,
         is_guessed: bool,
         die: &Die,
@@ -273,7 +278,7 @@ impl Roller<'_> {
     /// Follows each fall of the dice that has this total.
     fn give_total(
         &self,
-        standing: &Standing,
+        standing: &ReplayState,
         total: i64,
         count: usize,
         die: &Die,

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use super::cues::{AN_UNMARKED_PASS, turn_cues};
-use super::rolls::Roller;
-use super::standing::{GameModel, Standing};
+use super::rolls::RollReader;
+use super::standing::{GameModel, ReplayState};
 use crate::check::fault::Fault;
-use crate::check::layout::Layout;
+use crate::check::layout::DiceLayout;
 use crate::check::text::templates::Sentence;
 use crate::support::error::Result;
 
@@ -18,7 +18,7 @@ const MAX_BEHIND: f64 = 20.0;
 
 /// Scores a sentence against a standing, in bits. `slips` are the errors that the course has lately accepted.
 pub trait Guide {
-    fn agreement(&self, sentence: &Sentence, standing: &Standing, slips: &mut [i64; 2]) -> f64;
+    fn agreement(&self, sentence: &Sentence, standing: &ReplayState, slips: &mut [i64; 2]) -> f64;
 }
 
 /// Roughly how many bits it takes to guess a number of this size.
@@ -31,10 +31,10 @@ pub fn surprise_of(number: i64) -> f64 {
 
 /// How the game stands after some dice, or after a fresh start.
 #[derive(Clone)]
-pub struct Step {
+pub struct ReplayStep {
     /// The index of the sentence.
     pub sentence: usize,
-    pub standing: Rc<Standing>,
+    pub standing: Rc<ReplayState>,
     pub has_rolled: bool,
     pub fault: Option<Fault>,
     pub cost: f64,
@@ -44,7 +44,7 @@ pub struct Step {
 #[derive(Clone)]
 struct Course {
     last_step: Option<usize>,
-    standing: Rc<Standing>,
+    standing: Rc<ReplayState>,
     bits: f64,
     slips: [i64; 2],
 }
@@ -57,17 +57,21 @@ impl Course {
     }
 }
 
-pub struct Replay<'a> {
+pub struct BeamSearch<'a> {
     pub model: &'a GameModel,
-    pub layout: &'a Layout,
+    pub layout: &'a DiceLayout,
     pub guide: &'a dyn Guide,
     /// How many courses are followed.
     pub width: usize,
 }
 
-impl Replay<'_> {
+impl BeamSearch<'_> {
     /// The steps of the best course, and how many steps were tried in all.
-    pub fn run(&self, sentences: &[Sentence], from: &Rc<Standing>) -> Result<(Vec<Step>, usize)> {
+    pub fn run(
+        &self,
+        sentences: &[Sentence],
+        from: &Rc<ReplayState>,
+    ) -> Result<(Vec<ReplayStep>, usize)> {
         let mut steps = Vec::new();
         let mut courses = vec![Course {
             last_step: None,
@@ -75,7 +79,7 @@ impl Replay<'_> {
             bits: 0.0,
             slips: [0; 2],
         }];
-        let roller = Roller {
+        let roller = RollReader {
             model: self.model,
             form: self.layout.form,
         };
@@ -87,7 +91,7 @@ impl Replay<'_> {
                 let standing = Rc::new(self.model.start());
                 let parent = courses[0].last_step.replace(steps.len());
                 courses[0].standing = standing.clone();
-                steps.push(Step {
+                steps.push(ReplayStep {
                     sentence: index,
                     standing,
                     has_rolled: false,
@@ -133,7 +137,7 @@ impl Replay<'_> {
                                 slips: course.slips,
                             });
                             let (has_rolled, fault) = (way.has_rolled, way.fault);
-                            steps.push(Step {
+                            steps.push(ReplayStep {
                                 sentence: index,
                                 standing,
                                 has_rolled,
@@ -159,7 +163,7 @@ impl Replay<'_> {
         }
         keep_best(&mut courses, 1);
         let back = std::iter::successors(courses[0].last_step, |&step| steps[step].parent);
-        let mut best: Vec<Step> = back.map(|step| steps[step].clone()).collect();
+        let mut best: Vec<ReplayStep> = back.map(|step| steps[step].clone()).collect();
         best.reverse();
         Ok((best, steps.len()))
     }
@@ -185,8 +189,8 @@ fn keep_best(courses: &mut Vec<Course>, most: usize) {
     *courses = kept;
 }
 
-fn is_alike(a: &Standing, b: &Standing) -> bool {
-    let key = |s: &Standing| {
+fn is_alike(a: &ReplayState, b: &ReplayState) -> bool {
+    let key = |s: &ReplayState| {
         (
             s.totals.seats[1],
             s.rounds_begun % 2,

@@ -1,10 +1,10 @@
 //! Which of the dice on show were just rolled, and whether they are as many as the rules roll.
 
-use super::standing::{GameModel, Standing};
+use super::standing::{GameModel, ReplayState};
 use crate::check::fault::Fault;
 use crate::check::layout::{DiceSource, Form};
 
-use crate::check::text::tokens::Cell;
+use crate::check::text::tokens::ListItem;
 use crate::support::words::counted;
 
 pub struct Shown<'a> {
@@ -14,7 +14,12 @@ pub struct Shown<'a> {
 
 impl Shown<'_> {
     /// The dice that were just rolled.
-    pub(super) fn live_faces(&self, standing: &Standing, cells: &[Cell], count: usize) -> Vec<i64> {
+    pub(super) fn live_faces(
+        &self,
+        standing: &ReplayState,
+        cells: &[ListItem],
+        count: usize,
+    ) -> Vec<i64> {
         let mut faces: Vec<i64> = cells.iter().filter_map(|cell| cell.number()).collect();
         if let ([run_together], true) = (&faces[..], count > 1 && self.model.die.sides().len() < 10)
         {
@@ -50,8 +55,8 @@ impl Shown<'_> {
     /// What is wrong with the number of dice, or with which of them are shown as stuck.
     pub(super) fn misfit(
         &self,
-        standing: &Standing,
-        cells: &[Cell],
+        standing: &ReplayState,
+        cells: &[ListItem],
         source: &DiceSource,
         rolled: usize,
         count: usize,
@@ -62,11 +67,11 @@ impl Shown<'_> {
             let number = place + 1;
             match (cell, columns.get(place).filter(|die| die.stuck)) {
                 _ if !is_a_row => None,
-                (Cell::Number(face), Some(die)) => Some(format!(
+                (ListItem::Number(face), Some(die)) => Some(format!(
                     "die {number} shows {face}, but should say Stuck: it stuck on a {}",
                     die.face
                 )),
-                (Cell::Blank, None) => Some(format!(
+                (ListItem::Blank, None) => Some(format!(
                     "die {number} says Stuck, but should show a face: it is still in play"
                 )),
                 _ => None,
@@ -90,7 +95,7 @@ impl Shown<'_> {
             format!("the number of dice rolled is {rolled}, but should be {count}: {why}")
         });
         Some(Fault {
-            is_doubtful: cells.contains(&Cell::Unclear),
+            is_doubtful: cells.contains(&ListItem::Unclear),
             ..Fault::new(message)
         })
     }

@@ -1,8 +1,8 @@
 //! All that the rules say about a transcript so far.
 
 use crate::check::kinds::{GameKind, kind_of};
-use crate::check::quantity::{MAX_SEATS, Quantity};
-use crate::check::text::tokens::Cell;
+use crate::check::meaning::{MAX_SEATS, Meaning};
+use crate::check::text::tokens::ListItem;
 use crate::play::columns::Columns;
 use crate::play::{Next, Play};
 use crate::rules::{Die, Ending, Event, Game, Value};
@@ -15,13 +15,13 @@ const MAX_WAYS: usize = 200;
 pub struct GameModel {
     pub game: Game,
     pub kind: Box<dyn GameKind>,
-    pub quantities: Vec<Quantity>,
+    pub possible_meanings: Vec<Meaning>,
     /// The game's first roll.
     pub dice: usize,
     pub die: Die,
 
     /// Each way that a game can stand before that roll.
-    openings: Vec<Table>,
+    openings: Vec<GameSoFar>,
 }
 
 impl GameModel {
@@ -43,7 +43,7 @@ impl GameModel {
         let played = kind
             .race()
             .map_or_else(|| game.clone(), |race| race.without_end(game));
-        let table = Table {
+        let table = GameSoFar {
             play: Play::new(&played),
             columns: Columns::default(),
             score: 0,
@@ -53,8 +53,8 @@ impl GameModel {
             pot: 0,
             is_over: false,
         };
-        let ways = Standing::at(table).settle(&*kind)?;
-        let openings: Vec<Table> = ways
+        let ways = ReplayState::at(table).settle(&*kind)?;
+        let openings: Vec<GameSoFar> = ways
             .into_iter()
             .map(|way| way.table)
             .filter(|table| !table.is_over)
@@ -63,7 +63,7 @@ impl GameModel {
         let (dice, die) = openings.first().ok_or_else(no_dice)?.play.wanted()?;
         Ok(Self {
             game: game.clone(),
-            quantities: kind.quantities(),
+            possible_meanings: kind.possible_meanings(),
             kind,
             dice,
             die: die.clone(),
@@ -71,8 +71,8 @@ impl GameModel {
         })
     }
 
-    pub fn start(&self) -> Standing {
-        let mut start = Standing::at(self.openings[0].clone());
+    pub fn start(&self) -> ReplayState {
+        let mut start = ReplayState::at(self.openings[0].clone());
         start.table.is_over = true;
         start
     }
@@ -80,7 +80,7 @@ impl GameModel {
 
 /// One game.
 #[derive(Clone)]
-pub struct Table {
+pub struct GameSoFar {
     pub play: Play,
     pub columns: Columns,
     pub score: i64,
@@ -118,7 +118,7 @@ pub struct Roll {
 
 /// Sums over all the games.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Totals {
+pub struct AllGames {
     pub rolls: i64,
     pub wins: i64,
     pub losses: i64,
@@ -131,33 +131,33 @@ pub struct Totals {
 }
 
 #[derive(Clone)]
-pub struct Standing {
-    pub table: Table,
+pub struct ReplayState {
+    pub table: GameSoFar,
 
     pub roll: Roll,
     /// The last roll's *round*, counting from 0: its game, or its turn in a race.
     pub round: u64,
     pub rounds_begun: u64,
-    pub totals: Totals,
-    pub totals_before_round: Totals,
+    pub totals: AllGames,
+    pub totals_before_round: AllGames,
     /// Dice that do not yet make up a roll.
-    pub spare: Vec<Cell>,
+    pub spare: Vec<ListItem>,
     /// Whether the dice have stopped making sense, until the next game.
     pub is_lost: bool,
     /// Whether a turn of this race has had to be supposed, of which nothing is shown.
     pub has_skipped: bool,
 }
 
-impl Standing {
-    fn at(table: Table) -> Self {
+impl ReplayState {
+    fn at(table: GameSoFar) -> Self {
         Self {
             table,
 
             roll: Roll::default(),
             round: 0,
             rounds_begun: 0,
-            totals: Totals::default(),
-            totals_before_round: Totals::default(),
+            totals: AllGames::default(),
+            totals_before_round: AllGames::default(),
             spare: Vec::new(),
             is_lost: false,
             has_skipped: false,

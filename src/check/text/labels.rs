@@ -31,7 +31,7 @@ pub enum Topic {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Hint {
+pub struct Label {
     pub topic: Topic,
     /// Whether an assignment dictates the label, so that it can mean nothing else.
     pub is_prescribed: bool,
@@ -57,12 +57,12 @@ const MONEY: &str =
 const NO_SCORE_OF_PLAY: &str = "high best low max min record average mean target goal need beat lead ahead behind left remain roll throw turns game";
 
 /// For each slot, a hint for each of its numbers, or one for them all, or none.
-pub fn hints(tokens: &[Token<'_>]) -> Vec<Vec<Hint>> {
+pub fn hints(tokens: &[Token<'_>]) -> Vec<Vec<Label>> {
     hints_of(labelled(tokens))
 }
 
 /// The same for bare numbers under a label or a heading.
-pub fn hints_under(heading: &[&str], tokens: &[Token<'_>]) -> Vec<Vec<Hint>> {
+pub fn hints_under(heading: &[&str], tokens: &[Token<'_>]) -> Vec<Vec<Label>> {
     let mut slots = labelled(tokens);
     slots[0].before = heading
         .iter()
@@ -71,7 +71,7 @@ pub fn hints_under(heading: &[&str], tokens: &[Token<'_>]) -> Vec<Vec<Hint>> {
     hints_of(slots)
 }
 
-fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
+fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Label>> {
     let mut all = Vec::new();
     for at in 0..slots.len() - 1 {
         let [slot, next, ..] = &mut slots[at..] else {
@@ -108,7 +108,7 @@ fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
             && stands_alone
             && next.before.len() + next.numbers > usize::from(at == 0)
         {
-            hints.push(Hint {
+            hints.push(Label {
                 topic,
                 is_prescribed: false,
             });
@@ -121,10 +121,10 @@ fn hints_of(mut slots: Vec<Labelled<'_>>) -> Vec<Vec<Hint>> {
     all
 }
 
-fn loose_hint(words: &[&str]) -> Vec<Hint> {
+fn loose_hint(words: &[&str]) -> Vec<Label> {
     let has = |list: &str| words.iter().any(|word| has_stem(list, word));
     let is_a_score = has("total score points$ punt pont punkt") && !has(NO_SCORE_OF_PLAY);
-    Vec::from_iter(is_a_score.then_some(Hint {
+    Vec::from_iter(is_a_score.then_some(Label {
         topic: Topic::SomeScore,
         is_prescribed: false,
     }))
@@ -162,19 +162,19 @@ fn is_a_turn_score(words: &[&str]) -> bool {
     rest.iter().all(is_plain) && (!may_end_a_clause || !rest.is_empty())
 }
 
-fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
+fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Label> {
     let words: Vec<&str> = slot.before.iter().map(|word| word.text).collect();
     let phrase = words.join(" ");
     if let Some(&(_, topic)) = PRESCRIBED.iter().find(|known| known.0 == phrase) {
         let is_whole_line = topic != Topic::RollNumber
             || next.numbers == 0 && slot.numbers == 1 && !slot.before[0].labels;
-        return vec![Hint {
+        return vec![Label {
             topic,
             is_prescribed: is_whole_line && next.before.is_empty(),
         }];
     }
     if is_a_turn_score(&words) {
-        return vec![Hint {
+        return vec![Label {
             topic: Topic::TurnScore,
             is_prescribed: false,
         }];
@@ -214,7 +214,7 @@ fn hints_before(slot: &Labelled<'_>, next: &Labelled<'_>) -> Vec<Hint> {
     };
     topics
         .into_iter()
-        .map(|topic| Hint {
+        .map(|topic| Label {
             topic,
             is_prescribed: false,
         })

@@ -12,9 +12,9 @@ const PRINTS: [&str; 6] = [
 
 /// Whether a program's text has been seen since the last dice.
 #[derive(Default)]
-pub struct Listing(bool);
+pub struct SourceListing(bool);
 
-impl Listing {
+impl SourceListing {
     /// Whether the line is code. Only after a sure sign of that do semicolons and comments count.
     pub fn holds(&mut self, line: &str) -> bool {
         let surely = OPENINGS.iter().any(|opening| line.starts_with(opening))

@@ -9,4 +9,4 @@ pub mod templates;
 pub mod tokens;
 pub mod wording;
 
-pub use listing::Listing;
+pub use listing::SourceListing;

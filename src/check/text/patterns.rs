@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
-use super::tokens::{Cell, Token, tokens};
+use super::tokens::{ListItem, Token, tokens};
 use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
 
@@ -39,7 +39,7 @@ impl Pattern {
     }
 
     /// Every face that the pattern captures in a line.
-    pub fn faces(&self, line: &str, words: &[(String, i64)]) -> Vec<Cell> {
+    pub fn faces(&self, line: &str, words: &[(String, i64)]) -> Vec<ListItem> {
         self.captured(line)
             .flatten()
             .flat_map(|text| numbers(text, words))
@@ -47,18 +47,18 @@ impl Pattern {
     }
 
     /// The score in each match. It is unclear if the match has no number.
-    pub fn scores(&self, line: &str) -> Vec<Cell> {
+    pub fn scores(&self, line: &str) -> Vec<ListItem> {
         let score = |groups: Vec<&str>| numbers(&groups.concat(), &[]).first().copied();
         self.captured(line)
-            .map(|groups| score(groups).unwrap_or(Cell::Unclear))
+            .map(|groups| score(groups).unwrap_or(ListItem::Unclear))
             .collect()
     }
 }
 
-fn numbers(text: &str, words: &[(String, i64)]) -> Vec<Cell> {
+fn numbers(text: &str, words: &[(String, i64)]) -> Vec<ListItem> {
     let number = |token| match token {
         Token::Cell {
-            cell: cell @ Cell::Number(_),
+            cell: cell @ ListItem::Number(_),
             ..
         } => Some(cell),
         _ => None,

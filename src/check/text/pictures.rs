@@ -15,7 +15,7 @@ pub struct Picture {
     line: u64,
 }
 
-pub struct Drawn {
+pub struct DrawnDice {
     pub line: u64,
     pub faces: Vec<i64>,
 }
@@ -37,7 +37,7 @@ impl Picture {
     }
 
     /// The dice of the picture that has just ended.
-    pub fn finish(&mut self) -> Option<Drawn> {
+    pub fn finish(&mut self) -> Option<DrawnDice> {
         let Self {
             mut pips,
             rows,
@@ -46,7 +46,7 @@ impl Picture {
         // The gap between two dice has no pips.
         pips.retain(|&count| count > 0);
         let is_of_dice = (ROWS..=MAX_ROWS).contains(&rows) && !pips.is_empty();
-        is_of_dice.then_some(Drawn { line, faces: pips })
+        is_of_dice.then_some(DrawnDice { line, faces: pips })
     }
 }
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::labels::{self, Hint, Topic};
-use super::tokens::{Cell, Token};
-use super::wording::{self, Answer, Claim};
+use super::labels::{self, Label, Topic};
+use super::tokens::{ListItem, Token};
+use super::wording::{self, Claim, TypedAnswer};
 
 /// Memory stays flat, since templates past this many are not told apart.
 const MAX_TEMPLATES: usize = 2000;
@@ -25,17 +25,17 @@ pub const DRAWN_DICE: TemplateId = 3;
 
 /// A line of the file.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Line {
     pub line: u64,
     pub text: Rc<str>,
 }
 
 pub struct Sentence {
-    pub place: Place,
+    pub place: Line,
     pub template: TemplateId,
     /// The numbers in each of the template's slots.
-    pub slots: Vec<Vec<Cell>>,
-    pub answer: Option<Answer>,
+    pub slots: Vec<Vec<ListItem>>,
+    pub answer: Option<TypedAnswer>,
     /// Whether the program has been started again since the last sentence.
     pub starts_a_run: bool,
     /// Whether its dice repeat an earlier run's for a good reason: it states the same seed.
@@ -63,7 +63,7 @@ pub struct Template {
     /// Whether the same words came again before each of its numbers.
     pub is_folded: bool,
     /// For each slot, what its words say of each of its numbers.
-    pub hints: Vec<Vec<Hint>>,
+    pub hints: Vec<Vec<Label>>,
     pub claim: Option<Claim>,
     /// The slot that its words bring in as dice.
     pub slot_of_dice: Option<usize>,
@@ -157,7 +157,7 @@ impl Default for Templates {
             hints: vec![hints],
             ..Template::default()
         };
-        let score = Hint {
+        let score = Label {
             topic: Topic::Captured,
             is_prescribed: true,
         };
@@ -186,7 +186,7 @@ impl Templates {
         &mut self,
         tokens: &[Token<'_>],
         is_question: bool,
-    ) -> (TemplateId, Vec<Vec<Cell>>) {
+    ) -> (TemplateId, Vec<Vec<ListItem>>) {
         let (mut parts, mut slots) = split(tokens);
         let is_folded = fold_repeats(&mut parts, &mut slots);
         let is_bare = !parts.iter().any(|part| matches!(part, Part::Word(_)));
@@ -253,8 +253,11 @@ pub fn hash_of(value: impl Hash) -> u64 {
 }
 
 /// Neighbouring numbers share a slot, so that a list has one template whatever its length.
-fn split<'a>(tokens: &[Token<'a>]) -> (Vec<Part<&'a str>>, Vec<Vec<Cell>>) {
-    let (mut parts, mut slots) = (Vec::with_capacity(tokens.len()), Vec::<Vec<Cell>>::new());
+fn split<'a>(tokens: &[Token<'a>]) -> (Vec<Part<&'a str>>, Vec<Vec<ListItem>>) {
+    let (mut parts, mut slots) = (
+        Vec::with_capacity(tokens.len()),
+        Vec::<Vec<ListItem>>::new(),
+    );
     for token in tokens {
         match (*token, slots.last_mut()) {
             (Token::Word { text, .. }, _) => parts.push(Part::Word(text)),
@@ -272,7 +275,7 @@ fn split<'a>(tokens: &[Token<'a>]) -> (Vec<Part<&'a str>>, Vec<Vec<Cell>>) {
 }
 
 /// Makes `die 1 = 5 die 2 = 3` into `die [1, 2] = [5, 3]`. Returns whether anything was folded.
-fn fold_repeats(parts: &mut Vec<Part<&str>>, slots: &mut Vec<Vec<Cell>>) -> bool {
+fn fold_repeats(parts: &mut Vec<Part<&str>>, slots: &mut Vec<Vec<ListItem>>) -> bool {
     let count_slots =
         |parts: &[Part<&str>]| parts.iter().filter(|part| **part == Part::Slot).count();
     let slots_before = slots.len();

@@ -10,7 +10,7 @@ pub enum Token<'a> {
         labels: bool,
     },
     Cell {
-        cell: Cell,
+        cell: ListItem,
         money: bool,
     },
     /// A mark that parts two lists of numbers, as in `3 + 4 = 7` or `2 [6, 1]`.
@@ -19,7 +19,7 @@ pub enum Token<'a> {
 
 /// One place in a list of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
+pub enum ListItem {
     Number(i64),
     /// A die that is said to be out of play.
     Blank,
@@ -27,7 +27,7 @@ pub enum Cell {
     Unclear,
 }
 
-impl Cell {
+impl ListItem {
     pub fn number(self) -> Option<i64> {
         match self {
             Self::Number(number) => Some(number),
@@ -132,7 +132,7 @@ pub fn tokens<'a>(sentence: &'a str, faces: &[(String, i64)]) -> Vec<Token<'a>> 
 
 fn number<'a>(number: i64) -> Token<'a> {
     Token::Cell {
-        cell: Cell::Number(number),
+        cell: ListItem::Number(number),
         money: false,
     }
 }
@@ -190,11 +190,11 @@ fn mark_blanks(tokens: &mut [Token<'_>]) {
         Token::Word {
             text: "stuck" | "dead" | "out",
             labels: false,
-        } => Some(Cell::Blank),
+        } => Some(ListItem::Blank),
         Token::Word {
             text: "x",
             labels: false,
-        } => Some(Cell::Unclear),
+        } => Some(ListItem::Unclear),
         _ => None,
     };
     let in_a_row =
@@ -258,6 +258,6 @@ fn read_number(before: &str, rest: &str) -> (Token<'static>, usize) {
         || unsigned.len() < before.len()
         || after.starts_with("dollar");
     let is_debt = signed.is_some() || money && unsigned.ends_with('(') && after.starts_with(')');
-    let cell = Cell::Number(if is_debt { -value } else { value });
+    let cell = ListItem::Number(if is_debt { -value } else { value });
     (Token::Cell { cell, money }, length)
 }

@@ -6,7 +6,7 @@ use super::tokens::Token;
 /// What a sentence says of how a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
-    pub result: Outcome,
+    pub result: ClaimedResult,
     /// Whether it may only be saying how to win or lose.
     pub may_remind: bool,
     /// Whether it speaks of the house or of a numbered player, whose win may be the shooter's loss.
@@ -16,7 +16,7 @@ pub struct Claim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ClaimedResult {
     Win,
     Loss,
     Tie,
@@ -78,9 +78,9 @@ pub fn claim(tokens: &[Token<'_>]) -> Option<Claim> {
         mentions(TIE),
     ) {
         _ if is_a_count || mentions(NO_RESULT) => return None,
-        (true, false, false) => Outcome::Win,
-        (false, true, false) => Outcome::Loss,
-        (false, false, true) => Outcome::Tie,
+        (true, false, false) => ClaimedResult::Win,
+        (false, true, false) => ClaimedResult::Loss,
+        (false, false, true) => ClaimedResult::Tie,
         _ => return None,
     };
     Some(Claim {
@@ -129,7 +129,7 @@ pub fn slot_of_dice(tokens: &[Token<'_>]) -> Option<usize> {
 
 /// A typed answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum TypedAnswer {
     GoOn,
     No,
     Hold,
@@ -137,7 +137,7 @@ pub enum Answer {
 }
 
 /// The answer that a sentence ends with, as opposed to one that its prompt offers.
-pub fn answer(sentence: &str, prompt: &str) -> Option<Answer> {
+pub fn answer(sentence: &str, prompt: &str) -> Option<TypedAnswer> {
     const HOLD: [&str; 6] = ["hold", "stop", "bank", "pass", "stay", "end "];
     let typed = sentence.rsplit([':', '>', ')', ']']).next()?;
     let typed = typed.trim_matches([' ', '\t', '_']);
@@ -148,12 +148,12 @@ pub fn answer(sentence: &str, prompt: &str) -> Option<Answer> {
     let mut ways_to_hold = HOLD.iter().filter(|word| prompt.contains(*word));
     match typed {
         "y" | "yes" | "n" | "no" if ways_to_hold.clone().next().is_some() => None,
-        "y" | "yes" | "r" | "roll" => Some(Answer::GoOn),
-        "n" | "no" | "nein" | "non" => Some(Answer::No),
-        "h" | "hold" => Some(Answer::Hold),
-        "q" | "quit" | "exit" => Some(Answer::Quit),
+        "y" | "yes" | "r" | "roll" => Some(TypedAnswer::GoOn),
+        "n" | "no" | "nein" | "non" => Some(TypedAnswer::No),
+        "h" | "hold" => Some(TypedAnswer::Hold),
+        "q" | "quit" | "exit" => Some(TypedAnswer::Quit),
         _ if prompt.contains("roll") && ways_to_hold.any(|word| word.starts_with(typed)) => {
-            Some(Answer::Hold)
+            Some(TypedAnswer::Hold)
         }
         _ => None,
     }

@@ -1,7 +1,7 @@
 //! What becomes of one die, under the modifiers that treat each die alone.
 
 use super::evaluator::{Evaluator, LOOKING_UP, of_a_die};
-use crate::notation::tree::{AnyOf, Condition, Modifier, Pool};
+use crate::notation::tree::{AnyOf, Condition, Modifier, PoolTerm};
 use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 
@@ -17,7 +17,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         die: &SparsePmf<W>,
         modifier: &Modifier,
-        pool: &Pool,
+        pool: &PoolTerm,
     ) -> Result<SparsePmf<W>> {
         self.spend(
             (die.entries.len() + pool.die.sides().len()) as u64,
@@ -54,7 +54,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         die: &SparsePmf<W>,
         modifiers: &[Modifier],
-        pool: &Pool,
+        pool: &PoolTerm,
     ) -> Result<SparsePmf<W>> {
         match modifiers {
             [] => Ok(die.map(|value| pool.worth(value))),
@@ -75,7 +75,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         Exploding { stops, goes_on }: Exploding<W>,
         rest: &[Modifier],
-        pool: &Pool,
+        pool: &PoolTerm,
     ) -> Result<Exploding<W>> {
         self.spend(
             (stops.entries.len() + goes_on.entries.len()) as u64,

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use rustc_hash::FxHashMap;
 
-use crate::notation::tree::Operator;
+use crate::notation::tree::DiceOperator;
 use crate::prob::{Chance, Rounded, SparsePmf, Weight};
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
@@ -95,8 +95,8 @@ impl<W: Weight> Evaluator<W> {
         let (mut low, mut high, mut terms, mut cost) = (i64::MAX, i64::MIN, 0, 1);
         for case in &cases {
             let (first, second) = (case.first.ends(), case.second.ends());
-            low = low.min(Operator::Add.apply(first.0, second.0)?);
-            high = high.max(Operator::Add.apply(first.1, second.1)?);
+            low = low.min(DiceOperator::Add.apply(first.0, second.0)?);
+            high = high.max(DiceOperator::Add.apply(first.1, second.1)?);
             terms += case.terms();
             cost = cost.max(case.first.cost().max(case.second.cost()));
         }
@@ -158,7 +158,7 @@ impl<W: Weight> Evaluator<W> {
     pub(super) fn combined(
         &mut self,
         left: &SparsePmf<W>,
-        operator: Operator,
+        operator: DiceOperator,
         right: &SparsePmf<W>,
     ) -> Result<SparsePmf<W>> {
         self.spend(

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::dice::{Exploding, by_value};
 use super::evaluator::{Evaluator, LOOKING_UP, of_a_die, too_large};
-use crate::notation::tree::{Condition, Group, Keep, Modifier, Operator, Pool};
+use crate::notation::tree::{Condition, DiceOperator, Group, Keep, Modifier, PoolTerm};
 use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 use crate::support::limits;
@@ -123,7 +123,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         value: i64,
         (on, penalty): (Condition, i64),
-        pool: &Pool,
+        pool: &PoolTerm,
         keep: Option<Keep>,
     ) -> Result<Hands<W>> {
         let mut going = Hands::certain(&[value]);
@@ -148,7 +148,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         hands: &Hands<W>,
         modifier: &Modifier,
-        pool: &Pool,
+        pool: &PoolTerm,
         keep: Option<Keep>,
     ) -> Result<Hands<W>> {
         if let Some(keep) = modifier.keep() {
@@ -186,7 +186,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         mut hands: Hands<W>,
         modifiers: &[Modifier],
-        pool: &Pool,
+        pool: &PoolTerm,
         last: Option<Keep>,
     ) -> Result<Hands<W>> {
         for (place, modifier) in modifiers.iter().enumerate() {
@@ -201,7 +201,7 @@ impl<W: Weight> Evaluator<W> {
         &mut self,
         dice: usize,
         [before, keeping, after]: [&[Modifier]; 3],
-        pool: &Pool,
+        pool: &PoolTerm,
     ) -> Result<SparsePmf<W>> {
         let keep = kept_early(keeping[0].keep());
         let one = self.after_all(Hands::of_one(&of_a_die(&pool.die)), before, pool, keep)?;
@@ -249,7 +249,7 @@ impl<W: Weight> Evaluator<W> {
                     .remove(&value)
                     .map_or_else(|| worth(self, value), Ok)?;
                 match one.entries[..] {
-                    [(only, _)] if one.lost == 0.0 => sure = Operator::Add.apply(sure, only)?,
+                    [(only, _)] if one.lost == 0.0 => sure = DiceOperator::Add.apply(sure, only)?,
                     _ => unsure = self.plus(&unsure, &one)?,
                 }
                 worths.insert(value, one);

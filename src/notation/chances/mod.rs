@@ -10,4 +10,4 @@ mod moments;
 mod nodes;
 
 pub use evaluator::{Exact, Floats};
-pub use moments::Moments;
+pub use moments::RawMoments;

@@ -4,16 +4,16 @@ use dashu_ratio::RBig;
 
 use super::dice::{Exploding, by_value};
 use super::evaluator::{Exact, of_a_die};
-use crate::notation::tree::{Modifier, Node, Operator, Pool};
+use crate::notation::tree::{DiceOperator, Modifier, Node, PoolTerm};
 use crate::prob::{Chance, SparsePmf};
 
 /// The means of a value and of its square.
-pub struct Moments {
+pub struct RawMoments {
     pub mean: RBig,
     square: RBig,
 }
 
-impl Moments {
+impl RawMoments {
     /// For a part of a distribution, they are its share of the whole's.
     fn of(spread: &SparsePmf<Chance>) -> Self {
         let (mut mean, mut square) = (RBig::ZERO, RBig::ZERO);
@@ -81,19 +81,19 @@ impl Moments {
 }
 
 impl Exact {
-    pub fn moments(&mut self, node: &Node) -> Option<Moments> {
+    pub fn moments(&mut self, node: &Node) -> Option<RawMoments> {
         match node {
             Node::Bracketed(inner) => self.moments(inner),
             Node::Negative(inner) => Some(self.moments(inner)?.negated()),
-            Node::Binary(left, Operator::Add, right) => {
+            Node::Binary(left, DiceOperator::Add, right) => {
                 Some(self.moments(left)?.plus(&self.moments(right)?))
             }
-            Node::Binary(left, Operator::Subtract, right) => {
+            Node::Binary(left, DiceOperator::Subtract, right) => {
                 Some(self.moments(left)?.plus(&self.moments(right)?.negated()))
             }
-            Node::Binary(left, Operator::Multiply, right) => {
+            Node::Binary(left, DiceOperator::Multiply, right) => {
                 let (left, right) = (self.moments(left)?, self.moments(right)?);
-                Some(Moments {
+                Some(RawMoments {
                     mean: left.mean * right.mean,
                     square: left.square * right.square,
                 })
@@ -106,7 +106,7 @@ impl Exact {
             {
                 Some(self.of_one_die(pool)?.repeated(&self.moments(&pool.count)?))
             }
-            _ => Some(Moments::of(&self.whole(node)?)),
+            _ => Some(RawMoments::of(&self.whole(node)?)),
         }
     }
 
@@ -115,7 +115,7 @@ impl Exact {
         (!node.explodes()).then(|| self.spread(node).ok()).flatten()
     }
 
-    fn of_one_die(&mut self, pool: &Pool) -> Option<Moments> {
+    fn of_one_die(&mut self, pool: &PoolTerm) -> Option<RawMoments> {
         let fresh = of_a_die(&pool.die);
         let mut die = fresh.clone();
         for (place, modifier) in pool.modifiers.iter().enumerate() {
@@ -134,11 +134,11 @@ impl Exact {
                     continue;
                 }
             };
-            return Some(Moments::exploding(
+            return Some(RawMoments::exploding(
                 &first,
-                &Moments::exploding_for_ever(&extra),
+                &RawMoments::exploding_for_ever(&extra),
             ));
         }
-        Some(Moments::of(&die.map(|value| pool.worth(value))))
+        Some(RawMoments::of(&die.map(|value| pool.worth(value))))
     }
 }

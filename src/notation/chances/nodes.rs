@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluator::{Evaluator, LOOKING_UP, of_a_die, too_large};
 use super::keeping::Face;
-use crate::notation::tree::{Modifier, Node, Operator, Pool, floor};
+use crate::notation::tree::{DiceOperator, Modifier, Node, PoolTerm, floor};
 use crate::prob::{SparsePmf, Weight};
 use crate::support::error::Result;
 use crate::support::limits;
@@ -46,8 +46,8 @@ impl<W: Weight> Evaluator<W> {
             Node::Binary(left, operator, right) => {
                 let (left, right) = (self.spread(left)?, self.spread(right)?);
                 match operator {
-                    Operator::Add => self.plus(&left, &right),
-                    Operator::Subtract => self.plus(&left, &right.map(i64::saturating_neg)),
+                    DiceOperator::Add => self.plus(&left, &right),
+                    DiceOperator::Subtract => self.plus(&left, &right.map(i64::saturating_neg)),
                     _ => self.combined(&left, *operator, &right),
                 }
             }
@@ -58,7 +58,7 @@ impl<W: Weight> Evaluator<W> {
         match node {
             Node::Bracketed(inner) => self.fractions(inner),
             Node::Negative(inner) => {
-                self.of_every_pair(&Node::Number(0), Operator::Subtract, inner)
+                self.of_every_pair(&Node::Number(0), DiceOperator::Subtract, inner)
             }
             Node::Binary(left, operator, right) if node.has_a_fraction() => {
                 self.of_every_pair(left, *operator, right)
@@ -79,7 +79,7 @@ impl<W: Weight> Evaluator<W> {
     fn of_every_pair(
         &mut self,
         left: &Node,
-        operator: Operator,
+        operator: DiceOperator,
         right: &Node,
     ) -> Result<Fractions<W>> {
         let (left, right) = (self.fractions(left)?, self.fractions(right)?);
@@ -104,7 +104,7 @@ impl<W: Weight> Evaluator<W> {
         })
     }
 
-    fn of_a_pool(&mut self, pool: &Pool) -> Result<SparsePmf<W>> {
+    fn of_a_pool(&mut self, pool: &PoolTerm) -> Result<SparsePmf<W>> {
         let counts = self.spread(&pool.count)?;
         let mut all = SparsePmf {
             lost: counts.lost,
@@ -121,7 +121,7 @@ impl<W: Weight> Evaluator<W> {
         Ok(all)
     }
 
-    fn of_so_many(&mut self, dice: usize, pool: &Pool) -> Result<SparsePmf<W>> {
+    fn of_so_many(&mut self, dice: usize, pool: &PoolTerm) -> Result<SparsePmf<W>> {
         let (modifiers, mut die) = (&pool.modifiers[..], of_a_die(&pool.die));
         let keeps = |modifier: &Modifier| modifier.keep().is_some();
         let Some((first, last)) = modifiers

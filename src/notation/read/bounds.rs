@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use dashu_ratio::RBig;
 
 use crate::notation::chances::Floats;
-use crate::notation::tree::{Group, Modifier, Node, Operator, Pool, floor, overflow};
+use crate::notation::tree::{DiceOperator, Group, Modifier, Node, PoolTerm, floor, overflow};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
 
@@ -15,7 +15,7 @@ const NEGLIGIBLE: f64 = 1e-30;
 type Bounds = RangeInclusive<i64>;
 
 /// How many rolls one die may come to.
-fn longest_run(pool: &Pool, modifier: &Modifier) -> i64 {
+fn longest_run(pool: &PoolTerm, modifier: &Modifier) -> i64 {
     let Modifier::Explode(_, on) = modifier else {
         return 1;
     };
@@ -23,7 +23,7 @@ fn longest_run(pool: &Pool, modifier: &Modifier) -> i64 {
     2 + NEGLIGIBLE.log(chance) as i64
 }
 
-pub fn values_of_a_die(pool: &Pool) -> Bounds {
+pub fn values_of_a_die(pool: &PoolTerm) -> Bounds {
     let faces = pool.die.distinct();
     let (lowest, highest) = (faces[0].value, faces[faces.len() - 1].value);
     let (mut low, mut high) = (lowest, highest);
@@ -49,7 +49,7 @@ pub fn values_of_a_die(pool: &Pool) -> Bounds {
     low..=high
 }
 
-fn of_a_pool(pool: &Pool) -> Result<Bounds> {
+fn of_a_pool(pool: &PoolTerm) -> Result<Bounds> {
     let (mut fewest, mut most) = bounds(&pool.count)?.into_inner();
     for modifier in &pool.modifiers {
         match modifier {
@@ -65,11 +65,11 @@ fn of_a_pool(pool: &Pool) -> Result<Bounds> {
     } else {
         values_of_a_die(pool)
     };
-    corners(&(fewest..=most), Operator::Multiply, &each)
+    corners(&(fewest..=most), DiceOperator::Multiply, &each)
 }
 
 /// For an operator whose extremes lie at those of its operands.
-fn corners(left: &Bounds, operator: Operator, right: &Bounds) -> Result<Bounds> {
+fn corners(left: &Bounds, operator: DiceOperator, right: &Bounds) -> Result<Bounds> {
     let (mut low, mut high) = (i64::MAX, i64::MIN);
     for left in [left.start(), left.end()] {
         for right in [right.start(), right.end()] {
@@ -82,7 +82,7 @@ fn corners(left: &Bounds, operator: Operator, right: &Bounds) -> Result<Bounds> 
 
 /// The same as [`bounds`], for the arithmetic inside a `floor`.
 fn exact_bounds(node: &Node) -> Result<[RBig; 2]> {
-    let of_corners = |left: [RBig; 2], operator: Operator, right: &[RBig]| {
+    let of_corners = |left: [RBig; 2], operator: DiceOperator, right: &[RBig]| {
         let mut values: Vec<RBig> = left
             .iter()
             .flat_map(|left| {
@@ -96,23 +96,25 @@ fn exact_bounds(node: &Node) -> Result<[RBig; 2]> {
     };
     Ok(match node {
         Node::Bracketed(inner) => exact_bounds(inner)?,
-        Node::Negative(inner) => {
-            of_corners(exact_bounds(inner)?, Operator::Multiply, &[RBig::NEG_ONE])
-        }
-        Node::Binary(left, Operator::DivideExactly, right) => {
+        Node::Negative(inner) => of_corners(
+            exact_bounds(inner)?,
+            DiceOperator::Multiply,
+            &[RBig::NEG_ONE],
+        ),
+        Node::Binary(left, DiceOperator::DivideExactly, right) => {
             // A divisor is whole and never zero, so it comes no nearer to zero than 1.
             let divisor = bounds(right)?;
             let extremes = [*divisor.start(), -1, 1, *divisor.end()].into_iter();
             let extremes = extremes.filter(|&end| end != 0 && divisor.contains(&end));
             of_corners(
                 exact_bounds(left)?,
-                Operator::Divide,
+                DiceOperator::Divide,
                 &Vec::from_iter(extremes.map(RBig::from)),
             )
         }
         Node::Binary(
             left,
-            operator @ (Operator::Add | Operator::Subtract | Operator::Multiply),
+            operator @ (DiceOperator::Add | DiceOperator::Subtract | DiceOperator::Multiply),
             right,
         ) => of_corners(exact_bounds(left)?, *operator, &exact_bounds(right)?),
         _ => <[i64; 2]>::from(bounds(node)?.into_inner()).map(RBig::from),
@@ -124,7 +126,7 @@ pub fn bounds(node: &Node) -> Result<Bounds> {
         Node::Number(number) => Ok(*number..=*number),
         Node::Pool(pool) => of_a_pool(pool),
         Node::Bracketed(inner) => bounds(inner),
-        Node::Negative(inner) => corners(&(0..=0), Operator::Subtract, &bounds(inner)?),
+        Node::Negative(inner) => corners(&(0..=0), DiceOperator::Subtract, &bounds(inner)?),
         Node::Floor(inner) => {
             let [low, high] = exact_bounds(inner)?;
             Ok(floor(&low)?..=floor(&high)?)
@@ -144,15 +146,17 @@ pub fn bounds(node: &Node) -> Result<Bounds> {
                     .iter()
                     .fold(&ends[..], |left, keep| &left[keep.places(left.len())]);
                 kept.iter()
-                    .try_fold(0, |sum, &end| Operator::Add.apply(sum, end))
+                    .try_fold(0, |sum, &end| DiceOperator::Add.apply(sum, end))
             };
             Ok(sum_of_kept(Bounds::start)?..=sum_of_kept(Bounds::end)?)
         }
         Node::Binary(left, operator, right) => match (bounds(left)?, *operator, bounds(right)?) {
-            (_, Operator::Compare(_), _) => Ok(0..=1),
-            (left, Operator::Divide | Operator::DivideExactly, right) if right.contains(&0) => {
+            (_, DiceOperator::Compare(_), _) => Ok(0..=1),
+            (left, DiceOperator::Divide | DiceOperator::DivideExactly, right)
+                if right.contains(&0) =>
+            {
                 let low = if *right.start() < 0 { -1 } else { 1 };
-                corners(&left, Operator::Multiply, &(low..=1))
+                corners(&left, DiceOperator::Multiply, &(low..=1))
                     .map(|it| *it.start().min(&0)..=*it.end().max(&0))
             }
             (left, operator, right) => corners(&left, operator, &right),

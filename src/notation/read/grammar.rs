@@ -3,7 +3,7 @@
 use super::bounds::{bounds, check_divisor};
 use super::cursor::Cursor;
 use super::modifiers::{add_modifiers, keep, sees_a_modifier};
-use crate::notation::tree::{Group, Keep, Node, Operator, Pool};
+use crate::notation::tree::{DiceOperator, Group, Keep, Node, PoolTerm};
 use crate::rules::Die;
 use crate::support::error::{Error, Result};
 use crate::support::limits;
@@ -50,7 +50,7 @@ struct Parser {
     is_rounding: bool,
 }
 
-fn binary(left: Node, operator: Operator, right: Node) -> Node {
+fn binary(left: Node, operator: DiceOperator, right: Node) -> Node {
     Node::Binary(left.into(), operator, right.into())
 }
 
@@ -79,12 +79,12 @@ impl Parser {
     fn test(&mut self) -> Result<Node> {
         let left = self.sum()?;
         Ok(match self.cursor.comparison()? {
-            Some(comparison) => binary(left, Operator::Compare(comparison), self.sum()?),
+            Some(comparison) => binary(left, DiceOperator::Compare(comparison), self.sum()?),
             None => left,
         })
     }
 
-    fn operator(&mut self, among: [Operator; 2]) -> Option<Operator> {
+    fn operator(&mut self, among: [DiceOperator; 2]) -> Option<DiceOperator> {
         among
             .into_iter()
             .find(|operator| self.cursor.takes(operator.symbol()))
@@ -92,7 +92,7 @@ impl Parser {
 
     fn sum(&mut self) -> Result<Node> {
         let mut left = self.product()?;
-        while let Some(operator) = self.operator([Operator::Add, Operator::Subtract]) {
+        while let Some(operator) = self.operator([DiceOperator::Add, DiceOperator::Subtract]) {
             let (column, right) = (self.cursor.column(), self.product()?);
             left = self.arithmetic(left, operator, right, column)?;
         }
@@ -101,7 +101,7 @@ impl Parser {
 
     fn product(&mut self) -> Result<Node> {
         let mut left = self.signed()?;
-        while let Some(operator) = self.operator([Operator::Multiply, Operator::Divide]) {
+        while let Some(operator) = self.operator([DiceOperator::Multiply, DiceOperator::Divide]) {
             let (column, right) = (self.cursor.column(), self.signed()?);
             left = self.arithmetic(left, operator, right, column)?;
         }
@@ -111,17 +111,17 @@ impl Parser {
     fn arithmetic(
         &self,
         left: Node,
-        mut operator: Operator,
+        mut operator: DiceOperator,
         right: Node,
         column: usize,
     ) -> Result<Node> {
         self.refuse_a_count_of_one(&left, column)?;
         self.refuse_a_count_of_one(&right, column)?;
-        if operator == Operator::Divide {
+        if operator == DiceOperator::Divide {
             self.refuse_a_fraction(&right, "a divisor", column)?;
             check_divisor(&right).map_err(|error| self.cursor.placed(error, column))?;
             if self.is_rounding {
-                operator = Operator::DivideExactly;
+                operator = DiceOperator::DivideExactly;
             }
         }
         Ok(binary(left, operator, right))
@@ -150,8 +150,8 @@ impl Parser {
     }
 
     fn signed(&mut self) -> Result<Node> {
-        match self.operator([Operator::Add, Operator::Subtract]) {
-            Some(Operator::Subtract) => {
+        match self.operator([DiceOperator::Add, DiceOperator::Subtract]) {
+            Some(DiceOperator::Subtract) => {
                 let (column, term) = (self.cursor.column(), self.term()?);
                 self.refuse_a_count_of_one(&term, column)?;
                 Ok(Node::Negative(term.into()))
@@ -276,7 +276,7 @@ impl Parser {
             ));
             return Err(self.cursor.placed(error, column));
         }
-        let mut pool = Pool {
+        let mut pool = PoolTerm {
             count,
             die: self.die()?,
             modifiers: Vec::new(),

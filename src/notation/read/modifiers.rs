@@ -2,7 +2,9 @@
 
 use super::bounds::values_of_a_die;
 use super::cursor::Cursor;
-use crate::notation::tree::{AnyOf, Comparison, Condition, Explosion, Keep, Modifier, Node, Pool};
+use crate::notation::tree::{
+    AnyOf, Comparison, Condition, Explosion, Keep, Modifier, Node, PoolTerm,
+};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::joined;
@@ -77,7 +79,7 @@ pub fn keep(cursor: &mut Cursor) -> Result<Option<Keep>> {
 }
 
 /// The dice began at the column `start`. Modifiers that they have already are in brackets, and so apply first.
-pub fn add_modifiers(pool: &mut Pool, cursor: &mut Cursor, start: usize) -> Result<()> {
+pub fn add_modifiers(pool: &mut PoolTerm, cursor: &mut Cursor, start: usize) -> Result<()> {
     let (mut counted_at, bracketed) = (cursor.column(), pool.modifiers.len());
     let (dice, mut spellings) = (cursor.since(start), Vec::<String>::new());
     loop {
@@ -133,7 +135,7 @@ fn rollers_differ(earlier: &Modifier, later: &Modifier) -> bool {
 }
 
 /// A face that is rerolled until clear in every extra roll too might as well not be on the die.
-fn rerolling_throughout(pair: [&Modifier; 2], pool: &Pool) -> Option<String> {
+fn rerolling_throughout(pair: [&Modifier; 2], pool: &PoolTerm) -> Option<String> {
     const MAX_FACES_LISTED: usize = 20;
     let ([Modifier::RerollUntilClear(on), Modifier::Explode(..)]
     | [Modifier::Explode(..), Modifier::RerollUntilClear(on)]) = pair
@@ -150,7 +152,7 @@ fn rerolling_throughout(pair: [&Modifier; 2], pool: &Pool) -> Option<String> {
 }
 
 /// Every roller takes repeated rerolls as one set of faces, and explodes dice before it keeps any.
-fn add(mut modifier: Modifier, pool: &mut Pool, bracketed: usize) -> Result<()> {
+fn add(mut modifier: Modifier, pool: &mut PoolTerm, bracketed: usize) -> Result<()> {
     check(&modifier, pool)?;
     if let (Some(Modifier::RerollOnce(earlier)), Modifier::RerollOnce(on))
     | (Some(Modifier::RerollUntilClear(earlier)), Modifier::RerollUntilClear(on)) =
@@ -198,7 +200,7 @@ fn required_number(cursor: &mut Cursor) -> Result<i64> {
     })
 }
 
-fn modifier(pool: &Pool, cursor: &mut Cursor) -> Result<Option<Modifier>> {
+fn modifier(pool: &PoolTerm, cursor: &mut Cursor) -> Result<Option<Modifier>> {
     Ok(Some(if cursor.takes("ro") {
         Modifier::RerollOnce(AnyOf(vec![required_condition(cursor)?]))
     } else if cursor.takes("rr") {
@@ -214,7 +216,7 @@ fn modifier(pool: &Pool, cursor: &mut Cursor) -> Result<Option<Modifier>> {
     }))
 }
 
-fn explosion(pool: &Pool, cursor: &mut Cursor) -> Result<Modifier> {
+fn explosion(pool: &PoolTerm, cursor: &mut Cursor) -> Result<Modifier> {
     let how = Explosion {
         gains_dice: !cursor.takes("!"),
         penalty: cursor.takes("p").into(),
@@ -231,7 +233,7 @@ fn explosion(pool: &Pool, cursor: &mut Cursor) -> Result<Modifier> {
 }
 
 /// Against the modifiers that come before it.
-fn check(modifier: &Modifier, pool: &Pool) -> Result<()> {
+fn check(modifier: &Modifier, pool: &PoolTerm) -> Result<()> {
     let (sides, has_exploded) = (
         pool.die.sides().len(),
         pool.modifiers.iter().any(|it| it.explodes()),
@@ -286,7 +288,7 @@ fn check(modifier: &Modifier, pool: &Pool) -> Result<()> {
     Err(Error::input(message).with_help(help))
 }
 
-fn check_counts(pool: &Pool) -> Result<()> {
+fn check_counts(pool: &PoolTerm) -> Result<()> {
     let values = values_of_a_die(pool);
     if [pool.success, pool.failure]
         .into_iter()

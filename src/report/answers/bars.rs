@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::view::View;
 use crate::analysis::histogram::Bins;
-use crate::analysis::odds::Listing;
+use crate::analysis::odds::TruncatedPmf;
 use crate::report::document::{Align, Bar, Cell, Document, Ink};
 use crate::report::numbers::rough_percent;
 use crate::support::safe_text::width;
@@ -28,18 +28,18 @@ pub struct ChartRow {
 }
 
 /// The distributions in equal shares, from which the ranges for them all are chosen.
-pub fn mixture(listings: &[&Listing]) -> Listing {
+pub fn mixture(listings: &[&TruncatedPmf]) -> TruncatedPmf {
     let mut chances = BTreeMap::new();
     for &(value, chance) in listings.iter().flat_map(|listing| &listing.chances) {
         *chances.entry(value).or_default() += chance / listings.len() as f64;
     }
-    Listing {
+    TruncatedPmf {
         chances: chances.into_iter().collect(),
-        ..Listing::default()
+        ..TruncatedPmf::default()
     }
 }
 
-fn ranges(all: &Listing) -> Vec<RangeInclusive<i64>> {
+fn ranges(all: &TruncatedPmf) -> Vec<RangeInclusive<i64>> {
     let values = || all.chances.iter().map(|&(value, _)| value);
     if values().count() <= MAX_VALUES {
         return values().map(|value| value..=value).collect();
@@ -88,9 +88,9 @@ fn seen_as(range: RangeInclusive<i64>, view: View) -> Option<(String, RangeInclu
     })
 }
 
-pub fn rows_by_value(listings: &[&Listing], view: View) -> Vec<ChartRow> {
+pub fn rows_by_value(listings: &[&TruncatedPmf], view: View) -> Vec<ChartRow> {
     let row = |(label, range): (String, RangeInclusive<i64>)| {
-        let chance = |listing: &&Listing| {
+        let chance = |listing: &&TruncatedPmf| {
             let (inside, outside): (Vec<_>, Vec<_>) = listing
                 .chances
                 .iter()

@@ -9,8 +9,8 @@ use super::several::has_values_to_show;
 use super::view::View;
 use crate::analysis::answer::Answer;
 use crate::analysis::histogram::{Bin, Bins};
-use crate::analysis::odds::Listing;
-use crate::report::plot::{Chart, Hue, Layer, Mark, Point, draw_as_svg};
+use crate::analysis::odds::TruncatedPmf;
+use crate::report::plot::{Chart, ChartMark, ChartPoint, Hue, Layer, draw_as_svg};
 use crate::rules::Value;
 use crate::support::error::Result;
 use crate::support::words::{counted, joined};
@@ -33,7 +33,7 @@ pub fn chart(answers: &[Answer], view: Option<View>) -> Option<Chart> {
     Chart::of(answers, view)
 }
 
-impl Point {
+impl ChartPoint {
     fn of_chance(x: f64, chance: f64) -> Self {
         Self {
             x,
@@ -82,7 +82,7 @@ impl Chart {
         }
     }
 
-    fn add(&mut self, name: Option<&str>, hue: Hue, mark: Mark, points: Vec<Point>) {
+    fn add(&mut self, name: Option<&str>, hue: Hue, mark: ChartMark, points: Vec<ChartPoint>) {
         self.layers.push(Layer {
             name: name.map(str::to_owned),
             hue,
@@ -96,8 +96,8 @@ impl Chart {
         mut self,
         answer: &Answer,
         width: f64,
-        bars: Vec<Point>,
-        exact: Vec<Point>,
+        bars: Vec<ChartPoint>,
+        exact: Vec<ChartPoint>,
     ) -> Self {
         let name = if answer.sample.is_some() {
             "Simulated"
@@ -110,7 +110,7 @@ impl Chart {
                 number: 0,
                 out_of: 2,
             },
-            Mark::Bars { width },
+            ChartMark::Bars { width },
             bars,
         );
         if answer.sample.is_some() && !exact.is_empty() {
@@ -120,7 +120,7 @@ impl Chart {
                     number: 1,
                     out_of: 2,
                 },
-                Mark::Dots,
+                ChartMark::Dots,
                 exact,
             );
         }
@@ -135,7 +135,7 @@ impl Chart {
             .map(|odds| points(&odds.fine, &bins, view))
             .unwrap_or_default();
         let visible =
-            |points: Vec<Point>| points.into_iter().filter(|point| point.y > 0.0).collect();
+            |points: Vec<ChartPoint>| points.into_iter().filter(|point| point.y > 0.0).collect();
         let bars = visible(points(answer.distribution(), &bins, view));
         Self::labelled(quantity(&answer.asked), &y_label(&bins, view)).with_bars(
             answer,
@@ -155,12 +155,12 @@ impl Chart {
         let placed = || (0..).map(f64::from).zip(&chances);
         let bars = placed()
             .filter_map(|(x, headline)| {
-                Some(Point::of_chance(x, headline.printed().for_a_chart()?))
+                Some(ChartPoint::of_chance(x, headline.printed().for_a_chart()?))
             })
             .collect();
         let exact = placed()
             .filter_map(|(x, headline)| {
-                Some(Point::of_chance(
+                Some(ChartPoint::of_chance(
                     x,
                     headline.printed_exactly()?.for_a_chart()?,
                 ))
@@ -191,7 +191,7 @@ impl Chart {
             chart.add(
                 Some(&answer.asked.label()),
                 hue,
-                Mark::Line,
+                ChartMark::Line,
                 points(answer.distribution(), &bins, view),
             );
         }
@@ -223,7 +223,7 @@ impl Chart {
             first.swept.first().map_or("", |swept| &swept.option),
             &y_label,
         );
-        let mut lines: Vec<(String, Vec<Point>)> = Vec::new();
+        let mut lines: Vec<(String, Vec<ChartPoint>)> = Vec::new();
         for (answer, column) in answers
             .iter()
             .flat_map(|answer| columns.iter().map(move |column| (answer, column)))
@@ -235,9 +235,9 @@ impl Chart {
             };
             let x = chart.place_of(&place(answer));
             let point = if column.is_chance() {
-                Point::of_chance(x, value)
+                ChartPoint::of_chance(x, value)
             } else {
-                Point { x, y: value }
+                ChartPoint { x, y: value }
             };
             let name = if has_a_line_a_column {
                 column.label.clone()
@@ -251,9 +251,9 @@ impl Chart {
         }
         let out_of = lines.len();
         let mark = if out_of == 1 && !chart.categories.is_empty() {
-            Mark::Bars { width: 0.8 }
+            ChartMark::Bars { width: 0.8 }
         } else {
-            Mark::Line
+            ChartMark::Line
         };
         for (number, (name, points)) in lines.into_iter().enumerate() {
             chart.add(Some(&name), Hue { number, out_of }, mark, points);
@@ -293,7 +293,7 @@ fn line_of(answer: &Answer) -> String {
     joined(game.into_iter().chain(others), " ")
 }
 
-fn bins_for(distribution: &Listing) -> Bins {
+fn bins_for(distribution: &TruncatedPmf) -> Bins {
     let ignored = if distribution.chances.len() > FEW_VALUES {
         FAR_END
     } else {
@@ -312,16 +312,16 @@ fn y_label(bins: &Bins, view: View) -> String {
 }
 
 /// A point for each bin, from the distribution's lowest value to its highest.
-fn points(listing: &Listing, bins: &Bins, view: View) -> Vec<Point> {
+fn points(listing: &TruncatedPmf, bins: &Bins, view: View) -> Vec<ChartPoint> {
     let histogram = bins.fill(listing);
     let chance = |bins: &[Bin]| bins.iter().map(|bin| bin.chance).sum::<f64>();
     let point = |(place, bin): (usize, &Bin)| {
         let at_least = chance(&histogram.bins[place..]) + histogram.above;
         let at_most = chance(&histogram.bins[..=place]) + histogram.below;
         (at_least > 0.0 && at_most > 0.0).then(|| match view {
-            View::Exactly => Point::of_chance((bin.low + bin.high) as f64 / 2.0, bin.chance),
-            View::AtLeast => Point::of_chance(bin.low as f64, at_least),
-            View::AtMost => Point::of_chance(bin.high as f64, at_most),
+            View::Exactly => ChartPoint::of_chance((bin.low + bin.high) as f64 / 2.0, bin.chance),
+            View::AtLeast => ChartPoint::of_chance(bin.low as f64, at_least),
+            View::AtMost => ChartPoint::of_chance(bin.high as f64, at_most),
         })
     };
     histogram

@@ -4,7 +4,7 @@ use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::{Figure, Finding};
 use crate::play::contest::Contest;
 use crate::prob::stats::Estimate;
-use crate::report::numbers::Printed;
+use crate::report::numbers::PrintedFigure;
 use crate::rules::Quantity;
 
 /// It has an exact figure, an estimate, or both.
@@ -17,18 +17,18 @@ pub struct Headline<'a> {
 
 impl Headline<'_> {
     /// The estimate, if there is one.
-    pub fn printed(&self) -> Printed {
+    pub fn printed(&self) -> PrintedFigure {
         match self.estimate {
-            Some(estimate) => Printed::observed(estimate.value(), self.is_chance()),
+            Some(estimate) => PrintedFigure::observed(estimate.value(), self.is_chance()),
             None => self
                 .printed_exactly()
                 .expect("a headline has a figure or an estimate"),
         }
     }
 
-    pub fn printed_exactly(&self) -> Option<Printed> {
+    pub fn printed_exactly(&self) -> Option<PrintedFigure> {
         self.exact
-            .map(|exact| Printed::new(exact, self.is_chance()))
+            .map(|exact| PrintedFigure::new(exact, self.is_chance()))
     }
 
     pub fn is_chance(&self) -> bool {
@@ -178,10 +178,10 @@ fn label(asked: &Asked, finding: Finding<'_>) -> String {
 }
 
 /// A chance from an answer's distribution.
-pub fn listed(answer: &Answer, chance: f64) -> Printed {
+pub fn listed(answer: &Answer, chance: f64) -> PrintedFigure {
     match (&answer.odds, &answer.sample) {
-        (Some(odds), None) => Printed::new(&odds.listed(chance), true),
-        _ => Printed::observed(chance, true),
+        (Some(odds), None) => PrintedFigure::new(&odds.listed(chance), true),
+        _ => PrintedFigure::observed(chance, true),
     }
 }
 

@@ -7,7 +7,7 @@ use crate::analysis::figure::Findings;
 use crate::analysis::odds::Odds;
 use crate::play::contest::Contest;
 use crate::prob::stats::Estimate;
-use crate::report::json::{FigureJson, GameJson, Object, Plain};
+use crate::report::json::{FigureJson, GameJson, Object, PlainValue};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -42,8 +42,8 @@ struct SolvedJson<'a> {
 #[derive(Serialize)]
 struct ListingJson<'a> {
     distribution: &'a [(i64, f64)],
-    tail: Plain,
-    rounding: Plain,
+    tail: PlainValue,
+    rounding: PlainValue,
     #[serde(skip_serializing_if = "Option::is_none")]
     proven: Option<bool>,
 }
@@ -167,8 +167,8 @@ fn solved<'a>(answer: &Answer, odds: &'a Odds) -> SolvedJson<'a> {
     let question = &answer.asked.question;
     let listing = ListingJson {
         distribution: odds.distribution(),
-        tail: Plain(odds.tail()),
-        rounding: Plain(odds.rounding),
+        tail: PlainValue(odds.tail()),
+        rounding: PlainValue(odds.rounding),
         proven: odds.is_unproven.then_some(false),
     };
     SolvedJson {

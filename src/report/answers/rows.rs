@@ -13,7 +13,7 @@ use crate::analysis::figure::Finding;
 use crate::analysis::odds::Cumulative;
 use crate::report::csv::{distinct_headings, records};
 use crate::report::document::{Align, Cell, Document, row};
-use crate::report::numbers::Printed;
+use crate::report::numbers::PrintedFigure;
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
 
@@ -25,7 +25,7 @@ enum Audience {
 }
 
 impl Audience {
-    fn show(self, figure: Printed) -> String {
+    fn show(self, figure: PrintedFigure) -> String {
         match self {
             Self::Person => figure.for_people(7),
             Self::Program => figure.for_programs(),
@@ -33,8 +33,8 @@ impl Audience {
     }
 
     /// A bare number cannot carry its doubt, so if any figure has one, each gets a column for it at the end.
-    fn needs_bounds(self, mut figures: impl Iterator<Item = Printed>) -> bool {
-        self == Self::Program && figures.any(Printed::is_doubtful)
+    fn needs_bounds(self, mut figures: impl Iterator<Item = PrintedFigure>) -> bool {
+        self == Self::Program && figures.any(PrintedFigure::is_doubtful)
     }
 }
 
@@ -45,8 +45,9 @@ fn bound_headings<'a>(names: impl IntoIterator<Item = &'a str>) -> impl Iterator
         .chain(["proven".to_owned()])
 }
 
-fn bound_cells(figures: impl IntoIterator<Item = Option<Printed>>) -> Vec<String> {
-    let doubt = |figure: Option<Printed>| figure.map_or((String::new(), true), Printed::doubt);
+fn bound_cells(figures: impl IntoIterator<Item = Option<PrintedFigure>>) -> Vec<String> {
+    let doubt =
+        |figure: Option<PrintedFigure>| figure.map_or((String::new(), true), PrintedFigure::doubt);
     let (mut cells, are_proven): (Vec<String>, Vec<bool>) = figures.into_iter().map(doubt).unzip();
     cells.push((!are_proven.contains(&false)).to_string());
     cells
@@ -186,7 +187,7 @@ fn headings_for(name: &str, answer: &Answer) -> Vec<String> {
 
 fn cells(headline: &Headline<'_>, answer: &Answer, reader: Audience) -> Vec<String> {
     let mut cells = match headline.estimate {
-        Some(estimate) => Printed::with_interval(estimate, headline.is_chance())
+        Some(estimate) => PrintedFigure::with_interval(estimate, headline.is_chance())
             .map(|it| reader.show(it))
             .into(),
         None => vec![reader.show(headline.printed())],
@@ -241,7 +242,7 @@ fn by_option(answers: &[Answer], reader: Audience) -> Rows<'_> {
         .iter()
         .flat_map(|name| headings_for(name, &answers[0]))
         .collect();
-    let figures = |answer: &Answer, columns: &[Headline<'_>]| -> Vec<Option<Printed>> {
+    let figures = |answer: &Answer, columns: &[Headline<'_>]| -> Vec<Option<PrintedFigure>> {
         columns
             .iter()
             .map(|column| Some(headline(answer, column.finding)?.printed()))

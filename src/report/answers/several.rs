@@ -7,7 +7,7 @@ use super::view::View;
 use crate::analysis::answer::{Answer, Asked};
 use crate::analysis::figure::Finding;
 use crate::report::document::{Align, Document, row};
-use crate::report::numbers::Printed;
+use crate::report::numbers::PrintedFigure;
 
 /// With more answers than this, a chart's columns would not fit.
 const MAX_CHARTED: usize = 12;
@@ -164,6 +164,6 @@ fn with_margin(headline: &Headline<'_>, digits: usize) -> String {
     let margin = (high - estimate.value()).max(estimate.value() - low);
     format!(
         "{value} +/- {}",
-        Printed::observed(margin, headline.is_chance()).for_people(2)
+        PrintedFigure::observed(margin, headline.is_chance()).for_people(2)
     )
 }

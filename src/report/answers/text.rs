@@ -10,7 +10,7 @@ use super::view::View;
 use crate::analysis::answer::Answer;
 use crate::analysis::figure::Finding;
 use crate::report::document::{Align, Cell, Document, Ink, row};
-use crate::report::numbers::{Printed, decimal, figure_cells};
+use crate::report::numbers::{PrintedFigure, decimal, figure_cells};
 use crate::rules::Quantity;
 use crate::support::tip::{Tip, Tips};
 
@@ -72,8 +72,8 @@ fn figure_row(headline: &Headline<'_>, is_simulated: bool, tips: Tips) -> Vec<Ce
     let mut cells = vec![headline.label.clone()];
     if is_simulated {
         cells.extend(headline.estimate.map_or_else(Default::default, |estimate| {
-            let [value, low, high] =
-                Printed::with_interval(estimate, headline.is_chance()).map(|it| it.for_people(6));
+            let [value, low, high] = PrintedFigure::with_interval(estimate, headline.is_chance())
+                .map(|it| it.for_people(6));
             [value, format!("{low} to {high}")]
         }));
         cells.extend(headline.printed_exactly().map(|exact| exact.for_people(6)));

@@ -6,7 +6,7 @@ use crate::analysis::best::{Advice, Strategy};
 use crate::analysis::figure::Figure;
 use crate::report::csv::{distinct_headings, records};
 use crate::report::json::{FigureJson, GameJson, ValueJson, fields};
-use crate::report::numbers::Printed;
+use crate::report::numbers::PrintedFigure;
 use crate::support::error::Result;
 use crate::support::words::joined;
 
@@ -118,7 +118,7 @@ fn record(strategy: &Strategy, state: u32, advice: &Advice) -> Vec<String> {
         worths,
         best,
     } = advice;
-    let printed = |worth: &Figure| Printed::new(worth, false);
+    let printed = |worth: &Figure| PrintedFigure::new(worth, false);
     let choices = decision
         .options
         .iter()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::analysis::best::{Cells, OptionMap, Strategy, ThresholdMap};
-use crate::report::plot::{Chart, Hue, Layer, Mark, Point, draw_as_svg};
+use crate::report::plot::{Chart, ChartMark, ChartPoint, Hue, Layer, draw_as_svg};
 use crate::rules::{Value, show_fields};
 use crate::support::error::{Error, Result};
 
@@ -115,9 +115,9 @@ fn heat_map<T, K: Ord>(cells: &Cells<T>, shade: impl Fn(&T) -> (K, String)) -> O
         axis(cells.keys().map(|at| &at.0)),
         axis(cells.keys().map(|at| &at.1)),
     );
-    let mut shades = BTreeMap::<(K, String), Vec<Point>>::new();
+    let mut shades = BTreeMap::<(K, String), Vec<ChartPoint>>::new();
     for ((x, y), cell) in cells {
-        shades.entry(shade(cell)).or_default().push(Point {
+        shades.entry(shade(cell)).or_default().push(ChartPoint {
             x: across[x],
             y: up[y],
         });
@@ -126,7 +126,7 @@ fn heat_map<T, K: Ord>(cells: &Cells<T>, shade: impl Fn(&T) -> (K, String)) -> O
     let layer = |(number, ((_, name), points))| Layer {
         name: Some(name),
         hue: Hue { number, out_of },
-        mark: Mark::Cells,
+        mark: ChartMark::Cells,
         points,
     };
     let can_be_read =

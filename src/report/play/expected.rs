@@ -17,7 +17,7 @@ const LOSSES: u64 = 20;
 /// The keys of craps: so many `r`s, and then perhaps a `q`.
 #[derive(Clone, Copy, serde::Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Keys {
+pub struct KeysPressed {
     pub rolls: u32,
     pub has_quit: bool,
 }
@@ -27,7 +27,7 @@ pub fn expected_output(
     game: &Game,
     generator: Generator,
     seed: u64,
-    keys: Option<Keys>,
+    keys: Option<KeysPressed>,
 ) -> Result<String> {
     let is_craps = game.facts.is_for_money;
     let contest = if is_craps && keys.is_none() {

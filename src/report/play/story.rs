@@ -2,7 +2,7 @@
 
 use crate::play::contest::{Contest, MatchEnd};
 use crate::report::document::{Align, Document, Ink, row};
-use crate::report::numbers::{Printed, rough_percent};
+use crate::report::numbers::{PrintedFigure, rough_percent};
 use crate::rules::{Ending, Event};
 use crate::session::{Hint, Session};
 use crate::support::words::{dollars, joined};
@@ -95,16 +95,16 @@ pub fn hint(hint: &Hint, names: &[String]) -> String {
         Hint::ChanceOfTarget(chance) => {
             format!(
                 "{} chance of making the target",
-                Printed::new(chance, true).roughly(1)
+                PrintedFigure::new(chance, true).roughly(1)
             )
         }
         Hint::ChanceOfWinning(chance) => format!(
             "{} chance of winning",
-            Printed::new(chance, true).roughly(1)
+            PrintedFigure::new(chance, true).roughly(1)
         ),
         Hint::PointsToCome(points) => format!(
             "{} more points expected",
-            Printed::new(points, false).roughly(1)
+            PrintedFigure::new(points, false).roughly(1)
         ),
         Hint::TooFarOff => "the end is too far off to work out the chances".to_owned(),
         Hint::Standings(chances) => {

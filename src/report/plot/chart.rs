@@ -22,8 +22,8 @@ pub struct Layer {
     /// In the legend.
     pub name: Option<String>,
     pub hue: Hue,
-    pub mark: Mark,
-    pub points: Vec<Point>,
+    pub mark: ChartMark,
+    pub points: Vec<ChartPoint>,
 }
 
 /// Which of how many colours.
@@ -37,7 +37,7 @@ pub struct Hue {
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Mark {
+pub enum ChartMark {
     Bars {
         width: f64,
     },
@@ -50,7 +50,7 @@ pub enum Mark {
 
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Point {
+pub struct ChartPoint {
     pub x: f64,
     pub y: f64,
 }

@@ -3,5 +3,5 @@
 mod chart;
 mod svg;
 
-pub use chart::{Chart, Hue, Layer, Mark, Point};
+pub use chart::{Chart, ChartMark, ChartPoint, Hue, Layer};
 pub use svg::draw_as_svg;

@@ -7,7 +7,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::chart::{Chart, Hue, Layer, Mark};
+use super::chart::{Chart, ChartMark, Hue, Layer};
 
 use crate::report::numbers::decimal;
 use crate::support::error::{Error, Result};
@@ -132,8 +132,8 @@ fn x_range(chart: &Chart) -> Range<f64> {
     let (mut low, mut high) = (f64::MAX, f64::MIN);
     for layer in &chart.layers {
         let room = match layer.mark {
-            Mark::Bars { width } => width * 0.75,
-            Mark::Cells => 0.5,
+            ChartMark::Bars { width } => width * 0.75,
+            ChartMark::Cells => 0.5,
             _ if chart.categories.is_empty() => 0.0,
             _ => 0.4,
         };
@@ -159,7 +159,7 @@ fn y_range(chart: &Chart) -> Range<f64> {
     if chart
         .layers
         .iter()
-        .any(|layer| matches!(layer.mark, Mark::Cells))
+        .any(|layer| matches!(layer.mark, ChartMark::Cells))
     {
         return heights().fold(f64::MAX, f64::min) - 0.5..heights().fold(f64::MIN, f64::max) + 0.5;
     }
@@ -203,7 +203,7 @@ fn draw_axes(chart: &Chart, axes: &mut Axes<'_, '_>) -> Drawn {
     let has_cells = chart
         .layers
         .iter()
-        .any(|layer| matches!(layer.mark, Mark::Cells));
+        .any(|layer| matches!(layer.mark, ChartMark::Cells));
     axes.configure_mesh()
         .disable_x_mesh()
         .max_light_lines(0)
@@ -263,7 +263,7 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
         colour(layer.hue),
     );
     match layer.mark {
-        Mark::Bars { width } => {
+        ChartMark::Bars { width } => {
             let bar = |(x, y)| {
                 Rectangle::new(
                     [(x - 0.45 * width, 0.0), (x + 0.45 * width, y)],
@@ -272,7 +272,7 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
             };
             axes.draw_series(points.map(bar))?;
         }
-        Mark::Cells => {
+        ChartMark::Cells => {
             // The cells overlap a little, or hairlines would show between them.
             let cell = |(x, y)| {
                 Rectangle::new(
@@ -282,14 +282,14 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
             };
             axes.draw_series(points.map(cell))?;
         }
-        Mark::Line => {
+        ChartMark::Line => {
             axes.draw_series(LineSeries::new(points.clone(), stroke(colour, 2)))?;
             let spacing = layer.points.len().div_ceil(MAX_MARKERS).max(1);
             for point in points.skip(layer.hue.number % spacing).step_by(spacing) {
                 draw_marker(layer.hue, axes.backend_coord(&point), page)?;
             }
         }
-        Mark::Dots => {
+        ChartMark::Dots => {
             let radius = if layer.points.len() > 60 { 2 } else { 4 };
             axes.draw_series(
                 points.map(|point| Circle::new(point, radius * FINE, colour.filled())),
@@ -309,8 +309,8 @@ fn draw_legend(chart: &Chart, area: &Area<'_>) -> Drawn {
             Rectangle::new([(0, top), (14 * FINE, top + 12 * FINE)], colour.filled())
         };
         match layer.mark {
-            Mark::Line => draw_marker(layer.hue, (7 * FINE, top + 6 * FINE), area)?,
-            Mark::Cells => area.draw(&swatch(shade(layer.hue)))?,
+            ChartMark::Line => draw_marker(layer.hue, (7 * FINE, top + 6 * FINE), area)?,
+            ChartMark::Cells => area.draw(&swatch(shade(layer.hue)))?,
             _ => area.draw(&swatch(colour(layer.hue)))?,
         }
         area.draw_text(&shortened(&sanitize(name)), &font(16), (20 * FINE, top))?;

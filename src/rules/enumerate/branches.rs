@@ -33,7 +33,7 @@ pub struct Branches {
     pub keeps_wording: bool,
     /// What had been seen in the step at each choice met so far.
     pub histories: Interner<Box<[i64]>>,
-    /// Whether rules that can do so leave dice open, and pause where ways may merge.
+    /// Whether rules that can do so leave dice lazy, and pause where ways may merge.
     pub is_merging: bool,
     pub next_fork: usize,
     totals: Totals,

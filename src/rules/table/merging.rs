@@ -1,4 +1,4 @@
-//! What the explorer's table offers to rules that can go back to a fork, leave dice open, and pause.
+//! What the explorer's table offers to rules that can go back to a fork, leave dice lazy, and pause.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::support::error::Result;
 
 /// The table as it was just before a fork.
 #[derive(Default)]
-pub struct Mark {
+pub struct Checkpoint {
     ledger: Ledger,
     seen: Vec<i64>,
     questions: usize,
@@ -50,7 +50,7 @@ impl Table {
             .map_or(1, |fork| fork.breadth())
     }
 
-    pub(crate) fn mark(&self, mark: &mut Mark) {
+    pub(crate) fn mark(&self, mark: &mut Checkpoint) {
         mark.seen.clear();
         mark.seen
             .extend_from_slice(self.seen.as_deref().unwrap_or_default());
@@ -58,7 +58,7 @@ impl Table {
         mark.forks = self.depth_of_a_new_fork().unwrap_or(0);
     }
 
-    pub(crate) fn go_back_to(&mut self, mark: &Mark) {
+    pub(crate) fn go_back_to(&mut self, mark: &Checkpoint) {
         if let (Source::Branches(branches), Some(seen)) = (&mut self.source, &mut self.seen) {
             branches.next_fork = mark.forks;
             seen.clone_from(&mark.seen);

@@ -4,13 +4,13 @@ mod given;
 mod merging;
 mod rolling;
 
-pub use merging::Mark;
+pub use merging::Checkpoint;
 pub use rolling::Throw;
 
 use std::collections::BTreeMap;
 
 use super::faults::{check_names, endless_step, idle_game, impure};
-use super::source::{FindPosition, Random, Source};
+use super::source::{FindContinuation, Random, Source};
 use super::{Ending, Event, Ledger, Quantity, Reply, Request, Value};
 use crate::support::error::Error;
 use crate::support::limits;
@@ -40,8 +40,8 @@ pub struct Table {
     /// What interpreted rules spent on steps, and the size of the last state that they made.
     pub(crate) work: u64,
     pub(crate) state_bytes: usize,
-    /// Whether the step went on from a position, and did not start from a state.
-    pub(crate) is_from_a_position: bool,
+    /// Whether the step went on from a continuation, and did not start from a state.
+    pub(crate) is_from_a_continuation: bool,
     most_questions: usize,
     counting: Quantity,
     players: usize,
@@ -62,7 +62,7 @@ impl Table {
                 Source::Log(_) => limits::QUESTIONS_IN_A_PLAYED_STEP,
                 Source::Branches(_) => limits::QUESTIONS_ON_A_PATH,
             },
-            is_from_a_position: false,
+            is_from_a_continuation: false,
             source,
             ledger: Ledger::default(),
             fault: None,
@@ -100,7 +100,7 @@ impl Table {
         question: &str,
         count: usize,
         option: &dyn Fn(usize) -> Value,
-        position: FindPosition<'_>,
+        continuation: FindContinuation<'_>,
     ) -> Result<usize, Stop> {
         match count {
             0 => return Err(self.fail("there is nothing to choose from")),
@@ -112,7 +112,7 @@ impl Table {
             question: question.to_owned(),
             options: (0..count).map(option).collect(),
             seen: seen.to_vec(),
-            position: position(),
+            continuation: continuation(),
         };
         let picked = match &mut self.source {
             Source::Random(random) => {
@@ -120,7 +120,7 @@ impl Table {
                     .picker
                     .as_ref()
                     .zip(self.state_number)
-                    .and_then(|(pick, at)| pick(at, seen, position));
+                    .and_then(|(pick, at)| pick(at, seen, continuation));
                 random.lacked_a_strategy |= picked.is_none();
                 picked
             }

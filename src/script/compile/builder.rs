@@ -5,15 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::effects::Effects;
 use crate::rules::Options;
 use crate::script::code::{
-    Address, Code, Constant, Instruction, Operand, Register, Root, Target, Test, Variable,
+    Address, Code, Constant, Instruction, JumpTarget, Operand, Register, Root, Test, Variable,
 };
-use crate::script::syntax::{At, Literal, Name, Source};
+use crate::script::syntax::{At, Literal, Name, SourceTree};
 use crate::support::error::Error;
 use crate::support::interner::Interner;
 use crate::support::limits;
 
 pub struct Compiler<'a> {
-    pub source: &'a Source,
+    pub source: &'a SourceTree,
     pub options: Option<&'a Options>,
     pub effects: Effects,
     /// The file's own come first, in their order.
@@ -46,7 +46,7 @@ pub struct Draft {
     pub addresses: Vec<Address>,
     /// Innermost last: loops, `name!()` calls, and the registers of `catch` blocks.
     pub loops: Vec<Loop>,
-    pub inlined: Vec<Exit>,
+    pub inlined: Vec<LoopExit>,
     pub caught: Vec<Register>,
 }
 
@@ -65,7 +65,7 @@ pub struct Label(Address);
 
 /// Where `break` or `return` goes, and where its value does.
 #[derive(Clone, Copy)]
-pub struct Exit {
+pub struct LoopExit {
     pub label: Label,
     pub to: Option<Register>,
 }
@@ -73,7 +73,7 @@ pub struct Exit {
 #[derive(Clone, Copy)]
 pub struct Loop {
     pub again: Label,
-    pub exit: Exit,
+    pub exit: LoopExit,
 }
 
 impl Local {
@@ -86,7 +86,7 @@ impl Local {
     }
 }
 
-impl From<Root> for Target {
+impl From<Root> for JumpTarget {
     fn from(root: Root) -> Self {
         Self {
             root,
@@ -262,7 +262,7 @@ impl Draft {
 #[derive(Clone)]
 pub enum Subject {
     /// Something that it may change.
-    Target(Target),
+    Target(JumpTarget),
     Value(Operand),
     /// Part of this constant.
     Constant(Operand, Name),

@@ -1,9 +1,9 @@
 //! Which function a call means: the file's own, a built-in one, the prelude's, or else one of Rhai's library.
 
-use super::builder::{Compiler, Exit, Subject, changes_a_constant};
-use crate::script::builtins::{self, Action, AtTable, Changing, Reading};
+use super::builder::{Compiler, LoopExit, Subject, changes_a_constant};
+use crate::script::builtins::{self, Action, ArrayUse, AtTable, Changing};
 use crate::script::code::{Instruction, Operand, Receiver, Register, Root, Test};
-use crate::script::syntax::{Kind, Literal, Name, Node};
+use crate::script::syntax::{Kind, Literal, Name, SyntaxNode};
 use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
@@ -21,7 +21,7 @@ impl Compiler<'_> {
     }
 
     /// Rhai reads a first argument that is a variable after it has evaluated the others.
-    pub(super) fn arguments(&mut self, nodes: &[Node]) -> Vec<Operand> {
+    pub(super) fn arguments(&mut self, nodes: &[SyntaxNode]) -> Vec<Operand> {
         match nodes.split_first() {
             Some((first, others)) if matches!(first.kind, Kind::Variable(_) | Kind::This) => {
                 let others = self.operands(others, false);
@@ -35,7 +35,7 @@ impl Compiler<'_> {
     pub(super) fn call(
         &mut self,
         name: &Name,
-        nodes: &[Node],
+        nodes: &[SyntaxNode],
         shares_scope: bool,
         to: Option<Register>,
     ) {
@@ -69,7 +69,7 @@ impl Compiler<'_> {
             (
                 "is_def_var",
                 [
-                    Node {
+                    SyntaxNode {
                         kind: Kind::Literal(Literal::Text(variable)),
                         ..
                     },
@@ -115,7 +115,7 @@ impl Compiler<'_> {
     }
 
     /// Words that nobody hears are not worked out, so that they keep no dice or variables alive.
-    fn narrate(&mut self, name: &Name, text: &Node, to: Register) {
+    fn narrate(&mut self, name: &Name, text: &SyntaxNode, to: Register) {
         let end = self.new_label();
         self.jump_if(Test::Narrates, false, end);
         let arguments = [self.operand(text)].into();
@@ -130,7 +130,7 @@ impl Compiler<'_> {
     }
 
     /// `name!()` runs among the caller's variables, so its body is written out here.
-    fn inline(&mut self, code: usize, nodes: &[Node], to: Register) {
+    fn inline(&mut self, code: usize, nodes: &[SyntaxNode], to: Register) {
         if self.draft.inlined.len() == MAX_INLINED {
             return self.fail(Error::rules(
                 "functions that are called with `!` call each other too deeply",
@@ -147,7 +147,7 @@ impl Compiler<'_> {
             .iter()
             .zip(registers)
             .for_each(|(name, register)| self.declare(name, register, false));
-        let exit = Exit {
+        let exit = LoopExit {
             label: self.new_label(),
             to: Some(to),
         };
@@ -158,8 +158,8 @@ impl Compiler<'_> {
     }
 
     /// Marks the call just emitted, if it takes each item by itself to a closure that does nothing else.
-    pub(super) fn note_a_plain_closure(&mut self, arguments: &[Node]) {
-        let is_plain = |node: &Node| {
+    pub(super) fn note_a_plain_closure(&mut self, arguments: &[SyntaxNode]) {
+        let is_plain = |node: &SyntaxNode| {
             // Rhai puts a closure that captures in a block of its own.
             let inner = match &node.kind {
                 Kind::Block(only) if only.len() == 1 => &only[0],
@@ -268,7 +268,7 @@ fn plain_call(
         },
         _ => Instruction::Read {
             to,
-            how: Reading::Library,
+            how: ArrayUse::Library,
             name,
             arguments,
         },

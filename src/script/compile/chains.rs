@@ -3,19 +3,19 @@
 use super::builder::{Compiler, Label, Subject, changes_a_constant};
 use super::effects::first_method;
 use super::expressions::unknown_variable;
-use crate::script::code::{Instruction, Operand, Register, Root, Target, Test, Turn};
-use crate::script::syntax::{Kind, Link, LinkKind, Literal, Name, Node};
+use crate::script::code::{Instruction, JumpTarget, Operand, Register, Root, Test, Turn};
+use crate::script::syntax::{ChainLink, Kind, LinkKind, Literal, Name, SyntaxNode};
 use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
 /// A link whose arguments have been evaluated.
 struct Ready<'a> {
-    link: &'a Link,
+    link: &'a ChainLink,
     arguments: Vec<Operand>,
 }
 
 impl Compiler<'_> {
-    pub(super) fn chain(&mut self, root: &Node, links: &[Link], to: Option<Register>) {
+    pub(super) fn chain(&mut self, root: &SyntaxNode, links: &[ChainLink], to: Option<Register>) {
         let changing = first_method(links)
             .filter(|(_, name)| self.effects.may_change(name))
             .map(|(place, _)| place);
@@ -63,18 +63,24 @@ impl Compiler<'_> {
     }
 
     /// Rhai evaluates all of a chain's arguments before its root: in `roll(3).count(die())` the lone die is first.
-    fn ready_links<'a>(&mut self, links: &'a [Link], will_change: bool) -> Vec<Ready<'a>> {
+    fn ready_links<'a>(&mut self, links: &'a [ChainLink], will_change: bool) -> Vec<Ready<'a>> {
         let mut all = self
-            .operands(links.iter().flat_map(Link::arguments), will_change)
+            .operands(links.iter().flat_map(ChainLink::arguments), will_change)
             .into_iter();
-        let ready = |link: &'a Link| Ready {
+        let ready = |link: &'a ChainLink| Ready {
             link,
             arguments: all.by_ref().take(link.arguments().len()).collect(),
         };
         links.iter().map(ready).collect()
     }
 
-    fn follow(&mut self, subject: Subject, link: &Link, arguments: Vec<Operand>, to: Register) {
+    fn follow(
+        &mut self,
+        subject: Subject,
+        link: &ChainLink,
+        arguments: Vec<Operand>,
+        to: Register,
+    ) {
         let instruction = match (&link.kind, &subject) {
             (LinkKind::Method(name, nodes), _) => {
                 self.method(name, subject, arguments, to);
@@ -82,7 +88,7 @@ impl Compiler<'_> {
             }
             (
                 LinkKind::Key(key),
-                Subject::Target(Target {
+                Subject::Target(JumpTarget {
                     root: Root::This,
                     path,
                 }),
@@ -109,7 +115,7 @@ impl Compiler<'_> {
     }
 
     /// If the node is `this`, or a variable that is no constant.
-    pub(super) fn changeable(&self, node: &Node) -> Option<Root> {
+    pub(super) fn changeable(&self, node: &SyntaxNode) -> Option<Root> {
         match &node.kind {
             Kind::This => Some(Root::This),
             Kind::Variable(name) => self
@@ -120,7 +126,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn constant_named_by(&self, node: &Node) -> Option<Name> {
+    fn constant_named_by(&self, node: &SyntaxNode) -> Option<Name> {
         let Kind::Variable(name) = &node.kind else {
             return None;
         };
@@ -132,11 +138,11 @@ impl Compiler<'_> {
     }
 
     /// The code jumps to `absent` where an optional link meets `()`.
-    fn target(&mut self, root: Root, links: &[Ready<'_>], absent: Label) -> Target {
+    fn target(&mut self, root: Root, links: &[Ready<'_>], absent: Label) -> JumpTarget {
         let mut path = Vec::new();
         for Ready { link, arguments } in links {
             if link.is_optional {
-                let so_far = self.read(Subject::Target(Target {
+                let so_far = self.read(Subject::Target(JumpTarget {
                     root,
                     path: path.clone().into(),
                 }));
@@ -148,7 +154,7 @@ impl Compiler<'_> {
             };
             path.push(Turn { index, at: link.at });
         }
-        Target {
+        JumpTarget {
             root,
             path: path.into(),
         }
@@ -177,7 +183,12 @@ impl Compiler<'_> {
         value
     }
 
-    pub(super) fn assign(&mut self, target: &Node, operator: Option<Operator>, value: &Node) {
+    pub(super) fn assign(
+        &mut self,
+        target: &SyntaxNode,
+        operator: Option<Operator>,
+        value: &SyntaxNode,
+    ) {
         let links = if let Kind::Chain { links, .. } = &target.kind {
             &links[..]
         } else {

@@ -1,13 +1,13 @@
 //! Blocks, decisions, loops and errors.
 
-use super::builder::{Compiler, Exit, Label, Loop};
+use super::builder::{Compiler, Label, Loop, LoopExit};
 use crate::script::code::{Handler, Instruction, Operand, Register, Root, Test};
-use crate::script::syntax::{Arm, Case, Kind, Literal, Name, Node};
+use crate::script::syntax::{Arm, Kind, Literal, Name, SwitchCase, SyntaxNode};
 use crate::script::values::operators::Operator;
 
 impl Compiler<'_> {
     /// A `let` keeps its register until the block ends.
-    pub(super) fn statement(&mut self, node: &Node, to: Option<Register>) {
+    pub(super) fn statement(&mut self, node: &SyntaxNode, to: Option<Register>) {
         let Kind::Let {
             name,
             value,
@@ -22,7 +22,7 @@ impl Compiler<'_> {
         self.give(Literal::Unit, to);
     }
 
-    pub(super) fn control(&mut self, node: &Node, to: Option<Register>) {
+    pub(super) fn control(&mut self, node: &SyntaxNode, to: Option<Register>) {
         match &node.kind {
             Kind::Block(statements) => self.block(statements, to),
             Kind::If {
@@ -91,7 +91,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn block(&mut self, statements: &[Node], to: Option<Register>) {
+    fn block(&mut self, statements: &[SyntaxNode], to: Option<Register>) {
         let Some((last, others)) = statements.split_last() else {
             return self.give(Literal::Unit, to);
         };
@@ -102,7 +102,7 @@ impl Compiler<'_> {
     }
 
     /// With no exit, it leaves the function.
-    fn leave(&mut self, exit: Option<Exit>, value: &Node) {
+    fn leave(&mut self, exit: Option<LoopExit>, value: &SyntaxNode) {
         match exit {
             Some(exit) => {
                 self.value(value, exit.to);
@@ -117,8 +117,8 @@ impl Compiler<'_> {
 
     fn switch(
         &mut self,
-        value: &Node,
-        cases: &[Case],
+        value: &SyntaxNode,
+        cases: &[SwitchCase],
         arms: &[Arm],
         default: Option<usize>,
         to: Option<Register>,
@@ -161,7 +161,7 @@ impl Compiler<'_> {
         let (again, done, label) = (self.new_label(), self.new_label(), self.new_label());
         let labels = Loop {
             again,
-            exit: Exit { label, to },
+            exit: LoopExit { label, to },
         };
         self.draft.loops.push(labels);
         self.place(again);
@@ -176,8 +176,8 @@ impl Compiler<'_> {
         &mut self,
         item: &Name,
         counter: Option<&Name>,
-        items: &Node,
-        body: &Node,
+        items: &SyntaxNode,
+        body: &SyntaxNode,
         to: Option<Register>,
     ) {
         let [cursor, taken, rounds, next] = [(); 4].map(|()| self.new_register());
@@ -235,7 +235,7 @@ impl Compiler<'_> {
     }
 
     /// A bare `throw` in a `catch` throws the same again.
-    fn throw(&mut self, value: &Node) {
+    fn throw(&mut self, value: &SyntaxNode) {
         let value = match (&value.kind, self.draft.caught.last()) {
             (Kind::Literal(Literal::Unit), Some(&caught)) => Operand::Variable(caught),
             _ => self.operand(value),
@@ -243,7 +243,13 @@ impl Compiler<'_> {
         self.emit(Instruction::Throw(value));
     }
 
-    fn attempt(&mut self, body: &Node, name: Option<&Name>, handler: &Node, to: Option<Register>) {
+    fn attempt(
+        &mut self,
+        body: &SyntaxNode,
+        name: Option<&Name>,
+        handler: &SyntaxNode,
+        to: Option<Register>,
+    ) {
         let (caught, first, end) = (self.new_register(), self.here(), self.new_label());
         self.value(body, to);
         self.jump(end);

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::script::builtins::{self, Action};
-use crate::script::syntax::{Definition, Kind, Link, LinkKind, Literal, Name, Node, Source};
+use crate::script::syntax::{
+    ChainLink, Definition, Kind, LinkKind, Literal, Name, SourceTree, SyntaxNode,
+};
 use crate::script::values::operators::Operator;
 
 /// These go by name alone, over the whole file, and so can only err on the safe side.
@@ -20,7 +22,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn of(source: &Source) -> Self {
+    pub fn of(source: &SourceTree) -> Self {
         let bodies = || {
             source
                 .functions
@@ -71,7 +73,7 @@ impl Effects {
     }
 
     /// The variable, or `this`, that a node itself may change.
-    fn changed_by<'a>(&self, node: &'a Node) -> Option<&'a Node> {
+    fn changed_by<'a>(&self, node: &'a SyntaxNode) -> Option<&'a SyntaxNode> {
         match &node.kind {
             Kind::Assign { target, .. } => Some(target.root()),
             Kind::Chain { root, links } => first_method(links)
@@ -84,7 +86,7 @@ impl Effects {
         }
     }
 
-    pub fn may_write(&self, node: &Node) -> bool {
+    pub fn may_write(&self, node: &SyntaxNode) -> bool {
         node.has(&mut |node| {
             self.changed_by(node).is_some()
                 || matches!(
@@ -105,7 +107,7 @@ impl Effects {
     }
 
     /// Whether failing on one item could be told from failing on another, or from stopping short of that item.
-    pub fn may_fail_tellingly(&self, closure: &Node) -> bool {
+    pub fn may_fail_tellingly(&self, closure: &SyntaxNode) -> bool {
         self.has_try
             || closure.has(&mut |node| match &node.kind {
                 Kind::Call {
@@ -122,7 +124,7 @@ impl Effects {
     }
 
     /// Whether it only works a value out, and so can be left out or moved.
-    pub fn is_harmless(&self, node: &Node) -> bool {
+    pub fn is_harmless(&self, node: &SyntaxNode) -> bool {
         let only_reads = |name: &str, arguments: usize| {
             let is_read = matches!(
                 builtins::find(name, arguments, false),
@@ -141,7 +143,7 @@ impl Effects {
     }
 }
 
-fn names_step(node: &Node) -> bool {
+fn names_step(node: &SyntaxNode) -> bool {
     match &node.kind {
         Kind::Call { name, .. } | Kind::Variable(name) | Kind::Literal(Literal::Text(name)) => {
             &**name == "step"
@@ -153,7 +155,7 @@ fn names_step(node: &Node) -> bool {
     }
 }
 
-fn keys_in(node: &Node) -> Vec<Name> {
+fn keys_in(node: &SyntaxNode) -> Vec<Name> {
     match &node.kind {
         Kind::Map(fields) => fields.iter().map(|(key, _)| key.clone()).collect(),
         Kind::Assign { target, .. } => match &target.kind {
@@ -168,7 +170,7 @@ fn keys_in(node: &Node) -> Vec<Name> {
 }
 
 /// With its place in the chain.
-pub fn first_method(links: &[Link]) -> Option<(usize, &Name)> {
+pub fn first_method(links: &[ChainLink]) -> Option<(usize, &Name)> {
     links
         .iter()
         .enumerate()
@@ -179,7 +181,7 @@ pub fn first_method(links: &[Link]) -> Option<(usize, &Name)> {
 }
 
 /// The names that closures inside it use from outside themselves.
-pub fn captured_in(body: &Node) -> FxHashSet<Name> {
+pub fn captured_in(body: &SyntaxNode) -> FxHashSet<Name> {
     let mut captured = FxHashSet::default();
     body.visit_all(&mut |node| {
         if let Kind::Closure(closure) = &node.kind {

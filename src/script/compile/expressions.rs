@@ -2,7 +2,7 @@
 
 use super::builder::{Compiler, Label};
 use crate::script::code::{Instruction, Operand, Register, Test};
-use crate::script::syntax::{Kind, Literal, Name, Node};
+use crate::script::syntax::{Kind, Literal, Name, SyntaxNode};
 use crate::script::values::operators::Operator;
 use crate::support::error::Error;
 
@@ -14,7 +14,7 @@ pub fn unknown_variable(name: &str) -> Error {
 
 impl Compiler<'_> {
     /// Puts a node's value in a register, or with `None` evaluates it for its effects.
-    pub(super) fn value(&mut self, node: &Node, to: Option<Register>) {
+    pub(super) fn value(&mut self, node: &SyntaxNode, to: Option<Register>) {
         if self.is_too_long() {
             return;
         }
@@ -28,11 +28,11 @@ impl Compiler<'_> {
     }
 
     /// A variable is read only when the operand is used.
-    pub(super) fn operand(&mut self, node: &Node) -> Operand {
+    pub(super) fn operand(&mut self, node: &SyntaxNode) -> Operand {
         self.ready(node).unwrap_or_else(|| self.copied(node))
     }
 
-    fn copied(&mut self, node: &Node) -> Operand {
+    fn copied(&mut self, node: &SyntaxNode) -> Operand {
         let to = self.new_register();
         self.value(node, Some(to));
         Operand::Temporary(to)
@@ -41,12 +41,12 @@ impl Compiler<'_> {
     /// Each as it is when its turn comes, whatever later ones do. With `will_change`, variables may change after that too.
     pub(super) fn operands<'n>(
         &mut self,
-        nodes: impl IntoIterator<Item = &'n Node>,
+        nodes: impl IntoIterator<Item = &'n SyntaxNode>,
         will_change: bool,
     ) -> Vec<Operand> {
-        let nodes: Vec<&Node> = nodes.into_iter().collect();
+        let nodes: Vec<&SyntaxNode> = nodes.into_iter().collect();
         let last_writer = nodes.iter().rposition(|node| self.effects.may_write(node));
-        let operand = |(place, node): (usize, &Node)| match self.ready(node) {
+        let operand = |(place, node): (usize, &SyntaxNode)| match self.ready(node) {
             Some(Operand::Variable(_)) if will_change || last_writer > Some(place) => {
                 self.copied(node)
             }
@@ -56,7 +56,7 @@ impl Compiler<'_> {
     }
 
     /// The operand for a node that needs no instructions.
-    fn ready(&mut self, node: &Node) -> Option<Operand> {
+    fn ready(&mut self, node: &SyntaxNode) -> Option<Operand> {
         match &node.kind {
             Kind::Literal(literal) => Some(self.constant(literal.clone())),
             Kind::Variable(name) => match self.local(name) {
@@ -71,7 +71,7 @@ impl Compiler<'_> {
                 name, arguments, ..
             } if &**name == "option" && self.own_functions(name, 1).is_empty() => {
                 let [
-                    Node {
+                    SyntaxNode {
                         kind: Kind::Literal(Literal::Text(option)),
                         ..
                     },
@@ -86,7 +86,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn evaluate(&mut self, node: &Node, to: Option<Register>) {
+    fn evaluate(&mut self, node: &SyntaxNode, to: Option<Register>) {
         match &node.kind {
             Kind::Variable(name) => self.variable(name, to),
             Kind::Chain { root, links } => self.chain(root, links, to),
@@ -121,7 +121,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn make(&mut self, node: &Node, to: Register) {
+    fn make(&mut self, node: &SyntaxNode, to: Register) {
         let instruction = match &node.kind {
             Kind::Closure(closure) => return self.closure(closure, to),
             Kind::List(items) => Instruction::List {
@@ -173,7 +173,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn first_present(&mut self, values: &[Node], to: Option<Register>) {
+    fn first_present(&mut self, values: &[SyntaxNode], to: Option<Register>) {
         let (found, end) = (self.new_register(), self.new_label());
         for value in values {
             self.value(value, Some(found));
@@ -185,7 +185,7 @@ impl Compiler<'_> {
 
     pub(super) fn either(
         &mut self,
-        test: &Node,
+        test: &SyntaxNode,
         then: impl FnOnce(&mut Self),
         otherwise: impl FnOnce(&mut Self),
     ) {
@@ -199,7 +199,7 @@ impl Compiler<'_> {
     }
 
     /// Goes to a label if a test gives `when`.
-    pub(super) fn branch(&mut self, test: &Node, when: bool, label: Label) {
+    pub(super) fn branch(&mut self, test: &SyntaxNode, when: bool, label: Label) {
         let outer = self.draft.at;
         self.draft.at = test.at.or(outer);
         self.scoped(|this| match &test.kind {
@@ -218,7 +218,7 @@ impl Compiler<'_> {
         self.draft.at = outer;
     }
 
-    fn simple_test(&mut self, test: &Node) -> Test {
+    fn simple_test(&mut self, test: &SyntaxNode) -> Test {
         if let Kind::Call {
             name, arguments, ..
         } = &test.kind
@@ -231,7 +231,7 @@ impl Compiler<'_> {
     }
 
     /// The whole is `decisive` as soon as any one test is.
-    fn branch_on_any(&mut self, tests: &[Node], decisive: bool, when: bool, label: Label) {
+    fn branch_on_any(&mut self, tests: &[SyntaxNode], decisive: bool, when: bool, label: Label) {
         let Some((last, others)) = tests.split_last() else {
             return;
         };

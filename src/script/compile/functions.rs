@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::builder::{Compiler, Draft, Local};
 use super::effects::{Effects, captured_in};
 use crate::rules::Options;
-use crate::script::code::{ByFaces, Code, Instruction, Operand, Program, Register};
-use crate::script::file::File;
-use crate::script::syntax::{Definition, Kind, Literal, Name, Node, Source, parse};
+use crate::script::code::{ByFaces, Bytecode, Code, Instruction, Operand, Register};
+use crate::script::file::RuleFile;
+use crate::script::syntax::{Definition, Kind, Literal, Name, SourceTree, SyntaxNode, parse};
 use crate::support::error::{Error, Result};
 
 static PRELUDE: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let file = File {
+    let file = RuleFile {
         name: "prelude".into(),
         text: include_str!("../prelude.rhai").into(),
     };
@@ -21,7 +21,11 @@ static PRELUDE: LazyLock<Vec<Definition>> = LazyLock::new(|| {
 });
 
 /// Options are known by now, so they are constants.
-pub fn compile(source: &Source, file: &File, options: Option<&Options>) -> Result<Program> {
+pub fn compile(
+    source: &SourceTree,
+    file: &RuleFile,
+    options: Option<&Options>,
+) -> Result<Bytecode> {
     let effects = Effects::of(source);
     let mut compiler = Compiler {
         source,
@@ -54,7 +58,7 @@ pub fn compile(source: &Source, file: &File, options: Option<&Options>) -> Resul
     if compiler.is_too_long() {
         return Err(Error::rules("the file has too much code"));
     }
-    Ok(Program {
+    Ok(Bytecode {
         file: file.clone(),
         options: options.cloned(),
         functions: compiler.functions,
@@ -65,7 +69,7 @@ pub fn compile(source: &Source, file: &File, options: Option<&Options>) -> Resul
     })
 }
 
-fn as_a_constant(statement: &Node) -> Option<(&Name, &Node)> {
+fn as_a_constant(statement: &SyntaxNode) -> Option<(&Name, &SyntaxNode)> {
     match &statement.kind {
         Kind::Let {
             name,

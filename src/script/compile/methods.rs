@@ -1,10 +1,10 @@
 //! Calls after a dot, which may change what they are called on.
 
 use super::builder::{Compiler, Subject};
-use crate::script::builtins::Reading;
-use crate::script::code::{Instruction, Operand, Receiver, Register, Root, Target, Test};
+use crate::script::builtins::ArrayUse;
+use crate::script::code::{Instruction, JumpTarget, Operand, Receiver, Register, Root, Test};
 use crate::script::syntax::{Literal, Name};
-use crate::script::values::operators::Comparison;
+use crate::script::values::operators::Relation;
 
 impl Compiler<'_> {
     /// `subject.name(a, b)`. Each way that it could be meant is tested in turn, and the last is the built-in one.
@@ -23,7 +23,7 @@ impl Compiler<'_> {
         }
         if self.effects.keys.contains(name) && !self.draft.is_prelude {
             let (key, otherwise) = (self.constant(Literal::Text(name.clone())), self.new_label());
-            let has_it = self.ask(Reading::HasFunction, &subject, &[key]);
+            let has_it = self.ask(ArrayUse::HasFunction, &subject, &[key]);
             self.jump_if(Test::Value(has_it), false, otherwise);
             let of = self.read(subject.clone()).kept();
             let function = self.in_a_temporary(|to| Instruction::Index { to, of, index: key });
@@ -44,11 +44,11 @@ impl Compiler<'_> {
             );
             if let Some(wanted) = &wanted {
                 let (actual, wanted) = (
-                    self.ask(Reading::TypeOf, &subject, &[]),
+                    self.ask(ArrayUse::TypeOf, &subject, &[]),
                     self.constant(Literal::Text(wanted.clone())),
                 );
                 self.jump_if(
-                    Test::Compare(Comparison::Equal, actual, wanted),
+                    Test::Compare(Relation::Equal, actual, wanted),
                     false,
                     otherwise,
                 );
@@ -76,7 +76,7 @@ impl Compiler<'_> {
     fn call_method(&mut self, subject: Subject, arguments: &[Operand], to: Register) {
         let (on_itself, end) = (self.new_label(), self.new_label());
         if let Some((&function, others)) = arguments.split_first() {
-            let is_function = self.ask(Reading::IsFunction, &subject, &[]);
+            let is_function = self.ask(ArrayUse::IsFunction, &subject, &[]);
             self.jump_if(Test::Value(is_function), true, on_itself);
             self.with_receiver(subject.clone(), true, |this| Instruction::CallValue {
                 to,
@@ -99,7 +99,7 @@ impl Compiler<'_> {
         self.place(end);
     }
 
-    fn ask(&mut self, how: Reading, subject: &Subject, others: &[Operand]) -> Operand {
+    fn ask(&mut self, how: ArrayUse, subject: &Subject, others: &[Operand]) -> Operand {
         let arguments = [&[self.read(subject.clone()).kept()], others]
             .concat()
             .into();
@@ -119,11 +119,11 @@ impl Compiler<'_> {
         call: impl FnOnce(Receiver) -> Instruction,
     ) {
         match &subject {
-            Subject::Target(Target {
+            Subject::Target(JumpTarget {
                 root: Root::This,
                 path,
             }) if path.is_empty() => return self.emit(call(Receiver::Same)),
-            Subject::Target(Target {
+            Subject::Target(JumpTarget {
                 root: Root::Register(register),
                 path,
             }) if path.is_empty() => return self.emit(call(Receiver::Register(*register))),

@@ -4,14 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::effects::{Effects, captured_in, first_method};
 use crate::script::builtins;
-use crate::script::file::File;
-use crate::script::syntax::{Definition, Kind, LinkKind, Name, Node, Source};
+use crate::script::file::RuleFile;
+use crate::script::syntax::{Definition, Kind, LinkKind, Name, SourceTree, SyntaxNode};
 use crate::support::error::Error;
 
 const MAX_WARNINGS: usize = 10;
 
 /// In the order of their lines.
-pub fn warnings(source: &Source, file: &File) -> Vec<Error> {
+pub fn warnings(source: &SourceTree, file: &RuleFile) -> Vec<Error> {
     let (effects, mut found) = (Effects::of(source), Vec::new());
     let shares_variables = source.functions.iter().any(|function| {
         function.body.has(&mut |node| {
@@ -44,7 +44,7 @@ pub fn warnings(source: &Source, file: &File) -> Vec<Error> {
     found
 }
 
-fn hides_a_built_in(function: &Definition, file: &File) -> Option<Error> {
+fn hides_a_built_in(function: &Definition, file: &RuleFile) -> Option<Error> {
     let name = &function.name;
     builtins::find(name, function.parameters.len(), false)?;
     let warning = Error::rules(format!(
@@ -60,14 +60,14 @@ fn hides_a_built_in(function: &Definition, file: &File) -> Option<Error> {
 /// A liveness analysis by name, which goes through a function backwards.
 struct DeadCode<'a> {
     effects: &'a Effects,
-    file: &'a File,
+    file: &'a RuleFile,
     read_later: FxHashSet<Name>,
     found: &'a mut Vec<Error>,
 }
 
 impl DeadCode<'_> {
     /// `is_used` is whether anything takes the node's value.
-    fn visit(&mut self, node: &Node, is_used: bool) {
+    fn visit(&mut self, node: &SyntaxNode, is_used: bool) {
         if let Some((variable, operands)) = self.write(node, is_used) {
             if !self.read_later.contains(variable) {
                 self.warn(
@@ -122,7 +122,11 @@ impl DeadCode<'_> {
     }
 
     /// The variable that a statement only changes, and the rest of the statement.
-    fn write<'n>(&self, node: &'n Node, is_used: bool) -> Option<(&'n Name, Vec<&'n Node>)> {
+    fn write<'n>(
+        &self,
+        node: &'n SyntaxNode,
+        is_used: bool,
+    ) -> Option<(&'n Name, Vec<&'n SyntaxNode>)> {
         let (target, mut operands) = match &node.kind {
             Kind::Assign { target, value, .. } => (&**target, vec![&**value]),
             Kind::Chain { links, .. } => {
@@ -150,7 +154,7 @@ impl DeadCode<'_> {
         }
     }
 
-    fn read_all(&mut self, node: &Node) {
+    fn read_all(&mut self, node: &SyntaxNode) {
         node.visit_all(&mut |node| {
             if let Kind::Variable(name) = &node.kind {
                 self.read_later.insert(name.clone());
@@ -158,7 +162,7 @@ impl DeadCode<'_> {
         });
     }
 
-    fn warn(&mut self, node: &Node, message: String, help: &str) {
+    fn warn(&mut self, node: &SyntaxNode, message: String, help: &str) {
         let place = self.file.place(node.root().at);
         self.found
             .push(Error::rules(message).with_help(help).at(place));

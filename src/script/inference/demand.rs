@@ -5,7 +5,7 @@ use crate::script::code::{Instruction, Register};
 use crate::script::values::value::Val;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Demand {
+pub struct Observed {
     pub is_live: bool,
     pub in_order: bool,
     /// Every item, in any order.
@@ -35,7 +35,7 @@ pub const NONE_COUNTED: Counted = Counted {
     cursor: None,
 };
 
-pub const NOTHING: Demand = Demand {
+pub const NOTHING: Observed = Observed {
     counted: NONE_COUNTED,
     is_live: false,
     in_order: false,
@@ -46,20 +46,20 @@ pub const NOTHING: Demand = Demand {
     lowest: 0,
     is_cursor: false,
 };
-pub const LIVE: Demand = Demand {
+pub const LIVE: Observed = Observed {
     is_live: true,
     ..NOTHING
 };
-pub const ITEMS: Demand = Demand {
+pub const ITEMS: Observed = Observed {
     items: true,
     ..LIVE
 };
-pub const WHOLE: Demand = Demand {
+pub const WHOLE: Observed = Observed {
     in_order: true,
     ..ITEMS
 };
 
-impl Demand {
+impl Observed {
     pub fn and(self, other: Self) -> Self {
         let (own, others) = (self.counted, other.counted);
         let differ =

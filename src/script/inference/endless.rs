@@ -28,7 +28,7 @@ const NUMBERS_TRIED: usize = 4;
 /// A number that grows this often, and into the last quarter of a climb, has no limit.
 const RISES: usize = 8;
 
-struct Climb {
+struct Growth {
     top: Packed,
     was_still_rising: bool,
 }
@@ -55,7 +55,7 @@ impl Interpreted for Script {
     }
 
     fn has_lookalike_states(&self) -> bool {
-        self.loaded.forgetting.is_possible()
+        self.loaded.canonicalizer.is_possible()
     }
 
     fn seems_endless(&self) -> bool {
@@ -119,7 +119,7 @@ impl Script {
     }
 
     /// Highest first, where a state's height is the sum of what `counts` of its numbers. Of equals, the newest goes first.
-    fn climb(&self, from: Packed, counts: &dyn Fn(u64) -> u64) -> Climb {
+    fn climb(&self, from: Packed, counts: &dyn Fn(u64) -> u64) -> Growth {
         let height = |state: &Packed| {
             self.sizes(state)
                 .into_iter()
@@ -148,7 +148,7 @@ impl Script {
                 }
             }
         }
-        Climb {
+        Growth {
             top: states.items.swap_remove(highest.1 as usize),
             was_still_rising: runs >= MAX_RUNS
                 && rises >= RISES

@@ -1,9 +1,9 @@
-//! Liveness analysis: how much of each register the rest of a function can observe. A position keeps no more than that.
+//! Liveness analysis: how much of each register the rest of a function can observe. A continuation keeps no more than that.
 
-use super::demand::{Counted, Demand, ITEMS, LIVE, NONE_COUNTED, NOTHING, WHOLE};
-use crate::script::builtins::{Changing, Reading};
+use super::demand::{Counted, ITEMS, LIVE, NONE_COUNTED, NOTHING, Observed, WHOLE};
+use crate::script::builtins::{ArrayUse, Changing};
 use crate::script::code::{
-    Address, Code, Instruction, Operand, Receiver, Register, Root, Target, Test,
+    Address, Code, Instruction, JumpTarget, Operand, Receiver, Register, Root, Test,
 };
 use crate::script::syntax::Literal;
 use crate::script::values::operators::Operator;
@@ -12,13 +12,13 @@ use crate::script::values::operators::Operator;
 const MAX_ENTRIES: usize = 4_000_000;
 
 /// For one function.
-pub struct Demands {
+pub struct LiveParts {
     registers: usize,
     /// By instruction and then by register, just before that instruction.
-    before: Vec<Demand>,
+    before: Vec<Observed>,
 }
 
-impl Demands {
+impl LiveParts {
     pub fn of(code: &Code, constants: &[Literal]) -> Option<Self> {
         let entries = code
             .instructions
@@ -43,17 +43,17 @@ impl Demands {
         Some(all)
     }
 
-    fn row(&self, address: Address) -> &[Demand] {
+    fn row(&self, address: Address) -> &[Observed] {
         &self.before[address as usize * self.registers..][..self.registers]
     }
 
-    fn add_row(&self, address: Address, row: &mut [Demand]) {
+    fn add_row(&self, address: Address, row: &mut [Observed]) {
         row.iter_mut()
             .zip(self.row(address))
             .for_each(|(demand, more)| *demand = demand.and(*more));
     }
 
-    fn add_handler(&self, code: &Code, address: Address, row: &mut [Demand]) {
+    fn add_handler(&self, code: &Code, address: Address, row: &mut [Observed]) {
         if let Some(handler) = code
             .handlers
             .iter()
@@ -65,19 +65,19 @@ impl Demands {
         }
     }
 
-    fn after(&self, code: &Code, address: Address) -> Vec<Demand> {
+    fn after(&self, code: &Code, address: Address) -> Vec<Observed> {
         let mut row = vec![NOTHING; self.registers];
         successors(code, address).for_each(|next| self.add_row(next, &mut row));
         row
     }
 
     /// The live registers just before an instruction.
-    pub fn at(&self, address: Address) -> Vec<(Register, Demand)> {
+    pub fn at(&self, address: Address) -> Vec<(Register, Observed)> {
         live(self.row(address))
     }
 
     /// How much can be observed of what an instruction gives.
-    pub fn on_result(&self, code: &Code, address: Address) -> Demand {
+    pub fn on_result(&self, code: &Code, address: Address) -> Observed {
         undo_changes(
             &code.instructions[address as usize],
             &mut self.after(code, address),
@@ -85,7 +85,7 @@ impl Demands {
     }
 
     /// The registers that are live while an instruction is being carried out, once it has read its arguments.
-    pub fn during(&self, code: &Code, address: Address) -> Vec<(Register, Demand)> {
+    pub fn during(&self, code: &Code, address: Address) -> Vec<(Register, Observed)> {
         let mut row = self.after(code, address);
         undo_changes(&code.instructions[address as usize], &mut row);
         self.add_handler(code, address, &mut row);
@@ -96,7 +96,7 @@ impl Demands {
 fn successors(code: &Code, address: Address) -> impl Iterator<Item = Address> {
     let both = match code.instructions[address as usize] {
         Instruction::Return(_) | Instruction::Throw(_) | Instruction::Fail(_) => [None, None],
-        // Positions are made only where nobody is listening.
+        // Continuations are made only where nobody is listening.
         Instruction::Jump {
             test: Test::Always | Test::Narrates,
             to,
@@ -129,7 +129,7 @@ pub fn reachable(code: &Code) -> impl Iterator<Item = Address> {
         .filter_map(|(address, is_reached)| is_reached.then_some(address))
 }
 
-fn live(row: &[Demand]) -> Vec<(Register, Demand)> {
+fn live(row: &[Observed]) -> Vec<(Register, Observed)> {
     (0..)
         .zip(row.iter().copied())
         .filter(|(_, demand)| demand.is_live)
@@ -137,7 +137,7 @@ fn live(row: &[Demand]) -> Vec<(Register, Demand)> {
 }
 
 /// Allows for the registers that an instruction changes. Returns the demand on its result.
-fn undo_changes(instruction: &Instruction, row: &mut [Demand]) -> Demand {
+fn undo_changes(instruction: &Instruction, row: &mut [Observed]) -> Observed {
     use Instruction::*;
     let output = if let Next { item, .. } = instruction {
         Some(*item)
@@ -148,7 +148,7 @@ fn undo_changes(instruction: &Instruction, row: &mut [Demand]) -> Demand {
     let changed = match instruction {
         Store {
             target:
-                Target {
+                JumpTarget {
                     root: Root::Register(register),
                     ..
                 },
@@ -156,7 +156,7 @@ fn undo_changes(instruction: &Instruction, row: &mut [Demand]) -> Demand {
         }
         | Change {
             target:
-                Target {
+                JumpTarget {
                     root: Root::Register(register),
                     ..
                 },
@@ -181,14 +181,14 @@ fn undo_changes(instruction: &Instruction, row: &mut [Demand]) -> Demand {
     } else {
         on_result
     };
-    Demand {
+    Observed {
         is_cursor: false,
         ..on_result
     }
 }
 
 /// Turns the demands after an instruction into those before it.
-fn step_back(instruction: &Instruction, constants: &[Literal], row: &mut [Demand]) {
+fn step_back(instruction: &Instruction, constants: &[Literal], row: &mut [Observed]) {
     let on_result = undo_changes(instruction, row);
     let mut first = demand_on_first(instruction, on_result, constants, row);
     let is_a_sum = matches!(instruction, Instruction::Binary { .. });
@@ -203,14 +203,14 @@ fn step_back(instruction: &Instruction, constants: &[Literal], row: &mut [Demand
 /// What an instruction needs of the first thing that it reads, where that is a register and less than the whole.
 fn demand_on_first(
     instruction: &Instruction,
-    on_result: Demand,
+    on_result: Observed,
     constants: &[Literal],
-    row: &mut [Demand],
-) -> Option<Demand> {
+    row: &mut [Observed],
+) -> Option<Observed> {
     use Instruction::*;
     match instruction {
         Move { .. } => Some(on_result),
-        Next { .. } => Some(Demand {
+        Next { .. } => Some(Observed {
             is_cursor: true,
             ..WHOLE
         }),
@@ -244,7 +244,7 @@ fn demand_on_first(
     }
 }
 
-fn demand_of_reading(how: Reading, others: &[Operand], constants: &[Literal]) -> Option<Demand> {
+fn demand_of_reading(how: ArrayUse, others: &[Operand], constants: &[Literal]) -> Option<Observed> {
     let kept = match others {
         [] => Some(1),
         [Operand::Constant(count)] => match constants[*count as usize] {
@@ -266,23 +266,23 @@ fn demand_of_reading(how: Reading, others: &[Operand], constants: &[Literal]) ->
             }),
     };
     Some(match (how, kept) {
-        (Reading::Sum, _) => Demand { sum: true, ..LIVE },
-        (Reading::Len | Reading::IsEmpty, _) => Demand {
+        (ArrayUse::Sum, _) => Observed { sum: true, ..LIVE },
+        (ArrayUse::Len | ArrayUse::IsEmpty, _) => Observed {
             length: true,
             ..LIVE
         },
-        (Reading::Highest, Some(highest)) => Demand { highest, ..LIVE },
-        (Reading::Lowest, Some(lowest)) => Demand { lowest, ..LIVE },
-        (Reading::Count | Reading::Contains, _) if counted.is_some() => Demand {
+        (ArrayUse::Highest, Some(highest)) => Observed { highest, ..LIVE },
+        (ArrayUse::Lowest, Some(lowest)) => Observed { lowest, ..LIVE },
+        (ArrayUse::Count | ArrayUse::Contains, _) if counted.is_some() => Observed {
             counted: counted?,
             ..LIVE
         },
         (
-            Reading::Highest
-            | Reading::Lowest
-            | Reading::Count
-            | Reading::Contains
-            | Reading::Subsets,
+            ArrayUse::Highest
+            | ArrayUse::Lowest
+            | ArrayUse::Count
+            | ArrayUse::Contains
+            | ArrayUse::Subsets,
             _,
         ) => ITEMS,
         _ => return None,

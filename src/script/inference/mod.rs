@@ -1,7 +1,7 @@
 //! What can be told of a rule file without playing it, so that exploring meets fewer states.
 
+pub mod canonical;
 pub mod demand;
 pub mod endless;
 pub mod flow;
-pub mod forgetting;
 pub mod liveness;

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::core::Machine;
-use super::memory::Slot;
+use super::memory::Location;
 use crate::script::builtins::{Changing, unknown_function};
-use crate::script::code::{Constant, Operand, Program, Root, Target, Turn};
+use crate::script::code::{Bytecode, Constant, JumpTarget, Operand, Root, Turn};
 use crate::script::values::arrays::{self, place_at};
-use crate::script::values::halt::{Fallible, Fuel, Halt, mistake, too_large};
+use crate::script::values::halt::{Fuel, Halt, ScriptResult, mistake, too_large};
 use crate::script::values::library;
 use crate::script::values::operators::{Operator, unshared};
 use crate::script::values::value::{Map, Text, Val};
@@ -20,7 +20,7 @@ use crate::support::words::counted;
 
 impl Machine {
     #[inline(always)]
-    pub(super) fn field(&mut self, key: Constant) -> Fallible<Val> {
+    pub(super) fn field(&mut self, key: Constant) -> ScriptResult<Val> {
         part_of(
             self.memory.this()?,
             &self.memory.constants[key as usize],
@@ -29,7 +29,7 @@ impl Machine {
         )
     }
 
-    pub(super) fn property(&mut self, of: Operand, key: Constant) -> Fallible<Val> {
+    pub(super) fn property(&mut self, of: Operand, key: Constant) -> ScriptResult<Val> {
         let value = part_of(
             self.memory.get(of),
             &self.memory.constants[key as usize],
@@ -40,7 +40,7 @@ impl Machine {
         Ok(value)
     }
 
-    pub(super) fn index(&mut self, of: Operand, index: Operand) -> Fallible<Val> {
+    pub(super) fn index(&mut self, of: Operand, index: Operand) -> ScriptResult<Val> {
         let value = part_of(
             self.memory.get(of),
             self.memory.get(index),
@@ -54,10 +54,10 @@ impl Machine {
     #[inline(never)]
     pub(super) fn store(
         &mut self,
-        target: &Target,
+        target: &JumpTarget,
         operator: Option<Operator>,
         value: Operand,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let (value, slot) = (self.memory.take(value), self.writable(target.root)?);
         match (&*target.path, slot) {
             ([], _) if target.root == Root::This && operator.is_none() => {
@@ -73,12 +73,12 @@ impl Machine {
     #[inline(never)]
     fn store_deeply(
         &mut self,
-        slot: Slot,
+        slot: Location,
         path: &[Turn],
         last: &Turn,
         operator: Option<Operator>,
         value: Val,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let index = self.memory.get(last.index).clone();
         self.with_target(slot, path, |whole, fuel| match whole {
             Val::Text(_) | Val::Int(_) => store_in_a_scalar(whole, &index, operator, value, fuel),
@@ -95,10 +95,10 @@ impl Machine {
         &mut self,
         how: Changing,
         name: &str,
-        target: &Target,
+        target: &JumpTarget,
         arguments: &[Operand],
-        program: &Program,
-    ) -> Fallible<Val> {
+        program: &Bytecode,
+    ) -> ScriptResult<Val> {
         let mut others = SmallVec::<[Val; 2]>::new();
         arguments
             .iter()
@@ -126,10 +126,10 @@ impl Machine {
     #[inline(always)]
     fn with_target<T>(
         &mut self,
-        slot: Slot,
+        slot: Location,
         path: &[Turn],
-        work: impl FnOnce(&mut Val, &mut Fuel) -> Fallible<T>,
-    ) -> Fallible<T> {
+        work: impl FnOnce(&mut Val, &mut Fuel) -> ScriptResult<T>,
+    ) -> ScriptResult<T> {
         if path.is_empty() {
             return work(self.memory.at(slot), &mut self.fuel);
         }
@@ -145,10 +145,10 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn writable(&mut self, root: Root) -> Fallible<Slot> {
+    fn writable(&mut self, root: Root) -> ScriptResult<Location> {
         let slot = self.memory.slot(root)?;
         match slot {
-            Slot::Cell(cell) if cell < self.frozen_cells => return Err(changes_the_top_level()),
+            Location::Cell(cell) if cell < self.frozen_cells => return Err(changes_the_top_level()),
             _ if root == Root::This => {
                 self.stores[self.stores_made % self.stores.len()] =
                     Some((self.memory.frame.code, self.memory.frame.address));
@@ -174,7 +174,7 @@ fn assign(
     operator: Option<Operator>,
     value: Val,
     fuel: &mut Fuel,
-) -> Fallible<()> {
+) -> ScriptResult<()> {
     let Some(operator) = operator else {
         target.replace(value);
         return Ok(());
@@ -190,7 +190,7 @@ fn assign(
 
 /// With `is_after_a_dot`, a key can also name a getter, as in `dice.len`.
 #[inline(always)]
-fn part_of(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> Fallible<Val> {
+fn part_of(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> ScriptResult<Val> {
     let found = match (whole, index) {
         (Val::Map(map), Val::Text(key)) => map.get(key),
         (Val::List(items), Val::Int(index)) => {
@@ -206,7 +206,12 @@ fn part_of(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> F
 }
 
 #[inline(never)]
-fn unusual_part(whole: &Val, index: &Val, is_after_a_dot: bool, fuel: &mut Fuel) -> Fallible<Val> {
+fn unusual_part(
+    whole: &Val,
+    index: &Val,
+    is_after_a_dot: bool,
+    fuel: &mut Fuel,
+) -> ScriptResult<Val> {
     let both = [whole.clone(), index.clone()];
     let found = match (whole, index) {
         (Val::Map(_), _) => None,
@@ -232,7 +237,7 @@ fn store_in_a_scalar(
     operator: Option<Operator>,
     value: Val,
     fuel: &mut Fuel,
-) -> Fallible<()> {
+) -> ScriptResult<()> {
     let mut part = unusual_part(whole, index, false, fuel)?;
     assign(&mut part, operator, value, fuel)?;
     let setter = match (&*whole, index) {
@@ -252,7 +257,7 @@ fn part_to_change<'a>(
     index: &Val,
     may_add: bool,
     fuel: &mut Fuel,
-) -> Fallible<&'a mut Val> {
+) -> ScriptResult<&'a mut Val> {
     let place = match (&*whole, index) {
         (Val::Map(map), Val::Text(key)) => {
             Some(map.place_of(key)).filter(|place| may_add || place.is_ok())
@@ -275,7 +280,7 @@ fn part_to_change<'a>(
 }
 
 #[cold]
-fn add_key(map: &mut Map, place: usize, key: &Text, fuel: &mut Fuel) -> Fallible<()> {
+fn add_key(map: &mut Map, place: usize, key: &Text, fuel: &mut Fuel) -> ScriptResult<()> {
     let length = map.keys.len() + 1;
     if length > limits::MAP_ITEMS {
         return Err(too_large());

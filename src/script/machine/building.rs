@@ -5,20 +5,20 @@ use std::rc::Rc;
 
 use super::core::Machine;
 use crate::script::code::Operand;
-use crate::script::values::halt::Fallible;
+use crate::script::values::halt::ScriptResult;
 use crate::script::values::library;
 use crate::script::values::value::{List, Map, Val};
 
 impl Machine {
     #[inline]
-    pub(super) fn gather(&mut self, operands: &[Operand]) -> Fallible<List> {
+    pub(super) fn gather(&mut self, operands: &[Operand]) -> ScriptResult<List> {
         let mut list = List::default();
         self.gather_into(&mut list, operands)?;
         Ok(list)
     }
 
     #[inline(always)]
-    fn gather_into(&mut self, list: &mut List, operands: &[Operand]) -> Fallible<()> {
+    fn gather_into(&mut self, list: &mut List, operands: &[Operand]) -> ScriptResult<()> {
         self.fuel.new_list(operands.len())?;
         for &operand in operands {
             list.push(self.memory.take(operand));
@@ -27,7 +27,7 @@ impl Machine {
     }
 
     /// The map is filled where it lies, which saves moving it there.
-    pub(super) fn new_map(&mut self, keys: usize, values: &[Operand]) -> Fallible<Val> {
+    pub(super) fn new_map(&mut self, keys: usize, values: &[Operand]) -> ScriptResult<Val> {
         let keys = &self.key_sets[keys];
         let spare = self
             .spare_map
@@ -56,7 +56,7 @@ impl Machine {
         }
     }
 
-    pub(super) fn template(&mut self, parts: &[Operand]) -> Fallible<Val> {
+    pub(super) fn template(&mut self, parts: &[Operand]) -> ScriptResult<Val> {
         let mut text = String::new();
         for &part in parts {
             let _ = match self.memory.take(part) {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::core::{Context, Machine};
 use super::memory::Frame;
-use crate::script::builtins::{self, Action, Reading};
-use crate::script::code::{Instruction, Operand, Program, Receiver};
+use crate::script::builtins::{self, Action, ArrayUse};
+use crate::script::code::{Bytecode, Instruction, Operand, Receiver};
 use crate::script::syntax::At;
-use crate::script::values::halt::{Cause, Fallible, Halt, mistake};
+use crate::script::values::halt::{Cause, Halt, ScriptResult, mistake};
 use crate::script::values::library;
 use crate::script::values::value::{Function, Val};
 use crate::support::error::{Error, ErrorKind};
@@ -22,7 +22,7 @@ impl Machine {
         &mut self,
         instruction: &Instruction,
         context: &mut Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let program = context.program();
         match instruction {
             Instruction::Call {
@@ -90,11 +90,11 @@ impl Machine {
     #[inline]
     pub(super) fn enter(
         &mut self,
-        program: &Program,
+        program: &Bytecode,
         code: usize,
         base: usize,
         this: Option<usize>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         if self.memory.callers.len() == limits::CALL_DEPTH {
             return Err(Error::endless("functions call each other too deeply")
                 .into_an_overflow()
@@ -126,7 +126,7 @@ impl Machine {
     /// The code that a value names, if it can take from `fewest` to `most` arguments.
     pub(super) fn code_of(
         function: &Val,
-        program: &Program,
+        program: &Bytecode,
         fewest: usize,
         most: usize,
     ) -> Option<usize> {
@@ -152,7 +152,7 @@ impl Machine {
         arguments: &[Operand],
         least: Option<usize>,
         context: &mut Context<'_>,
-    ) -> Fallible<Option<Val>> {
+    ) -> ScriptResult<Option<Val>> {
         let program = context.program();
         let fewest = least.map_or(arguments.len(), |least| least - 1);
         let Some(code) = Self::code_of(function, program, fewest, arguments.len()) else {
@@ -189,7 +189,7 @@ impl Machine {
         this: Receiver,
         arguments: &[Operand],
         context: &mut Context<'_>,
-    ) -> Fallible<Val> {
+    ) -> ScriptResult<Val> {
         let name = match function {
             Val::Function(function) => match &**function {
                 Function::Named(name) => name,
@@ -222,12 +222,17 @@ impl Machine {
         match builtins::find(name, arguments.len(), false) {
             Some(Action::Table(call)) => self.at_the_table(call, name, &arguments, context),
             Some(Action::Read(how)) => self.read(how, name, &arguments, context),
-            _ => self.read(Reading::Library, name, &arguments, context),
+            _ => self.read(ArrayUse::Library, name, &arguments, context),
         }
     }
 
     /// Goes to the innermost `catch`, if there is one that has at least `depth` callers.
-    pub(super) fn catch(&mut self, halt: Halt, program: &Program, depth: usize) -> Fallible<()> {
+    pub(super) fn catch(
+        &mut self,
+        halt: Halt,
+        program: &Bytecode,
+        depth: usize,
+    ) -> ScriptResult<()> {
         let handler_of = |frame: &Frame| {
             program.functions[frame.code]
                 .handlers
@@ -258,7 +263,7 @@ impl Machine {
         self.fuel.new_list(16)
     }
 
-    fn as_a_map(&self, error: &Error, program: &Program) -> Val {
+    fn as_a_map(&self, error: &Error, program: &Bytecode) -> Val {
         let (line, column) = self
             .current_place(program)
             .map_or((0, 0), |at| (at.line, at.column));
@@ -271,7 +276,7 @@ impl Machine {
     }
 
     /// The innermost place that is in the file, and not in the prelude.
-    pub(super) fn current_place(&self, program: &Program) -> At {
+    pub(super) fn current_place(&self, program: &Bytecode) -> At {
         self.memory.frames().rev().find_map(|frame| {
             *program.functions[frame.code]
                 .places
@@ -283,7 +288,7 @@ impl Machine {
     pub(super) fn explain(
         &mut self,
         halt: Halt,
-        program: &Program,
+        program: &Bytecode,
         function: Option<&str>,
     ) -> Error {
         let what = function.map_or_else(
@@ -314,7 +319,7 @@ impl Machine {
         self.placed(error, program)
     }
 
-    pub(super) fn placed(&self, error: Error, program: &Program) -> Error {
+    pub(super) fn placed(&self, error: Error, program: &Bytecode) -> Error {
         let kind = if error.kind() == ErrorKind::Input {
             ErrorKind::Rules
         } else {

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::Memory;
 use crate::notation::Expression;
-use crate::rules::{Mark, Table};
-use crate::script::code::{Address, Program};
-use crate::script::inference::forgetting::Forgetting;
-use crate::script::inference::liveness::Demands;
+use crate::rules::{Checkpoint, Table};
+use crate::script::code::{Address, Bytecode};
+use crate::script::inference::canonical::Canonicalizer;
+use crate::script::inference::liveness::LiveParts;
 use crate::script::rolls::dice::Bag;
 use crate::script::rolls::narrowing::Narrowings;
 use crate::script::syntax::Literal;
@@ -20,24 +20,24 @@ use crate::support::error::{Error, Result};
 
 /// A program, with what is worked out about it on demand.
 pub struct Loaded {
-    pub program: Program,
+    pub program: Bytecode,
     /// Nothing is forgotten until the first state is known.
-    pub forgetting: Forgetting,
-    demands: Vec<OnceLock<Option<Demands>>>,
+    pub canonicalizer: Canonicalizer,
+    demands: Vec<OnceLock<Option<LiveParts>>>,
 }
 
 impl Loaded {
-    pub fn new(program: Program) -> Self {
+    pub fn new(program: Bytecode) -> Self {
         Self {
             demands: program.functions.iter().map(|_| OnceLock::new()).collect(),
-            forgetting: Forgetting::default(),
+            canonicalizer: Canonicalizer::default(),
             program,
         }
     }
 
-    pub(super) fn demands(&self, code: usize) -> Result<&Demands> {
+    pub(super) fn demands(&self, code: usize) -> Result<&LiveParts> {
         let found = self.demands[code]
-            .get_or_init(|| Demands::of(&self.program.functions[code], &self.program.constants));
+            .get_or_init(|| LiveParts::of(&self.program.functions[code], &self.program.constants));
         found.as_ref().ok_or_else(|| {
             Error::too_large("this function is too long to solve")
                 .with_help("split it into smaller ones")
@@ -53,7 +53,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     #[inline]
-    pub(super) fn program(&self) -> &'a Program {
+    pub(super) fn program(&self) -> &'a Bytecode {
         &self.loaded.program
     }
 
@@ -81,7 +81,7 @@ pub struct Machine {
     pub(super) expressions: FxHashMap<Text, Rc<Expression>>,
     pub(super) narrowings: Narrowings,
     /// By fork on the path that is being explored.
-    pub(super) snapshots: Vec<Snapshot>,
+    pub(super) snapshots: Vec<MachineSnapshot>,
     pub(super) faces: Vec<i64>,
     /// By length.
     pub(super) spare_arrays: [Val; 7],
@@ -94,15 +94,15 @@ pub struct Machine {
 
 /// The machine and the table just before a roll or a choice.
 #[derive(Default)]
-pub struct Snapshot {
+pub struct MachineSnapshot {
     pub memory: Memory,
     pub fuel: Fuel,
-    pub mark: Mark,
+    pub mark: Checkpoint,
 }
 
 /// Makes equal strings one string, so that a key is usually found by its address.
 #[derive(Default)]
-struct Interner {
+struct StateNames {
     texts: FxHashSet<Text>,
     key_sets: FxHashSet<Keys>,
 }
@@ -113,7 +113,7 @@ fn interned<T: Eq + std::hash::Hash>(known: &mut FxHashSet<Rc<T>>, item: T) -> R
     item
 }
 
-impl Interner {
+impl StateNames {
     fn keys<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Keys {
         let keys = names
             .map(|name| interned(&mut self.texts, name.to_owned()))
@@ -141,16 +141,16 @@ impl Interner {
 }
 
 pub fn value_of(literal: &Literal) -> Val {
-    Interner::default().value(literal)
+    StateNames::default().value(literal)
 }
 
 impl Machine {
     /// The program's top level has yet to be run.
     pub(super) fn for_program<'a>(
-        program: &Program,
+        program: &Bytecode,
         state_keys: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let mut interner = Interner::default();
+        let mut interner = StateNames::default();
         let state_keys = interner.keys(state_keys);
         let place_of = |constant: &Literal| match constant {
             Literal::Text(name) => (0..)

@@ -5,10 +5,10 @@
 use std::rc::Rc;
 
 use super::core::Machine;
-use crate::script::builtins::Reading;
-use crate::script::code::{Constant, Operand, Root, Target};
+use crate::script::builtins::ArrayUse;
+use crate::script::code::{Constant, JumpTarget, Operand, Root};
 use crate::script::values::arrays;
-use crate::script::values::halt::Fallible;
+use crate::script::values::halt::ScriptResult;
 use crate::script::values::operators::Operator;
 use crate::script::values::value::Val;
 
@@ -37,7 +37,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn store_integer(
         &mut self,
-        target: &Target,
+        target: &JumpTarget,
         operator: Option<Operator>,
         value: Operand,
     ) -> Option<()> {
@@ -61,19 +61,19 @@ impl Machine {
     #[inline(always)]
     pub(super) fn count_or_sum(
         &mut self,
-        how: Reading,
+        how: ArrayUse,
         arguments: &[Operand],
-    ) -> Fallible<Option<i64>> {
+    ) -> ScriptResult<Option<i64>> {
         let (memory, fuel) = (&self.memory, &mut self.fuel);
         let [items @ Operand::Variable(_), others @ ..] = arguments else {
             return Ok(None);
         };
         let other = others.first().map(|&other| memory.get(other));
         Ok(match (how, memory.get(*items), other) {
-            (Reading::Count, Val::List(items), Some(wanted @ Val::Int(_))) => {
+            (ArrayUse::Count, Val::List(items), Some(wanted @ Val::Int(_))) => {
                 Some(arrays::count_one(items, wanted, fuel)? as i64)
             }
-            (Reading::Sum, Val::List(items), None) => Some(arrays::sum(items, fuel)?),
+            (ArrayUse::Sum, Val::List(items), None) => Some(arrays::sum(items, fuel)?),
             _ => None,
         })
     }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::script::code::{Address, Operand, Register, Root};
-use crate::script::rolls::open_roll::OpenRoll;
-use crate::script::values::halt::{Fallible, Halt};
-use crate::script::values::value::{OpenDice, Text, Val};
+use crate::script::rolls::lazy_roll::LazyRoll;
+use crate::script::values::halt::{Halt, ScriptResult};
+use crate::script::values::value::{LazyDice, Text, Val};
 use crate::support::error::Error;
 
 /// The first register holds the state.
@@ -29,12 +29,12 @@ pub struct Memory {
     pub frame: Frame,
     pub callers: Vec<Frame>,
     pub cells: Vec<Val>,
-    /// The latest that the game has named. It is packed after the rest of a state or a position.
+    /// The latest that the game has named. It is packed after the rest of a state or a continuation.
     pub outcome: Option<Text>,
-    pub rolls: Vec<OpenRoll>,
-    /// The open dice that the current instruction is part of the way through summing.
-    pub summing: Option<OpenDice>,
-    /// Since the state or position that this run began from: about how many ways it could have gone, and whether it
+    pub rolls: Vec<LazyRoll>,
+    /// The lazy dice that the current instruction is part of the way through summing.
+    pub summing: Option<LazyDice>,
+    /// Since the state or continuation that this run began from: about how many ways it could have gone, and whether it
     /// has rolled or chosen.
     pub breadth: u64,
     pub has_asked: bool,
@@ -42,7 +42,7 @@ pub struct Memory {
 
 /// A place that holds a value.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub enum Location {
     Register(usize),
     Cell(usize),
 }
@@ -146,32 +146,32 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub fn this(&self) -> Fallible<&Val> {
+    pub fn this(&self) -> ScriptResult<&Val> {
         Ok(&self.registers[self.frame.this.ok_or_else(no_this)?])
     }
 
     #[inline(always)]
-    pub fn slot(&self, root: Root) -> Fallible<Slot> {
+    pub fn slot(&self, root: Root) -> ScriptResult<Location> {
         match root {
-            Root::Register(register) => Ok(Slot::Register(self.frame.base + register as usize)),
-            Root::This => self.frame.this.map(Slot::Register).ok_or_else(no_this),
+            Root::Register(register) => Ok(Location::Register(self.frame.base + register as usize)),
+            Root::This => self.frame.this.map(Location::Register).ok_or_else(no_this),
             Root::Cell(register) => match self.get(Operand::Variable(register)) {
-                Val::Cell(cell) => Ok(Slot::Cell(*cell)),
+                Val::Cell(cell) => Ok(Location::Cell(*cell)),
                 _ => self.slot_of_a_lost_cell(),
             },
         }
     }
 
     #[cold]
-    fn slot_of_a_lost_cell(&self) -> Fallible<Slot> {
+    fn slot_of_a_lost_cell(&self) -> ScriptResult<Location> {
         Err(Error::rules("this variable is used before it is made").into())
     }
 
     #[inline(always)]
-    pub fn at(&mut self, slot: Slot) -> &mut Val {
+    pub fn at(&mut self, slot: Location) -> &mut Val {
         match slot {
-            Slot::Register(register) => &mut self.registers[register],
-            Slot::Cell(cell) => &mut self.cells[cell],
+            Location::Register(register) => &mut self.registers[register],
+            Location::Cell(cell) => &mut self.cells[cell],
         }
     }
 

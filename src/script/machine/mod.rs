@@ -1,16 +1,16 @@
 //! The register machine that runs a compiled rule file. Each file here adds its own part to the [`Machine`].
 //!
 //! It never recurses into a call, so all of a running step is in its `Memory`. That can be copied, to try each answer
-//! to a roll, or packed into a *position*, which exploring numbers as it does states.
+//! to a roll, or packed into a *continuation*, which exploring numbers as it does states.
 
 mod access;
 mod building;
 mod calls;
+mod continuation;
 mod core;
 mod integers;
+mod lazy_dice;
 mod memory;
-mod open_dice;
-mod position;
 mod probing;
 mod reading;
 mod run;

@@ -1,14 +1,14 @@
-//! Trying a closure on each face of a die, so that `filter` and its like can leave the dice open.
+//! Trying a closure on each face of a die, so that `filter` and its like can leave the dice lazy.
 
 use super::core::{Context, Machine};
-use crate::script::code::{ByFaces, Program};
-use crate::script::rolls::faces::Faces;
-use crate::script::rolls::open_roll::{Known, OpenRoll};
-use crate::script::values::halt::Fallible;
-use crate::script::values::value::{List, OpenDice, Val};
+use crate::script::code::{ByFaces, Bytecode};
+use crate::script::rolls::faces::FaceSet;
+use crate::script::rolls::lazy_roll::{Known, LazyRoll};
+use crate::script::values::halt::ScriptResult;
+use crate::script::values::value::{LazyDice, List, Val};
 use std::rc::Rc;
 
-/// What an instruction makes of some open dice.
+/// What an instruction makes of some lazy dice.
 pub enum Meeting {
     /// It only passes them on.
     Passes,
@@ -17,7 +17,7 @@ pub enum Meeting {
 }
 
 impl Machine {
-    pub(super) fn roll_of(&self, dice: &OpenDice) -> &OpenRoll {
+    pub(super) fn roll_of(&self, dice: &LazyDice) -> &LazyRoll {
         &self.memory.rolls[dice.roll]
     }
 
@@ -25,7 +25,7 @@ impl Machine {
     pub(super) fn by_faces(
         &mut self,
         how: ByFaces,
-        dice: &OpenDice,
+        dice: &LazyDice,
         function: &Val,
         context: &mut Context<'_>,
     ) -> Meeting {
@@ -53,10 +53,10 @@ impl Machine {
             faces
                 .ranks()
                 .filter(|&rank| answers[rank].flag() == Some(answer))
-                .collect::<Faces>()
+                .collect::<FaceSet>()
         };
         Meeting::Gives(match how {
-            ByFaces::Filter => Ok(Val::Open(Rc::new(OpenDice {
+            ByFaces::Filter => Ok(Val::Lazy(Rc::new(LazyDice {
                 faces: giving(true),
                 ..dice.clone()
             }))),
@@ -64,7 +64,7 @@ impl Machine {
             ByFaces::All => roll
                 .count(&giving(false))
                 .map(|count| Val::bool(count == 0)),
-            ByFaces::Map => Ok(Val::Open(Rc::new(OpenDice {
+            ByFaces::Map => Ok(Val::Lazy(Rc::new(LazyDice {
                 faces,
                 mapped: Some(Rc::new(answers)),
                 ..dice.clone()
@@ -75,11 +75,11 @@ impl Machine {
     /// By rank, what a function gives for each face that the dice can show. `None` if it fails, or would have an effect.
     fn probe(
         &mut self,
-        dice: &OpenDice,
+        dice: &LazyDice,
         function: &Val,
         context: &mut Context<'_>,
     ) -> Option<List> {
-        let program: &Program = context.program();
+        let program: &Bytecode = context.program();
         let code = Self::code_of(function, program, 1, 1)?;
         let roll = self.roll_of(dice).clone();
         let mut answers = List(std::iter::repeat_n(Val::Unit, roll.die.faces.len()).collect());
@@ -96,7 +96,7 @@ impl Machine {
             self.enter(program, code, base, None)?;
             answers[rank] = self.run(context, depth + 1)?;
             self.leave();
-            Fallible::Ok(())
+            ScriptResult::Ok(())
         });
         while self.memory.callers.len() > depth {
             self.leave();

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::core::{Context, Machine, value_of};
-use crate::script::builtins::{Reading, unknown_function};
-use crate::script::code::{Operand, Program};
+use crate::script::builtins::{ArrayUse, unknown_function};
+use crate::script::code::{Bytecode, Operand};
 use crate::script::syntax::Range;
 use crate::script::values::arrays;
-use crate::script::values::halt::{Fallible, Fuel, Halt, mistake};
+use crate::script::values::halt::{Fuel, Halt, ScriptResult, mistake};
 use crate::script::values::library;
 use crate::script::values::value::{Function, Val};
 use crate::support::error::Error;
@@ -16,11 +16,11 @@ impl Machine {
     #[inline(never)]
     pub(super) fn read(
         &mut self,
-        how: Reading,
+        how: ArrayUse,
         name: &str,
         arguments: &[Operand],
         context: &Context<'_>,
-    ) -> Fallible<Val> {
+    ) -> ScriptResult<Val> {
         let (memory, fuel, program) = (&self.memory, &mut self.fuel, context.program());
         let found = match *arguments {
             [first] => read(how, memory.get(first), &[], program, fuel),
@@ -47,8 +47,8 @@ impl Machine {
         &mut self,
         name: &str,
         arguments: &[Operand],
-        program: &Program,
-    ) -> Fallible<Val> {
+        program: &Bytecode,
+    ) -> ScriptResult<Val> {
         let values = self.memory.copies_of(arguments);
         library::call(name, &values, &mut self.fuel)?
             .ok_or_else(|| Halt::mistake(unknown_function(name, &values, &program.signatures())))
@@ -58,13 +58,13 @@ impl Machine {
 /// `None` for types that it does not know.
 #[inline(always)]
 fn read(
-    how: Reading,
+    how: ArrayUse,
     first: &Val,
     others: &[&Val],
-    program: &Program,
+    program: &Bytecode,
     fuel: &mut Fuel,
-) -> Fallible<Option<Val>> {
-    use Reading::*;
+) -> ScriptResult<Option<Val>> {
+    use ArrayUse::*;
     Ok(Some(match (how, first, others) {
         (IsMap, ..) => Val::bool(matches!(first, Val::Map(_))),
         (IsFunction, ..) => Val::bool(matches!(first, Val::Function(_))),
@@ -97,12 +97,12 @@ fn read(
             Machine::code_of(first, program, 0, 2)
                 .map_or(0, |code| program.functions[code].parameters.len() as i64),
         ),
-        (Reading::Range, ..) => return range(first, others, fuel),
+        (ArrayUse::Range, ..) => return range(first, others, fuel),
         _ => return Ok(None),
     }))
 }
 
-fn option(name: &str, program: &Program) -> Fallible<Val> {
+fn option(name: &str, program: &Bytecode) -> ScriptResult<Val> {
     let Some(options) = &program.options else {
         let error = Error::rules("`option` cannot be used in `setup` or outside a function");
         return Err(error
@@ -112,7 +112,7 @@ fn option(name: &str, program: &Program) -> Fallible<Val> {
     Ok(value_of(&options.get(name)?.into()))
 }
 
-fn range(first: &Val, others: &[&Val], fuel: &mut Fuel) -> Fallible<Option<Val>> {
+fn range(first: &Val, others: &[&Val], fuel: &mut Fuel) -> ScriptResult<Option<Val>> {
     let (start, end, step) = match (first, others) {
         (&Val::Int(start), &[&Val::Int(end)]) => (start, end, None),
         (&Val::Int(start), &[&Val::Int(end), &Val::Int(step)]) => (start, end, Some(step)),
@@ -135,7 +135,7 @@ fn range(first: &Val, others: &[&Val], fuel: &mut Fuel) -> Fallible<Option<Val>>
     }))))
 }
 
-fn floats(start: f64, end: f64, step: f64, fuel: &mut Fuel) -> Fallible<Val> {
+fn floats(start: f64, end: f64, step: f64, fuel: &mut Fuel) -> ScriptResult<Val> {
     let mut all = Vec::new();
     let values = std::iter::successors(Some(start), |value| Some(value + step));
     for value in values.take_while(|&value| if step > 0.0 { value < end } else { value > end }) {

@@ -6,7 +6,7 @@ use super::core::{Context, Machine};
 use super::memory::Frame;
 use crate::script::builtins::AtTable;
 use crate::script::code::{Address, Constant, Instruction, Operand, Register, Root, Test};
-use crate::script::values::halt::{Cause, Fallible, Halt, different_types, mistake};
+use crate::script::values::halt::{Cause, Halt, ScriptResult, different_types, mistake};
 
 use crate::script::values::operators::Operator;
 use crate::script::values::order::same;
@@ -35,7 +35,7 @@ struct EndOfStretch {
 
 impl Machine {
     /// Runs the function that has `depth` callers, for what it returns.
-    pub(super) fn run(&mut self, context: &mut Context<'_>, depth: usize) -> Fallible<Val> {
+    pub(super) fn run(&mut self, context: &mut Context<'_>, depth: usize) -> ScriptResult<Val> {
         self.run_to_return(context, depth)?;
         let Frame { code, address, .. } = self.memory.frame;
         Ok(
@@ -52,7 +52,7 @@ impl Machine {
         &mut self,
         context: &mut Context<'_>,
         depth: usize,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         loop {
             let outcome = if context.is_merging() {
                 self.run_until_halted::<true>(context, depth)
@@ -70,7 +70,7 @@ impl Machine {
         &mut self,
         context: &mut Context<'_>,
         depth: usize,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         use Instruction::*;
         let program = context.program();
         loop {
@@ -98,13 +98,13 @@ impl Machine {
         instructions: &[Instruction],
         mut address: Address,
         context: &mut Context<'_>,
-    ) -> Fallible<EndOfStretch> {
+    ) -> ScriptResult<EndOfStretch> {
         loop {
             let instruction = &instructions[address as usize];
             self.memory.frame.address = address;
             if IS_MERGING
                 && !self.memory.rolls.is_empty()
-                && self.meet_open_dice(instruction, context)?
+                && self.meet_lazy_dice(instruction, context)?
             {
                 return Ok(EndOfStretch {
                     address,
@@ -137,7 +137,7 @@ impl Machine {
         instruction: &Instruction,
         is_merging: bool,
         context: &mut Context<'_>,
-    ) -> Fallible<Then> {
+    ) -> ScriptResult<Then> {
         use Instruction::*;
         let (to, value) = match instruction {
             Jump { test, when, to } => {
@@ -221,13 +221,13 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn give_integer(&mut self, to: Register, number: i64) -> Fallible<Then> {
+    fn give_integer(&mut self, to: Register, number: i64) -> ScriptResult<Then> {
         self.memory.set_integer(to, number);
         Ok(Then::Next)
     }
 
     #[inline(never)]
-    fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> Fallible<Val> {
+    fn binary(&mut self, operator: Operator, left: Operand, right: Operand) -> ScriptResult<Val> {
         let memory = &mut self.memory;
 
         let result = operator.apply(memory.get(left), memory.get(right), &mut self.fuel)?;
@@ -240,7 +240,7 @@ impl Machine {
         &mut self,
         instruction: &Instruction,
         context: &Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         use Instruction::*;
         let (to, value) = match instruction {
             This { to } => (to, self.memory.this()?.clone()),
@@ -285,7 +285,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn passes(&mut self, test: &Test, is_merging: bool) -> Fallible<bool> {
+    fn passes(&mut self, test: &Test, is_merging: bool) -> ScriptResult<bool> {
         let memory = &mut self.memory;
         if let Test::Compare(comparison, left, right) = *test
             && let (Val::Int(left), Val::Int(right)) = (memory.get(left), memory.get(right))
@@ -314,7 +314,7 @@ impl Machine {
     }
 
     /// A die may mix numbers and words, and a search may find nothing. Any other stranger among the cases is a mistake.
-    fn check_that_it_can_match(&self, value: Operand, patterns: &[Constant]) -> Fallible<()> {
+    fn check_that_it_can_match(&self, value: Operand, patterns: &[Constant]) -> ScriptResult<()> {
         let value = self.memory.get(value);
         let mut patterns = patterns
             .iter()
@@ -334,7 +334,7 @@ impl Machine {
 
     /// False when there are no more items.
     #[inline(always)]
-    fn next(&mut self, item: Register, cursor: Register) -> Fallible<bool> {
+    fn next(&mut self, item: Register, cursor: Register) -> ScriptResult<bool> {
         let memory = &mut self.memory;
         let taken = memory.get(Operand::Variable(cursor + 1)).int().unwrap_or(0);
         let (next, width) = match memory.get(Operand::Variable(cursor)) {

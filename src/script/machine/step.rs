@@ -6,9 +6,9 @@ use super::core::{Context, Loaded, Machine};
 use super::memory::{Frame, STATE};
 use crate::notation::Expression;
 use crate::rules::{Ending, Stop, Table, Value};
-use crate::script::code::{Instruction, Operand, Program};
+use crate::script::code::{Bytecode, Instruction, Operand};
 use crate::script::syntax::{At, Literal};
-use crate::script::values::halt::{Cause, Fallible, Fuel, Halt};
+use crate::script::values::halt::{Cause, Fuel, Halt, ScriptResult};
 use crate::script::values::library::to_value;
 use crate::script::values::packing::{Packed, Packer, Unpacker};
 use crate::script::values::shape::{Misfit, Shape};
@@ -19,7 +19,7 @@ use crate::support::error::{Error, Result};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Clearing {
     All,
-    /// An integer is quickest written over another. Code writes a register before reading it, so only a position,
+    /// An integer is quickest written over another. Code writes a register before reading it, so only a continuation,
     /// which may keep more than is read, could tell.
     AllButIntegers,
 }
@@ -70,7 +70,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn begin(&mut self, program: &Program, code: usize, this: Option<usize>, clearing: Clearing) {
+    fn begin(&mut self, program: &Bytecode, code: usize, this: Option<usize>, clearing: Clearing) {
         let base = STATE + 1;
         self.memory.resize(base + program.functions[code].registers);
         for register in &mut self.memory.registers[base..] {
@@ -86,7 +86,7 @@ impl Machine {
         };
     }
 
-    /// Returns any ending that a position has called for already.
+    /// Returns any ending that a continuation has called for already.
     #[inline(always)]
     fn load(
         &mut self,
@@ -96,7 +96,7 @@ impl Machine {
         clearing: Clearing,
     ) -> Result<Option<Ending>> {
         self.clear();
-        if state.is_a_position() {
+        if state.is_a_continuation() {
             if *state == Packed::beyond_listing() {
                 return Err(Expression::beyond_listing());
             }
@@ -128,7 +128,7 @@ impl Machine {
         Ok(None)
     }
 
-    /// Leaves the next state, or a position to go on from. While exploring, it starts from the fork whose answer is new.
+    /// Leaves the next state, or a continuation to go on from. While exploring, it starts from the fork whose answer is new.
     #[inline]
     pub fn step(
         &mut self,
@@ -144,7 +144,7 @@ impl Machine {
             self.fuel = snapshot.fuel;
             table.go_back_to(&snapshot.mark);
         } else {
-            table.is_from_a_position = state.is_a_position();
+            table.is_from_a_continuation = state.is_a_continuation();
             let clearing = match table.is_merging() {
                 true => Clearing::All,
                 false => Clearing::AllButIntegers,
@@ -176,9 +176,9 @@ impl Machine {
                 Ok(())
             }
             Err(halt) if matches!(*halt.0, Cause::Paused) => self
-                .position(loaded, table.ending_for_the_holder())
-                .map(|position| {
-                    *state = position;
+                .continuation(loaded, table.ending_for_the_holder())
+                .map(|continuation| {
+                    *state = continuation;
                     table.ledger.ending = None;
                 }),
             Err(halt) => Err(halt),
@@ -193,7 +193,12 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn pack_state(&self, shape: &Shape, state: &mut Packed, program: &Program) -> Fallible<()> {
+    fn pack_state(
+        &self,
+        shape: &Shape,
+        state: &mut Packed,
+        program: &Bytecode,
+    ) -> ScriptResult<()> {
         let blame = |Misfit { key, error }| {
             let at = self.last_store_into(&key, program);
             Halt::from(error.at(at.map_or_else(
@@ -214,10 +219,10 @@ impl Machine {
         state: &mut Packed,
         loaded: &Loaded,
         table: &Table,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         match &mut self.memory.registers[STATE] {
-            Val::Map(map) if table.is_merging() && loaded.forgetting.is_possible() => {
-                loaded.forgetting.apply(Rc::make_mut(map));
+            Val::Map(map) if table.is_merging() && loaded.canonicalizer.is_possible() => {
+                loaded.canonicalizer.apply(Rc::make_mut(map));
                 self.pack_state(shape, state, &loaded.program)
             }
             _ => Ok(()),
@@ -243,7 +248,7 @@ impl Machine {
 
     /// The latest store that names the key, or else the latest that may have reached it without naming it.
     #[cold]
-    fn last_store_into(&self, key: &str, program: &Program) -> At {
+    fn last_store_into(&self, key: &str, program: &Bytecode) -> At {
         let latest_first = (0..self.stores.len())
             .rev()
             .filter_map(|age| self.stores[(self.stores_made + age) % self.stores.len()]);
@@ -278,7 +283,7 @@ impl Machine {
         shape: &Shape,
         state: &mut Packed,
         table: &mut Table,
-        program: &Program,
+        program: &Bytecode,
     ) -> Stop {
         if !matches!(*halt.0, Cause::Stopped) {
             return table.stop(self.explain(halt, program, Some("step")));
@@ -291,7 +296,7 @@ impl Machine {
         table.halt()
     }
 
-    /// The state's keys and values, and for a position its variables too.
+    /// The state's keys and values, and for a continuation its variables too.
     pub fn describe(
         &mut self,
         state: &Packed,
@@ -304,7 +309,7 @@ impl Machine {
         } else {
             Vec::new()
         };
-        if state.is_a_position() {
+        if state.is_a_continuation() {
             fields.extend(
                 self.live_variables(loaded)
                     .into_iter()
@@ -314,7 +319,7 @@ impl Machine {
         Ok(fields)
     }
 
-    /// The same state or position, with each of its integers put through a function.
+    /// The same state or continuation, with each of its integers put through a function.
     pub fn with_numbers(
         &mut self,
         state: &Packed,
@@ -329,9 +334,9 @@ impl Machine {
             .iter_mut()
             .chain(&mut memory.cells[self.frozen_cells..])
             .for_each(|value| each_number(value, change));
-        if state.is_a_position() {
+        if state.is_a_continuation() {
             return self
-                .position(loaded, ending)
+                .continuation(loaded, ending)
                 .map_err(|_| Error::rules("the position is too large"));
         }
         let mut packed = Packed::default();

@@ -3,17 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::core::{Context, Machine, Snapshot};
+use super::core::{Context, Machine, MachineSnapshot};
 use crate::notation::Expression;
 use crate::rules::{Table, Value};
 use crate::script::builtins::AtTable;
 use crate::script::code::Operand;
 use crate::script::rolls::dice::NamedDie;
-use crate::script::rolls::faces::Faces;
-use crate::script::rolls::open_roll::{OpenRoll, Part};
-use crate::script::values::halt::{Cause, Fallible, Halt};
+use crate::script::rolls::faces::FaceSet;
+use crate::script::rolls::lazy_roll::{LazyRoll, RollPart};
+use crate::script::values::halt::{Cause, Halt, ScriptResult};
 use crate::script::values::library::{shown, to_value};
-use crate::script::values::value::{OpenDice, Text, Val};
+use crate::script::values::value::{LazyDice, Text, Val};
 use crate::support::error::Error;
 use crate::support::limits::ARRAY_ITEMS;
 use crate::support::safe_text::excerpt;
@@ -38,7 +38,7 @@ fn fault(message: impl Into<String>) -> Halt {
 }
 
 #[inline]
-pub fn table_of<'a>(context: &'a mut Context<'_>, name: &str) -> Fallible<&'a mut Table> {
+pub fn table_of<'a>(context: &'a mut Context<'_>, name: &str) -> ScriptResult<&'a mut Table> {
     context.table.as_deref_mut().ok_or_else(|| {
         let help = "`setup` and `start` may not roll, choose, score or end the game";
         Error::rules(format!("`{name}` can be called only during `step`"))
@@ -54,7 +54,7 @@ impl Machine {
         &self,
         arguments: &[Operand],
         context: &mut Context<'_>,
-    ) -> Fallible<bool> {
+    ) -> ScriptResult<bool> {
         let (Some(table), &Val::Int(points), false) = (
             &mut context.table,
             self.memory.get(arguments[0]),
@@ -77,7 +77,7 @@ impl Machine {
         name: &str,
         arguments: &[Operand],
         context: &mut Context<'_>,
-    ) -> Fallible<Val> {
+    ) -> ScriptResult<Val> {
         use AtTable::*;
         let program = context.program();
         if self.is_probing {
@@ -132,9 +132,9 @@ impl Machine {
         }
     }
 
-    /// The current instruction must be able to start again from here, whether from a position or from a snapshot.
+    /// The current instruction must be able to start again from here, whether from a continuation or from a snapshot.
     #[inline(always)]
-    pub(super) fn before(&mut self, asking: Asking, table: &mut Table) -> Fallible<()> {
+    pub(super) fn before(&mut self, asking: Asking, table: &mut Table) -> ScriptResult<()> {
         let should_pause = match asking {
             Asking::Roll => self.memory.breadth >= BREADTH_WORTH_MERGING,
             Asking::RestOfARoll => false,
@@ -154,7 +154,8 @@ impl Machine {
     #[inline(never)]
     fn take_a_snapshot(&mut self, depth: usize, table: &mut Table) {
         if self.snapshots.len() <= depth {
-            self.snapshots.resize_with(depth + 1, Snapshot::default);
+            self.snapshots
+                .resize_with(depth + 1, MachineSnapshot::default);
         }
         let snapshot = &mut self.snapshots[depth];
         snapshot.memory.copy_from(&self.memory);
@@ -176,7 +177,7 @@ impl Machine {
         count: usize,
         die: &Rc<NamedDie>,
         table: &mut Table,
-    ) -> Fallible<Val> {
+    ) -> ScriptResult<Val> {
         if call == AtTable::RollTotal && die.die.has_words() {
             return Err(fault("`roll_total` cannot add up words"));
         }
@@ -190,7 +191,7 @@ impl Machine {
         self.before(Asking::Roll, table)?;
         let rolled = match call {
             AtTable::Roll if table.is_merging() && count > 1 => {
-                return self.open_roll(count, die, table);
+                return self.lazy_roll(count, die, table);
             }
             AtTable::Roll => {
                 table.roll_into(count, &die.die, &mut self.faces)?;
@@ -206,7 +207,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn roll_an_expression(&mut self, text: &Text, table: &mut Table) -> Fallible<Val> {
+    fn roll_an_expression(&mut self, text: &Text, table: &mut Table) -> ScriptResult<Val> {
         let in_the_file = |error: Error| {
             error
                 .unplaced()
@@ -251,18 +252,23 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn open_roll(&mut self, count: usize, die: &Rc<NamedDie>, table: &mut Table) -> Fallible<Val> {
+    fn lazy_roll(
+        &mut self,
+        count: usize,
+        die: &Rc<NamedDie>,
+        table: &mut Table,
+    ) -> ScriptResult<Val> {
         table.roll_unseen(count)?;
-        let faces = Faces::all(die.faces.len());
+        let faces = FaceSet::all(die.faces.len());
         // Even dice that are never looked at must bring a pause nearer, or a loop of them would have no end.
         self.memory.breadth += 1;
-        self.memory.rolls.push(OpenRoll {
+        self.memory.rolls.push(LazyRoll {
             die: die.clone(),
-            parts: [Part::new(faces.clone(), count, None)]
+            parts: [RollPart::new(faces.clone(), count, None)]
                 .into_iter()
                 .collect(),
         });
-        Ok(Val::Open(Rc::new(OpenDice {
+        Ok(Val::Lazy(Rc::new(LazyDice {
             roll: self.memory.rolls.len() - 1,
             faces,
             mapped: None,
@@ -272,7 +278,12 @@ impl Machine {
     }
 
     #[inline(never)]
-    fn choose(&mut self, question: &str, options: Val, context: &mut Context<'_>) -> Fallible<Val> {
+    fn choose(
+        &mut self,
+        question: &str,
+        options: Val,
+        context: &mut Context<'_>,
+    ) -> ScriptResult<Val> {
         let count = match &options {
             Val::List(items) => items.len(),
             Val::Range(range) if range.count() <= ARRAY_ITEMS as u64 => range.count() as usize,
@@ -295,8 +306,13 @@ impl Machine {
         }
         let table = table_of(context, "choose")?;
         let ending = table.ending_for_the_holder();
-        let position = || Some(Arc::new(self.position(loaded, ending).ok()?) as _);
+        let continuation = || Some(Arc::new(self.continuation(loaded, ending).ok()?) as _);
         let described = |place: usize| -> Value { to_value(&option(place)) };
-        Ok(option(table.pick(question, count, &described, &position)?))
+        Ok(option(table.pick(
+            question,
+            count,
+            &described,
+            &continuation,
+        )?))
     }
 }

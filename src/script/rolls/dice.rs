@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::faces::Faces;
+use super::faces::FaceSet;
 use crate::rules::{Die, Value};
 use crate::script::values::library::to_value;
 use crate::script::values::order::same;
@@ -104,7 +104,7 @@ impl NamedDie {
         }
     }
 
-    pub fn sides_showing(&self, faces: &Faces) -> usize {
+    pub fn sides_showing(&self, faces: &FaceSet) -> usize {
         faces
             .ranks()
             .map(|rank| self.die.distinct()[rank].sides as usize)
@@ -112,7 +112,7 @@ impl NamedDie {
     }
 
     /// The die with only these faces. Its sides keep their numbers.
-    pub fn restricted_to(&self, faces: &Faces) -> Result<Die> {
+    pub fn restricted_to(&self, faces: &FaceSet) -> Result<Die> {
         let sides = faces.ranks().map(|rank| self.die.distinct()[rank]);
         Die::with_faces(
             &sides

@@ -5,9 +5,9 @@ use dashu_int::ops::{BitTest, PowerOfTwo};
 
 /// A bit for each rank. Up to 128 of them need no allocation.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Faces(UBig);
+pub struct FaceSet(UBig);
 
-impl Faces {
+impl FaceSet {
     pub fn all(count: usize) -> Self {
         Self(UBig::ones(count))
     }
@@ -70,7 +70,7 @@ impl Faces {
     }
 }
 
-impl FromIterator<usize> for Faces {
+impl FromIterator<usize> for FaceSet {
     fn from_iter<I: IntoIterator<Item = usize>>(ranks: I) -> Self {
         let mut bits = UBig::ZERO;
         ranks.into_iter().for_each(|rank| bits.set_bit(rank));

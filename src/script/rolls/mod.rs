@@ -2,5 +2,5 @@
 
 pub mod dice;
 pub mod faces;
+pub mod lazy_roll;
 pub mod narrowing;
-pub mod open_roll;

@@ -1,4 +1,4 @@
-//! The ways that a part of an open roll can turn out, with their chances given all that is known of it.
+//! The ways that a part of a lazy roll can turn out, with their chances given all that is known of it.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::dice::NamedDie;
-use super::faces::Faces;
-use super::open_roll::{Narrowing, Part};
+use super::faces::FaceSet;
+use super::lazy_roll::{Narrowing, RollPart};
 use crate::rules::Die;
 use crate::rules::enumerate::{Outcome, Outcomes, Totals, marked_counts};
 use crate::rules::faults::too_many_outcomes;
@@ -20,7 +20,7 @@ use crate::support::words::{counted, listed};
 /// How many outcomes are remembered, on each thread.
 const MAX_KEPT: usize = 200_000;
 
-pub type Parts = SmallVec<[Part; 2]>;
+pub type Parts = SmallVec<[RollPart; 2]>;
 
 pub struct Ways {
     /// Each one's value is the number of dice that were split off, or the total.
@@ -31,18 +31,18 @@ pub struct Ways {
 
 #[derive(Default)]
 pub struct Narrowings {
-    known: FxHashMap<Key, Rc<Ways>>,
+    known: FxHashMap<NarrowingKey, Rc<Ways>>,
     kept: usize,
     totals: Totals,
     /// The answers to one fork are asked for one after another.
-    last: Option<(Key, Rc<Ways>)>,
+    last: Option<(NarrowingKey, Rc<Ways>)>,
 }
 
-type Key = (Die, Part, Narrowing);
+type NarrowingKey = (Die, RollPart, Narrowing);
 
 impl Narrowings {
     /// For a split or a total.
-    pub fn of(&mut self, die: &NamedDie, part: Part, narrowing: Narrowing) -> Result<Rc<Ways>> {
+    pub fn of(&mut self, die: &NamedDie, part: RollPart, narrowing: Narrowing) -> Result<Rc<Ways>> {
         if let Some((last, ways)) = &self.last
             && (&last.0, &last.1, &last.2) == (&die.die, &part, &narrowing)
         {
@@ -53,7 +53,7 @@ impl Narrowings {
         Ok(ways)
     }
 
-    fn find(&mut self, die: &NamedDie, part: &Part, narrowing: &Narrowing) -> Result<Rc<Ways>> {
+    fn find(&mut self, die: &NamedDie, part: &RollPart, narrowing: &Narrowing) -> Result<Rc<Ways>> {
         let key = (die.die.clone(), part.clone(), narrowing.clone());
         if let Some(ways) = self.known.get(&key) {
             return Ok(ways.clone());
@@ -68,7 +68,7 @@ impl Narrowings {
                     .totals
                     .of(part.count, &die.restricted_to(&part.faces)?)?;
                 let with_total = |outcome: &Outcome| {
-                    smallvec![Part {
+                    smallvec![RollPart {
                         total: Some(outcome.value),
                         ..part.clone()
                     }]
@@ -91,8 +91,8 @@ impl Narrowings {
     fn split_with_total(
         &mut self,
         die: &NamedDie,
-        part: &Part,
-        faces: &Faces,
+        part: &RollPart,
+        faces: &FaceSet,
         total: i64,
     ) -> Result<Ways> {
         let rest = part.faces.without(faces);
@@ -123,8 +123,8 @@ impl Narrowings {
                     ways,
                 });
                 parts.push(non_empty([
-                    Part::new(faces.clone(), count, Some(own.value)),
-                    Part::new(rest.clone(), others, Some(left)),
+                    RollPart::new(faces.clone(), count, Some(own.value)),
+                    RollPart::new(rest.clone(), others, Some(left)),
                 ]));
             }
             if each.len() as u64 > limits::OUTCOMES_OF_A_STEP {
@@ -138,7 +138,7 @@ impl Narrowings {
     }
 }
 
-fn split(die: &NamedDie, part: &Part, faces: &Faces) -> Ways {
+fn split(die: &NamedDie, part: &RollPart, faces: &FaceSet) -> Ways {
     let rest = part.faces.without(faces);
     let outcomes = marked_counts(
         part.count,
@@ -148,8 +148,8 @@ fn split(die: &NamedDie, part: &Part, faces: &Faces) -> Ways {
     let halves = |outcome: &Outcome| {
         let count = outcome.value as usize;
         non_empty([
-            Part::new(faces.clone(), count, None),
-            Part::new(rest.clone(), part.count - count, None),
+            RollPart::new(faces.clone(), count, None),
+            RollPart::new(rest.clone(), part.count - count, None),
         ])
     };
     Ways {
@@ -158,7 +158,7 @@ fn split(die: &NamedDie, part: &Part, faces: &Faces) -> Ways {
     }
 }
 
-fn non_empty(parts: [Part; 2]) -> Parts {
+fn non_empty(parts: [RollPart; 2]) -> Parts {
     parts.into_iter().filter(|part| part.count > 0).collect()
 }
 

@@ -4,7 +4,7 @@ use regex::Regex;
 use rhai::{ParseError, Position};
 
 use super::tree::At;
-use crate::script::file::{File, SEALED};
+use crate::script::file::{RuleFile, SEALED};
 use crate::support::error::{Error, LineAndColumn};
 use crate::support::safe_text::excerpt;
 
@@ -34,7 +34,7 @@ pub fn line_and_column(position: Position) -> At {
     })
 }
 
-pub fn from_syntax(error: &ParseError, file: &File) -> Error {
+pub fn from_syntax(error: &ParseError, file: &RuleFile) -> Error {
     let at = line_and_column(error.position());
     let line = at
         .and_then(|at| file.text.lines().nth(at.line - 1))

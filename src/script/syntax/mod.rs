@@ -6,5 +6,6 @@ mod tree;
 
 pub use parse::parse;
 pub use tree::{
-    Arm, At, Case, Definition, Kind, Link, LinkKind, Literal, Name, Node, Range, Source,
+    Arm, At, ChainLink, Definition, Kind, LinkKind, Literal, Name, Range, SourceTree, SwitchCase,
+    SyntaxNode,
 };

@@ -8,14 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::errors::{FORBIDDEN_KEYWORDS, from_syntax, line_and_column};
 use super::tree::{
-    Arm, Case, Definition, Kind, Link, LinkKind, Literal, Name, Node, Range, Source,
+    Arm, ChainLink, Definition, Kind, LinkKind, Literal, Name, Range, SourceTree, SwitchCase,
+    SyntaxNode,
 };
-use crate::script::file::File;
+use crate::script::file::RuleFile;
 use crate::support::error::Result;
 use crate::support::limits;
 use crate::support::platform::with_a_deep_stack;
 
-pub fn parse(file: &File) -> Result<Source> {
+pub fn parse(file: &RuleFile) -> Result<SourceTree> {
     // Rhai's parser recurses, with frames that are large in a debug build.
     with_a_deep_stack(&|| {
         let mut engine = Engine::new_raw();
@@ -35,7 +36,7 @@ pub fn parse(file: &File) -> Result<Source> {
     })
 }
 
-fn convert(ast: &AST) -> Source {
+fn convert(ast: &AST) -> SourceTree {
     let is_closure = |function: &&Shared<ScriptFuncDef>| function.name.starts_with("anon$");
     let (closures, mut named): (Vec<_>, Vec<_>) = ast.iter_fn_def().partition(is_closure);
     named.sort_by_key(|function| function.body.start_position());
@@ -45,7 +46,7 @@ fn convert(ast: &AST) -> Source {
             .map(|closure| (closure.name.as_str(), closure))
             .collect(),
     };
-    Source {
+    SourceTree {
         top_level: converter.block(ast.statements(), Position::NONE),
         functions: named
             .into_iter()
@@ -58,8 +59,8 @@ struct Converter<'a> {
     closures: FxHashMap<&'a str, &'a Shared<ScriptFuncDef>>,
 }
 
-fn node(position: Position, kind: Kind) -> Node {
-    Node {
+fn node(position: Position, kind: Kind) -> SyntaxNode {
+    SyntaxNode {
         at: line_and_column(position),
         kind,
     }
@@ -139,7 +140,7 @@ impl Converter<'_> {
         Some(Kind::Closure(self.definition(function, captured).into()))
     }
 
-    fn block(&self, statements: &[Stmt], position: Position) -> Node {
+    fn block(&self, statements: &[Stmt], position: Position) -> SyntaxNode {
         let statements = statements
             .iter()
             .filter(|each| !matches!(each, Stmt::Share(_)));
@@ -149,18 +150,18 @@ impl Converter<'_> {
         )
     }
 
-    fn boxed(&self, expression: &Expr) -> Box<Node> {
+    fn boxed(&self, expression: &Expr) -> Box<SyntaxNode> {
         self.expression(expression).into()
     }
 
-    fn each(&self, expressions: &[Expr]) -> Vec<Node> {
+    fn each(&self, expressions: &[Expr]) -> Vec<SyntaxNode> {
         expressions
             .iter()
             .map(|each| self.expression(each))
             .collect()
     }
 
-    fn statement(&self, statement: &Stmt) -> Node {
+    fn statement(&self, statement: &Stmt) -> SyntaxNode {
         let position = statement.position();
         let body = |flow: &FlowControl| self.block(flow.body.statements(), position).into();
         let branch = |flow: &FlowControl| self.block(flow.branch.statements(), position).into();
@@ -245,7 +246,7 @@ impl Converter<'_> {
     fn switch(&self, value: &Expr, all: &SwitchCasesCollection) -> Kind {
         let mut cases = Vec::new();
         for case in all.cases.values() {
-            cases.extend(case.blocks.iter().map(|&arm| Case {
+            cases.extend(case.blocks.iter().map(|&arm| SwitchCase {
                 pattern: literal(&case.value),
                 arm,
             }));
@@ -253,11 +254,11 @@ impl Converter<'_> {
         cases.retain(|case| !matches!(case.pattern, Literal::Range(_)));
         cases.sort_by(|a, b| (a.arm, &a.pattern).cmp(&(b.arm, &b.pattern)));
         cases.extend(all.ranges.iter().map(|range| match range.clone() {
-            RangeCase::ExclusiveInt(range, arm) => Case {
+            RangeCase::ExclusiveInt(range, arm) => SwitchCase {
                 pattern: literal(&range.into()),
                 arm,
             },
-            RangeCase::InclusiveInt(range, arm) => Case {
+            RangeCase::InclusiveInt(range, arm) => SwitchCase {
                 pattern: literal(&range.into()),
                 arm,
             },
@@ -289,7 +290,7 @@ impl Converter<'_> {
             })
     }
 
-    fn expression(&self, expression: &Expr) -> Node {
+    fn expression(&self, expression: &Expr) -> SyntaxNode {
         let kind = match expression {
             Expr::Variable(variable, ..) => Kind::Variable(name(&variable.1)),
             Expr::ThisPtr(_) => Kind::This,
@@ -320,7 +321,7 @@ impl Converter<'_> {
     }
 
     /// Rhai nests a chain to the right, and flags the bracket whose contents are a chain of their own.
-    fn links(&self, mut joint: &Expr) -> Vec<Link> {
+    fn links(&self, mut joint: &Expr) -> Vec<ChainLink> {
         let mut links = Vec::new();
         while let Expr::Dot(sides, flags, _) | Expr::Index(sides, flags, _) = joint {
             let (part, is_last) = match &sides.rhs {
@@ -336,7 +337,7 @@ impl Converter<'_> {
                 }
                 _ => LinkKind::Index(self.expression(part)),
             };
-            links.push(Link {
+            links.push(ChainLink {
                 at: line_and_column(part.start_position()),
                 is_optional: flags.contains(ASTFlags::NEGATED),
                 kind,
@@ -351,8 +352,8 @@ impl Converter<'_> {
 }
 
 /// A list of literals is made once, and not each time that it is met.
-fn list(items: Vec<Node>) -> Kind {
-    let as_literal = |item: &Node| {
+fn list(items: Vec<SyntaxNode>) -> Kind {
+    let as_literal = |item: &SyntaxNode| {
         if let Kind::Literal(literal) = &item.kind {
             Some(literal.clone())
         } else {

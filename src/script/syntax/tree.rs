@@ -8,9 +8,9 @@ use crate::support::error::LineAndColumn;
 pub type Name = Arc<str>;
 pub type At = Option<LineAndColumn>;
 
-pub struct Source {
+pub struct SourceTree {
     /// The code outside the functions.
-    pub top_level: Node,
+    pub top_level: SyntaxNode,
     pub functions: Vec<Definition>,
 }
 
@@ -23,10 +23,10 @@ pub struct Definition {
     /// For `fn int.double()`, the type that `this` must have.
     pub this_type: Option<Name>,
     pub is_private: bool,
-    pub body: Node,
+    pub body: SyntaxNode,
 }
 
-pub struct Node {
+pub struct SyntaxNode {
     pub at: At,
     pub kind: Kind,
 }
@@ -35,76 +35,76 @@ pub enum Kind {
     Literal(Literal),
     Variable(Name),
     This,
-    List(Vec<Node>),
-    Map(Vec<(Name, Node)>),
+    List(Vec<SyntaxNode>),
+    Map(Vec<(Name, SyntaxNode)>),
     /// A string with `${...}` in it.
-    Template(Vec<Node>),
+    Template(Vec<SyntaxNode>),
     /// `root.key[index].method()`.
     Chain {
-        root: Box<Node>,
-        links: Vec<Link>,
+        root: Box<SyntaxNode>,
+        links: Vec<ChainLink>,
     },
     /// Operators are calls too. `name!()` sees the caller's variables.
     Call {
         name: Name,
-        arguments: Vec<Node>,
+        arguments: Vec<SyntaxNode>,
         shares_scope: bool,
     },
-    And(Vec<Node>),
-    Or(Vec<Node>),
+    And(Vec<SyntaxNode>),
+    Or(Vec<SyntaxNode>),
     /// `a ?? b`.
-    FirstPresent(Vec<Node>),
+    FirstPresent(Vec<SyntaxNode>),
     Closure(Box<Definition>),
-    Block(Vec<Node>),
+    Block(Vec<SyntaxNode>),
     Let {
         name: Name,
-        value: Box<Node>,
+        value: Box<SyntaxNode>,
         is_constant: bool,
     },
     /// `target = value`, or with an operator, `target += value`.
     Assign {
-        target: Box<Node>,
+        target: Box<SyntaxNode>,
         operator: Option<Name>,
-        value: Box<Node>,
+        value: Box<SyntaxNode>,
     },
     If {
-        test: Box<Node>,
-        then: Box<Node>,
-        otherwise: Box<Node>,
+        test: Box<SyntaxNode>,
+        then: Box<SyntaxNode>,
+        otherwise: Box<SyntaxNode>,
     },
     Switch {
-        value: Box<Node>,
-        cases: Vec<Case>,
+        value: Box<SyntaxNode>,
+        cases: Vec<SwitchCase>,
         arms: Vec<Arm>,
         default: Option<usize>,
     },
     While {
-        test: Box<Node>,
-        body: Box<Node>,
+        test: Box<SyntaxNode>,
+        body: Box<SyntaxNode>,
     },
     Do {
-        body: Box<Node>,
-        test: Box<Node>,
+        body: Box<SyntaxNode>,
+        test: Box<SyntaxNode>,
         is_until: bool,
     },
     For {
         item: Name,
         counter: Option<Name>,
-        items: Box<Node>,
-        body: Box<Node>,
+        items: Box<SyntaxNode>,
+        body: Box<SyntaxNode>,
     },
-    Break(Box<Node>),
+    Break(Box<SyntaxNode>),
     Continue,
-    Return(Box<Node>),
-    Throw(Box<Node>),
+    Return(Box<SyntaxNode>),
+    Throw(Box<SyntaxNode>),
     Try {
-        body: Box<Node>,
+        body: Box<SyntaxNode>,
         name: Option<Name>,
-        handler: Box<Node>,
+        handler: Box<SyntaxNode>,
     },
 }
 
-pub struct Link {
+pub struct ChainLink {
     pub at: At,
     /// `?.` and `?[` give up on `()`.
     pub is_optional: bool,
@@ -113,19 +113,19 @@ pub struct Link {
 
 pub enum LinkKind {
     Key(Name),
-    Index(Node),
-    Method(Name, Vec<Node>),
+    Index(SyntaxNode),
+    Method(Name, Vec<SyntaxNode>),
 }
 
 /// One value or range of a `switch`, and the arm that it leads to. Cases are in the order they are tried.
-pub struct Case {
+pub struct SwitchCase {
     pub pattern: Literal,
     pub arm: usize,
 }
 
 pub struct Arm {
-    pub guard: Node,
-    pub body: Node,
+    pub guard: SyntaxNode,
+    pub body: SyntaxNode,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -202,8 +202,8 @@ impl From<&Value> for Literal {
     }
 }
 
-impl Link {
-    pub fn arguments(&self) -> &[Node] {
+impl ChainLink {
+    pub fn arguments(&self) -> &[SyntaxNode] {
         match &self.kind {
             LinkKind::Key(_) => &[],
             LinkKind::Index(index) => std::slice::from_ref(index),
@@ -212,7 +212,7 @@ impl Link {
     }
 }
 
-impl Node {
+impl SyntaxNode {
     pub fn children(&self) -> Vec<&Self> {
         use Kind::*;
         match &self.kind {
@@ -229,7 +229,7 @@ impl Node {
             Map(fields) => fields.iter().map(|(_, value)| value).collect(),
             Chain { root, links } => links
                 .iter()
-                .flat_map(Link::arguments)
+                .flat_map(ChainLink::arguments)
                 .chain([&**root])
                 .collect(),
             Closure(closure) => vec![&closure.body],

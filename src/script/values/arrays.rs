@@ -1,22 +1,22 @@
 //! The functions on arrays. Each gives `None` for types that it does not know.
 
-use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
+use super::halt::{Fuel, Halt, ScriptResult, different_types, mistake};
 use super::library::to_value;
 use super::order::{order, same};
 use super::value::{List, Val};
-use crate::script::builtins::{Changing, Reading};
+use crate::script::builtins::{ArrayUse, Changing};
 use crate::support::error::Error;
 use crate::support::limits::ARRAY_ITEMS;
 use crate::support::safe_text::excerpt;
 
 #[inline]
 pub fn read(
-    how: Reading,
+    how: ArrayUse,
     items: &[Val],
     others: &[&Val],
     fuel: &mut Fuel,
-) -> Fallible<Option<Val>> {
-    use Reading::*;
+) -> ScriptResult<Option<Val>> {
+    use ArrayUse::*;
     Ok(Some(match (how, others) {
         (Len, []) => Val::Int(items.len() as i64),
         (IsEmpty, []) => Val::bool(items.is_empty()),
@@ -46,7 +46,7 @@ pub fn change(
     items: &mut List,
     others: &mut [Val],
     fuel: &mut Fuel,
-) -> Fallible<Option<Val>> {
+) -> ScriptResult<Option<Val>> {
     use Changing::*;
     let length = items.len();
     if !matches!(how, Push | Pop | Append) {
@@ -105,24 +105,24 @@ fn remove(items: &mut List, index: i64) -> Val {
     place_at(index, items.len()).map_or(Val::Unit, |place| items.remove(place))
 }
 
-fn copy(items: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
+fn copy(items: &[Val], fuel: &mut Fuel) -> ScriptResult<Val> {
     fuel.new_list(items.len())?;
     Ok(Val::list(items.iter().cloned()))
 }
 
-fn extract(items: &[Val], start: i64, length: i64, fuel: &mut Fuel) -> Fallible<Val> {
+fn extract(items: &[Val], start: i64, length: i64, fuel: &mut Fuel) -> ScriptResult<Val> {
     let rest = &items[start_at(start, items.len())..];
     copy(&rest[..length.clamp(0, rest.len() as i64) as usize], fuel)
 }
 
-fn sort(items: &mut [Val], fuel: &mut Fuel) -> Fallible<()> {
+fn sort(items: &mut [Val], fuel: &mut Fuel) -> ScriptResult<()> {
     let weight = fuel.weigh(items)?;
     fuel.scan(weight * weight.max(1).ilog2() as usize)?;
     items.sort_by(order);
     Ok(())
 }
 
-fn sorted(items: &[Val], fuel: &mut Fuel) -> Fallible<List> {
+fn sorted(items: &[Val], fuel: &mut Fuel) -> ScriptResult<List> {
     let mut items = List(items.iter().cloned().collect());
     sort(&mut items, fuel)?;
     Ok(items)
@@ -136,7 +136,7 @@ pub fn sum_overflows() -> Halt {
 }
 
 #[inline]
-pub fn sum(items: &[Val], fuel: &mut Fuel) -> Fallible<i64> {
+pub fn sum(items: &[Val], fuel: &mut Fuel) -> ScriptResult<i64> {
     fuel.scan(items.len())?;
     items.iter().try_fold(0i64, |sum, item| match item {
         Val::Int(number) => sum.checked_add(*number).ok_or_else(sum_overflows),
@@ -146,7 +146,7 @@ pub fn sum(items: &[Val], fuel: &mut Fuel) -> Fallible<i64> {
 
 /// Refuses to look for what none of the items is like, as in `roll(2) in [7, 11]`. A die may mix numbers and words.
 #[inline(always)]
-pub fn count_one(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
+pub fn count_one(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> ScriptResult<usize> {
     if let (Val::Int(number), Some(Val::Int(_))) = (wanted, items.first()) {
         fuel.scan(items.len())?;
         let mut count = 0;
@@ -158,7 +158,7 @@ pub fn count_one(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize
     count_another(items, wanted, fuel)
 }
 
-fn count_another(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
+fn count_another(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> ScriptResult<usize> {
     fuel.weigh(items)?;
     let is_alike =
         |item: &Val| item.sort() == wanted.sort() || item.is_a_face() && wanted.is_a_face();
@@ -172,7 +172,7 @@ fn count_another(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize
 }
 
 #[inline]
-fn count(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
+fn count(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> ScriptResult<usize> {
     /// So few are not worth sorting.
     const FEW: usize = 6;
     match wanted {
@@ -201,18 +201,18 @@ fn count(items: &[Val], wanted: &Val, fuel: &mut Fuel) -> Fallible<usize> {
     }
 }
 
-pub fn kept_count(keep: i64) -> Fallible<usize> {
+pub fn kept_count(keep: i64) -> ScriptResult<usize> {
     let keep = u64::try_from(keep).map_err(|_| mistake(format!("cannot keep {keep} items")))?;
     Ok(keep.min(ARRAY_ITEMS as u64) as usize)
 }
 
-fn ends(items: &[Val], keep: usize, highest: bool, fuel: &mut Fuel) -> Fallible<Val> {
+fn ends(items: &[Val], keep: usize, highest: bool, fuel: &mut Fuel) -> ScriptResult<Val> {
     let keep = keep.min(items.len());
     let from = if highest { items.len() - keep } else { 0 };
     copy(&sorted(items, fuel)?[from..from + keep], fuel)
 }
 
-pub fn end(items: &[Val], highest: bool, fuel: &mut Fuel) -> Fallible<Val> {
+pub fn end(items: &[Val], highest: bool, fuel: &mut Fuel) -> ScriptResult<Val> {
     fuel.weigh(items)?;
     let found = if highest {
         items.iter().max_by(|a, b| order(a, b))
@@ -224,7 +224,7 @@ pub fn end(items: &[Val], highest: bool, fuel: &mut Fuel) -> Fallible<Val> {
         .ok_or_else(|| mistake("an empty array has no highest or lowest item"))
 }
 
-fn without(items: &[Val], gone: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
+fn without(items: &[Val], gone: &[Val], fuel: &mut Fuel) -> ScriptResult<Val> {
     let weight = fuel.weigh(items)?;
     fuel.scan(weight.saturating_mul(gone.len()))?;
     fuel.new_list(items.len())?;
@@ -241,7 +241,7 @@ fn without(items: &[Val], gone: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
     Ok(Val::List(left.into()))
 }
 
-fn subsets(items: &[Val], fuel: &mut Fuel) -> Fallible<Val> {
+fn subsets(items: &[Val], fuel: &mut Fuel) -> ScriptResult<Val> {
     let (mut all, mut size) = (vec![Val::list([])], 0);
     for alike in sorted(items, fuel)?.chunk_by(same) {
         let before = all.len();

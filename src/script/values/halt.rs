@@ -5,7 +5,7 @@ use crate::rules::Stop;
 use crate::support::error::Error;
 use crate::support::limits;
 
-pub type Fallible<T> = Result<T, Halt>;
+pub type ScriptResult<T> = Result<T, Halt>;
 
 /// It is boxed so that a result is no larger than a value.
 pub struct Halt(pub Box<Cause>);
@@ -19,7 +19,7 @@ pub enum Cause {
     OutOfMemory,
     /// The table has stopped the step, and keeps the reason itself.
     Stopped,
-    /// The rest of the step is to be explored from its position.
+    /// The rest of the step is to be explored from its continuation.
     Paused,
     /// Dice have exploded further than exploring lists.
     BeyondListing,
@@ -87,7 +87,7 @@ impl Fuel {
     const BYTES_A_CONTAINER: usize = 64;
 
     #[inline]
-    pub fn operate(&mut self, operations: usize) -> Fallible<()> {
+    pub fn operate(&mut self, operations: usize) -> ScriptResult<()> {
         self.operations += operations as u64;
         if self.operations > limits::OPERATIONS {
             Err(Cause::OutOfOperations.into())
@@ -97,12 +97,12 @@ impl Fuel {
     }
 
     #[inline]
-    pub fn scan(&mut self, items: usize) -> Fallible<()> {
+    pub fn scan(&mut self, items: usize) -> ScriptResult<()> {
         self.operate(items / Self::ITEMS_AN_OPERATION)
     }
 
     #[inline]
-    fn allocate(&mut self, bytes: usize) -> Fallible<()> {
+    fn allocate(&mut self, bytes: usize) -> ScriptResult<()> {
         self.bytes += bytes as u64;
         if self.bytes > limits::STEP_BYTES {
             Err(Cause::OutOfMemory.into())
@@ -113,7 +113,7 @@ impl Fuel {
 
     /// For an array that gains `more` items, and so comes to have `length`.
     #[inline(always)]
-    pub fn grow(&mut self, more: usize, length: usize) -> Fallible<()> {
+    pub fn grow(&mut self, more: usize, length: usize) -> ScriptResult<()> {
         if length > limits::ARRAY_ITEMS {
             return Err(too_large());
         }
@@ -122,12 +122,12 @@ impl Fuel {
     }
 
     #[inline(always)]
-    pub fn new_list(&mut self, length: usize) -> Fallible<()> {
+    pub fn new_list(&mut self, length: usize) -> ScriptResult<()> {
         self.allocate(Self::BYTES_A_CONTAINER)?;
         self.grow(length, length)
     }
 
-    pub fn new_text(&mut self, bytes: usize) -> Fallible<()> {
+    pub fn new_text(&mut self, bytes: usize) -> ScriptResult<()> {
         if bytes > limits::STRING_BYTES {
             return Err(too_large());
         }
@@ -138,7 +138,7 @@ impl Fuel {
     /// Pays for going through all that some values hold, and refuses what is too deep to go through by recursion.
     /// Returns how many items that is, with a string counted by its size.
     #[inline]
-    pub fn weigh(&mut self, values: &[Val]) -> Fallible<usize> {
+    pub fn weigh(&mut self, values: &[Val]) -> ScriptResult<usize> {
         let mut weight = 0;
         add_weight(values, 0, &mut weight)?;
         self.scan(weight)?;
@@ -146,7 +146,7 @@ impl Fuel {
     }
 }
 
-fn add_weight(values: &[Val], depth: usize, weight: &mut usize) -> Fallible<()> {
+fn add_weight(values: &[Val], depth: usize, weight: &mut usize) -> ScriptResult<()> {
     *weight += values.len();
     if depth > limits::NESTED_VALUES || *weight > 4 * limits::ARRAY_ITEMS {
         return Err(too_large());

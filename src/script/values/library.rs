@@ -12,7 +12,7 @@ use rhai::{
     Caches, Dynamic, Engine, EvalAltResult, EvalContext, GlobalRuntimeState, Module, Scope,
 };
 
-use super::halt::{Fallible, Fuel, mistake, too_large};
+use super::halt::{Fuel, ScriptResult, mistake, too_large};
 use super::value::Val;
 use crate::rules::Value;
 use crate::script::syntax::Range;
@@ -53,7 +53,7 @@ thread_local! {
 }
 
 /// `None` if the library has no such function for these types.
-pub fn call(name: &str, arguments: &[Val], fuel: &mut Fuel) -> Fallible<Option<Val>> {
+pub fn call(name: &str, arguments: &[Val], fuel: &mut Fuel) -> ScriptResult<Option<Val>> {
     let mut arguments = handed_over(arguments, fuel)?;
     run(name, &mut arguments)?
         .map(|result| taken_back(result, fuel))
@@ -66,7 +66,7 @@ pub fn change(
     target: &mut Val,
     others: &[Val],
     fuel: &mut Fuel,
-) -> Fallible<Option<Val>> {
+) -> ScriptResult<Option<Val>> {
     let mut arguments = handed_over(&[std::slice::from_ref(target), others].concat(), fuel)?;
     let Some(result) = run(name, &mut arguments)? else {
         return Ok(None);
@@ -75,13 +75,13 @@ pub fn change(
     taken_back(result, fuel).map(Some)
 }
 
-fn handed_over(arguments: &[Val], fuel: &mut Fuel) -> Fallible<Vec<Dynamic>> {
+fn handed_over(arguments: &[Val], fuel: &mut Fuel) -> ScriptResult<Vec<Dynamic>> {
     let weight = fuel.weigh(arguments)?;
     fuel.operate(OPERATIONS_A_CALL + weight)?;
     Ok(arguments.iter().map(to_rhai).collect())
 }
 
-fn run(name: &str, arguments: &mut [Dynamic]) -> Fallible<Option<Dynamic>> {
+fn run(name: &str, arguments: &mut [Dynamic]) -> ScriptResult<Option<Dynamic>> {
     let mut arguments: Vec<&mut Dynamic> = arguments.iter_mut().collect();
     let result =
         LIBRARY.with_borrow_mut(
@@ -128,7 +128,7 @@ fn to_rhai(value: &Val) -> Dynamic {
     }
 }
 
-fn taken_back(value: Dynamic, fuel: &mut Fuel) -> Fallible<Val> {
+fn taken_back(value: Dynamic, fuel: &mut Fuel) -> ScriptResult<Val> {
     let range = |start, end, is_inclusive| {
         Val::Range(Rc::new(Range {
             start,
@@ -140,14 +140,14 @@ fn taken_back(value: Dynamic, fuel: &mut Fuel) -> Fallible<Val> {
     if let Ok(items) = value.as_array_ref() {
         fuel.new_list(items.len())?;
         let items = items.iter().map(|item| taken_back(item.clone(), fuel));
-        return Ok(Val::list(items.collect::<Fallible<Vec<_>>>()?));
+        return Ok(Val::list(items.collect::<ScriptResult<Vec<_>>>()?));
     }
     if let Ok(map) = value.as_map_ref() {
         fuel.new_list(4 * map.len())?;
         let entries = map
             .iter()
             .map(|(key, item)| Ok((Rc::new(key.to_string()), taken_back(item.clone(), fuel)?)));
-        return Ok(Val::map(entries.collect::<Fallible<Vec<_>>>()?));
+        return Ok(Val::map(entries.collect::<ScriptResult<Vec<_>>>()?));
     }
     if let Ok(text) = value.as_immutable_string_ref() {
         fuel.new_text(text.len())?;
@@ -215,7 +215,7 @@ fn value_below(value: &Val, depth: usize, items_left: &mut usize) -> Value {
                 .map(|(key, item)| (key.to_string(), inner(item)))
                 .collect(),
         ),
-        Val::Open(_) => "dice".into(),
+        Val::Lazy(_) => "dice".into(),
         _ => shown(value).into(),
     }
 }

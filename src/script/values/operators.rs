@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::arrays;
-use super::halt::{Fallible, Fuel, Halt, different_types, mistake};
+use super::halt::{Fuel, Halt, ScriptResult, different_types, mistake};
 use super::library;
 use super::order::order;
 use super::value::{List, Sort, Val};
@@ -27,12 +27,12 @@ pub enum Operator {
     ShiftRight,
     UpTo,
     Through,
-    Compare(Comparison),
+    Compare(Relation),
 }
 
 /// With a bit for each order that it accepts: less, equal and greater.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Comparison {
+pub enum Relation {
     Less = 0b001,
     Equal = 0b010,
     AtMost = 0b011,
@@ -41,8 +41,8 @@ pub enum Comparison {
     AtLeast = 0b110,
 }
 
-use Comparison::*;
 use Operator::*;
+use Relation::*;
 
 #[rustfmt::skip]
 const SIGNS: [(&str, Operator); 19] = [
@@ -52,14 +52,14 @@ const SIGNS: [(&str, Operator); 19] = [
     (">", Compare(Greater)), (">=", Compare(AtLeast)),
 ];
 
-impl Comparison {
+impl Relation {
     #[inline(always)]
     pub fn accepts(self, order: Ordering) -> bool {
         self as u8 >> (order as i8 + 1) & 1 == 1
     }
 
     #[inline]
-    pub fn holds(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<bool> {
+    pub fn holds(self, left: &Val, right: &Val, fuel: &mut Fuel) -> ScriptResult<bool> {
         match (left, right) {
             (Val::Int(left), Val::Int(right)) => Ok(self.accepts(left.cmp(right))),
             (Val::Text(left), Val::Text(right)) => {
@@ -71,7 +71,7 @@ impl Comparison {
     }
 
     /// Rhai answers false to `[3, 4] >= 7`, which would give wrong odds in silence.
-    fn holds_for_others(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<bool> {
+    fn holds_for_others(self, left: &Val, right: &Val, fuel: &mut Fuel) -> ScriptResult<bool> {
         let is_equality = matches!(self, Equal | Unequal);
         // `found == ()` is how Rhai asks whether there is anything.
         let asks_for_nothing = is_equality && [left.sort(), right.sort()].contains(&Sort::Nothing);
@@ -135,7 +135,7 @@ impl Operator {
         }
     }
 
-    pub fn apply(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<Val> {
+    pub fn apply(self, left: &Val, right: &Val, fuel: &mut Fuel) -> ScriptResult<Val> {
         match (self, left, right) {
             (Compare(comparison), ..) => comparison.holds(left, right, fuel).map(Val::bool),
             (UpTo | Through, &Val::Int(start), &Val::Int(end)) => Ok(Val::Range(Rc::new(Range {
@@ -163,7 +163,7 @@ impl Operator {
     }
 
     /// `target += value`.
-    pub fn update(self, target: &mut Val, value: Val, fuel: &mut Fuel) -> Fallible<()> {
+    pub fn update(self, target: &mut Val, value: Val, fuel: &mut Fuel) -> ScriptResult<()> {
         match (self, &mut *target) {
             (Add, Val::List(items)) => {
                 let how = if matches!(value, Val::List(_)) {
@@ -184,7 +184,7 @@ impl Operator {
         )
     }
 
-    fn by_the_library(self, left: &Val, right: &Val, fuel: &mut Fuel) -> Fallible<Val> {
+    fn by_the_library(self, left: &Val, right: &Val, fuel: &mut Fuel) -> ScriptResult<Val> {
         let both = [left.clone(), right.clone()];
         library::call(self.sign(), &both, fuel)?
             .ok_or_else(|| Halt::mistake(unknown_function(self.sign(), &both, &[])))
@@ -193,7 +193,7 @@ impl Operator {
 
 /// An array to change, which is copied first if anything else holds it.
 #[inline]
-pub fn unshared<'a>(items: &'a mut Rc<List>, fuel: &mut Fuel) -> Fallible<&'a mut List> {
+pub fn unshared<'a>(items: &'a mut Rc<List>, fuel: &mut Fuel) -> ScriptResult<&'a mut List> {
     if Rc::strong_count(items) > 1 {
         fuel.new_list(items.len())?;
     }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::value::{Function, Kept, Keys, Letter, List, Map, OpenDice, Real, Text, Val};
-use crate::script::rolls::faces::Faces;
+use super::value::{Function, Kept, Keys, LazyDice, Letter, List, Map, Real, Text, Val};
+use crate::script::rolls::faces::FaceSet;
 use crate::script::syntax::Range;
 
 type Bytes = SmallVec<[u8; 16]>;
 
-/// A state's values in the order of its keys, or else a position within a step.
+/// A state's values in the order of its keys, or else a continuation within a step.
 #[derive(Debug, Default, Eq)]
 pub struct Packed(pub Bytes);
 
@@ -76,7 +76,7 @@ impl Packed {
     }
 
     #[inline]
-    pub fn is_a_position(&self) -> bool {
+    pub fn is_a_continuation(&self) -> bool {
         self.0.first() == Some(&POSITION)
     }
 }
@@ -89,9 +89,9 @@ pub struct Packer<'a> {
 
 impl<'a> Packer<'a> {
     #[inline]
-    pub fn new(packed: &'a mut Packed, state_keys: &'a Keys, is_a_position: bool) -> Self {
+    pub fn new(packed: &'a mut Packed, state_keys: &'a Keys, is_a_continuation: bool) -> Self {
         packed.0.clear();
-        if is_a_position {
+        if is_a_continuation {
             packed.0.push(POSITION);
         }
         Self {
@@ -119,7 +119,7 @@ impl<'a> Packer<'a> {
         self.value(&number.map_or(Val::Unit, Val::Int));
     }
 
-    pub fn faces(&mut self, faces: &Faces) {
+    pub fn faces(&mut self, faces: &FaceSet) {
         self.count(faces.words().len());
         faces
             .words()
@@ -185,11 +185,11 @@ impl<'a> Packer<'a> {
                     self.count(*code);
                 }
             },
-            Val::Open(dice) => self.open_dice(dice),
+            Val::Lazy(dice) => self.lazy_dice(dice),
         }
     }
 
-    fn open_dice(&mut self, dice: &OpenDice) {
+    fn lazy_dice(&mut self, dice: &LazyDice) {
         self.tagged(OPEN, dice.roll as u64);
         self.faces(&dice.faces);
         self.value(&dice.mapped.clone().map_or(Val::Unit, Val::List));
@@ -233,10 +233,10 @@ impl<'a> Unpacker<'a> {
         self.bytes.split_off_first().map(|_| self.text())
     }
 
-    pub fn faces(&mut self) -> Faces {
+    pub fn faces(&mut self) -> FaceSet {
         let words: smallvec::SmallVec<[_; 2]> =
             (0..self.count()).map(|_| self.number() as _).collect();
-        Faces::from_words(&words)
+        FaceSet::from_words(&words)
     }
 
     #[inline]
@@ -316,13 +316,13 @@ impl<'a> Unpacker<'a> {
                 captured: self.list(),
                 code: self.count(),
             })),
-            OPEN => Val::Open(Rc::new(self.open_dice())),
+            OPEN => Val::Lazy(Rc::new(self.lazy_dice())),
             _ => Val::Unit,
         }
     }
 
-    fn open_dice(&mut self) -> OpenDice {
-        OpenDice {
+    fn lazy_dice(&mut self) -> LazyDice {
+        LazyDice {
             roll: self.after_tag() as usize,
             faces: self.faces(),
             mapped: if let Val::List(values) = self.value() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::script::rolls::faces::Faces;
+use crate::script::rolls::faces::FaceSet;
 use crate::script::syntax::Range;
 
 pub type Text = Rc<String>;
@@ -30,7 +30,7 @@ pub enum Val {
     /// A variable that a closure shares, by its place among the machine's cells. Rules never see one.
     Cell(usize),
     /// An array of dice whose faces are not all known yet. Only exploring makes them.
-    Open(Rc<OpenDice>),
+    Lazy(Rc<LazyDice>),
 }
 
 #[derive(Clone, Copy)]
@@ -76,11 +76,11 @@ pub enum Function {
 
 /// Some of the dice of one roll, in the order of their faces.
 #[derive(Clone)]
-pub struct OpenDice {
-    /// By its place among the machine's open rolls.
+pub struct LazyDice {
+    /// By its place among the machine's lazy rolls.
     pub roll: usize,
     /// The dice that show other faces are left out.
-    pub faces: Faces,
+    pub faces: FaceSet,
     /// By face, what `map` has turned it into.
     pub mapped: Option<Rc<List>>,
     /// After `highest` or `lowest`, which also put the dice in the order of their values.
@@ -302,7 +302,7 @@ impl Val {
             Self::Float(_) => "f64",
             Self::Char(_) => "char",
             Self::Text(_) => "string",
-            Self::List(_) | Self::Open(_) => "array",
+            Self::List(_) | Self::Lazy(_) => "array",
             Self::Map(_) => "map",
             Self::Range(range) if range.is_inclusive => "range=",
             Self::Range(_) => "range",
@@ -319,7 +319,7 @@ impl Val {
             Self::Float(_) => "a float",
             Self::Char(_) => "a character",
             Self::Text(_) => "a string",
-            Self::List(_) | Self::Open(_) => "an array",
+            Self::List(_) | Self::Lazy(_) => "an array",
             Self::Map(_) => "a map",
             Self::Range(_) => "a range",
             Self::Function(_) => "a function",
@@ -334,7 +334,7 @@ impl Val {
             Self::Range(_) => Sort::Range,
             Self::Function(_) => Sort::Function,
             Self::False | Self::True => Sort::Bool,
-            Self::List(_) | Self::Open(_) => Sort::List,
+            Self::List(_) | Self::Lazy(_) => Sort::List,
             Self::Map(_) => Sort::Map,
         }
     }

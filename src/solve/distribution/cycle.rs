@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::window::{LARGEST_TOTAL, Shift};
 use crate::prob::Pmf;
 use crate::solve::elimination::{Elimination, Link, Row};
-use crate::solve::walk::Walk;
+use crate::solve::process::RewardProcess;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -31,11 +31,16 @@ struct InnerEdge<'a> {
 
 impl Cycle {
     /// `amounts` are by label.
-    pub fn new(walk: &Walk, members: &[u32], amounts: &[Pmf], meter: &mut Meter) -> Result<Self> {
+    pub fn new(
+        process: &RewardProcess,
+        members: &[u32],
+        amounts: &[Pmf],
+        meter: &mut Meter,
+    ) -> Result<Self> {
         // Paid first, so that a component too large to solve is refused before it is laid out.
         let size: u64 = members
             .iter()
-            .map(|&node| walk.graph.from(node as usize).len() as u64)
+            .map(|&node| process.graph.from(node as usize).len() as u64)
             .sum();
         meter.spend(LAYING_OUT * size.saturating_sub(EDGES_IN_CACHE))?;
 
@@ -43,7 +48,7 @@ impl Cycle {
         let (mut links, mut exit_chances) = (Vec::new(), Vec::new());
         for &node in members {
             let (mut inside, mut exit_chance) = (Vec::new(), 0.0);
-            for edge in walk.graph.from(node as usize) {
+            for edge in process.graph.from(node as usize) {
                 let amounts = &amounts[edge.label as usize];
                 match places.get(&edge.to) {
                     Some(&to) => inside.push(InnerEdge { to, amounts }),

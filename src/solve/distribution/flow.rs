@@ -1,4 +1,4 @@
-//! Probability flowing through a walk's components, first to last.
+//! Probability flowing through a process's components, first to last.
 //!
 //! A browser optimises WebAssembly only between calls, so the busy functions are never inlined into the one long one.
 
@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 
 use super::cycle::Cycle;
 use super::totals::Distribution;
-use super::window::{LARGEST_TOTAL, Rows, Start, Window, mirrored, sum_of, too_wide};
+use super::window::{LARGEST_TOTAL, Start, Window, WindowRows, mirrored, sum_of, too_wide};
 use crate::prob::{Pmf, ROUNDING};
-use crate::solve::walk::Walk;
+use crate::solve::process::RewardProcess;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
@@ -25,7 +25,7 @@ const MIN_CHANCE: f64 = 1e-300;
 const NODES_CHARGED: usize = 16;
 
 pub struct Flow<'a> {
-    walk: &'a Walk,
+    process: &'a RewardProcess,
     /// By label, the chance of each amount.
     amounts: Vec<Pmf>,
     /// What may be dropped at any one place.
@@ -49,24 +49,24 @@ struct Visits {
 
 impl<'a> Flow<'a> {
     pub fn new(
-        walk: &'a Walk,
+        process: &'a RewardProcess,
         amounts: Vec<Pmf>,
         most_lost: f64,
         most_cells: u64,
         meter: Meter,
     ) -> Self {
-        let mut arriving = vec![Pmf::default(); walk.graph.len()];
+        let mut arriving = vec![Pmf::default(); process.graph.len()];
         arriving[0] = Pmf::point(0);
         Self {
-            walk,
+            process,
             amounts,
-            allowance: most_lost / (ALLOWANCES_A_NODE * walk.graph.len() as f64),
+            allowance: most_lost / (ALLOWANCES_A_NODE * process.graph.len() as f64),
             ceiling: None,
             cells: arriving[0].len(),
             arriving,
             most_cells,
             result: Distribution {
-                by_exit: vec![Pmf::default(); walk.exits],
+                by_exit: vec![Pmf::default(); process.exits],
                 unit: 1,
                 ..Distribution::default()
             },
@@ -82,12 +82,12 @@ impl<'a> Flow<'a> {
     /// Each rounding changes a chance by at most `ROUNDING` of itself. So the relative error of a result is bounded by
     /// the roundings on any path to it, and the total error by the roundings at each node times its visits.
     pub fn run(mut self) -> Result<Distribution> {
-        let Walk {
+        let RewardProcess {
             graph,
             components,
             rounding: given,
             ..
-        } = self.walk;
+        } = self.process;
         let terms = self.terms_arriving();
         for members in components.iter().rev() {
             let arrivals = members
@@ -101,7 +101,7 @@ impl<'a> Flow<'a> {
                 .iter()
                 .any(|&edge| components.holds_both(first, edge))
             {
-                let cycle = Cycle::new(self.walk, members, &self.amounts, &mut self.meter)?;
+                let cycle = Cycle::new(self.process, members, &self.amounts, &mut self.meter)?;
                 let (visits, levels) = self.circulate(members, &cycle, arrivals)?;
                 (visits, levels as f64, cycle.roundings())
             } else {
@@ -131,8 +131,8 @@ impl<'a> Flow<'a> {
 
     /// For each node and then each exit, how many roundings one of its cells can go through.
     fn terms_arriving(&self) -> Vec<f64> {
-        let graph = &self.walk.graph;
-        let mut terms = vec![ROUNDINGS_A_NODE; graph.len() + self.walk.exits];
+        let graph = &self.process.graph;
+        let mut terms = vec![ROUNDINGS_A_NODE; graph.len() + self.process.exits];
         for edge in &graph.edges {
             let to = edge
                 .exit()
@@ -145,9 +145,9 @@ impl<'a> Flow<'a> {
     /// Sends a node's visits along the edges that leave its component.
     #[inline(never)]
     fn leave(&mut self, node: usize, mut visits: Pmf) -> Result<()> {
-        let Walk {
+        let RewardProcess {
             graph, components, ..
-        } = self.walk;
+        } = self.process;
         self.trim(&mut visits);
         if visits.reach() > LARGEST_TOTAL {
             return Err(too_wide());
@@ -246,11 +246,11 @@ impl<'a> Flow<'a> {
 
     fn no_visits_yet(&self, node: usize) -> Visits {
         let has_way_out = self
-            .walk
+            .process
             .graph
             .from(node)
             .iter()
-            .any(|&edge| !self.walk.components.holds_both(node, edge));
+            .any(|&edge| !self.process.components.holds_both(node, edge));
         Visits {
             by_total: has_way_out.then(Pmf::default),
             in_all: 0.0,
@@ -280,7 +280,7 @@ impl<'a> Flow<'a> {
     }
 
     /// Drops all the rows if they are within the allowance, and says so. Otherwise drops only their far ends.
-    fn drop_what_is_left(&mut self, rows: &mut Rows, nodes: usize, sweeps: usize) -> bool {
+    fn drop_what_is_left(&mut self, rows: &mut WindowRows, nodes: usize, sweeps: usize) -> bool {
         if let Some(ceiling) = self.ceiling {
             self.result.above_ceiling +=
                 sum_of(rows.split_off(&ceiling.saturating_add(1)).values());
@@ -291,7 +291,7 @@ impl<'a> Flow<'a> {
             return true;
         }
         let most = self.allowance * nodes as f64 / (sweeps as f64).powi(2);
-        for pop in [Rows::pop_first, Rows::pop_last] {
+        for pop in [WindowRows::pop_first, WindowRows::pop_last] {
             let mut dropped = 0.0;
             while let Some((total, row)) = pop(rows) {
                 if dropped + sum_of([&row]) > most {

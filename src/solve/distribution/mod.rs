@@ -1,4 +1,4 @@
-//! The whole distribution of a walk's total, by pushing probability forward, one component at a time.
+//! The whole distribution of a process's total, by pushing probability forward, one component at a time.
 //!
 //! Only sums and products of non-negative numbers occur, so even the smallest chance keeps its digits. Whatever is
 //! dropped is added up, not found by subtracting from one.
@@ -8,7 +8,7 @@ mod flow;
 mod totals;
 mod window;
 
-use super::walk::{Reward, Walk};
+use super::process::{Reward, RewardProcess};
 use crate::prob::{Pmf, common_unit};
 use crate::support::error::Result;
 use crate::support::limits::Budget;
@@ -37,22 +37,23 @@ impl Extent {
 
 /// The distribution, with no more than `most_lost` left out.
 pub fn distribution(
-    walk: &Walk,
+    process: &RewardProcess,
     most_lost: f64,
     budget: &Budget,
     watch: &Watch,
 ) -> Result<Distribution> {
-    distribution_to(walk, Extent::losing(most_lost), budget, watch)
+    distribution_to(process, Extent::losing(most_lost), budget, watch)
 }
 
 pub fn distribution_to(
-    walk: &Walk,
+    process: &RewardProcess,
     extent: Extent,
     budget: &Budget,
     watch: &Watch,
 ) -> Result<Distribution> {
     let amounts = || {
-        walk.rewards
+        process
+            .rewards
             .iter()
             .flat_map(|reward| &reward.amounts)
             .map(|&(amount, _)| amount)
@@ -70,8 +71,8 @@ pub fn distribution_to(
     };
     let meter = Meter::new("Finding the distribution", budget.floats, watch);
     let mut flow = Flow::new(
-        walk,
-        walk.rewards.iter().map(in_units).collect(),
+        process,
+        process.rewards.iter().map(in_units).collect(),
         extent.most_lost,
         budget.cells,
         meter,
@@ -92,7 +93,7 @@ pub fn distribution_to(
 
 /// An upper bound on the chance of each exit. Unlike the solver's bounds, these stay small for tiny chances.
 pub fn exit_bounds(
-    walk: &Walk,
+    process: &RewardProcess,
     most_lost: f64,
     budget: &Budget,
     watch: &Watch,
@@ -100,8 +101,8 @@ pub fn exit_bounds(
     let adding_nothing = |reward: &Reward| Pmf::from_iter([(0, reward.chance.value())]);
     let meter = Meter::new("Solving", budget.floats, watch);
     let found = Flow::new(
-        walk,
-        walk.rewards.iter().map(adding_nothing).collect(),
+        process,
+        process.rewards.iter().map(adding_nothing).collect(),
         most_lost,
         budget.cells,
         meter,

@@ -1,7 +1,7 @@
 //! The chance of each total, and how far it can be trusted.
 
 use crate::prob::Pmf;
-use crate::solve::walk::Rounding;
+use crate::solve::process::Rounding;
 
 #[derive(Default)]
 pub struct Distribution {

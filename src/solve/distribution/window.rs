@@ -17,9 +17,9 @@ pub fn too_wide() -> Error {
 }
 
 /// For each total, a row with the chance at each node.
-pub type Rows = BTreeMap<i64, Vec<f64>>;
+pub type WindowRows = BTreeMap<i64, Vec<f64>>;
 
-fn add_to_row(rows: &mut Rows, total: i64, nodes: usize, node: usize, chance: f64) {
+fn add_to_row(rows: &mut WindowRows, total: i64, nodes: usize, node: usize, chance: f64) {
     rows.entry(total).or_insert_with(|| vec![0.0; nodes])[node] += chance;
 }
 
@@ -36,7 +36,7 @@ pub struct Start {
 }
 
 /// What one sweep left, turned round for the next.
-pub fn mirrored(rows: Rows) -> Vec<Start> {
+pub fn mirrored(rows: WindowRows) -> Vec<Start> {
     let starts = rows.into_iter().flat_map(|(total, row)| {
         let cells = row.into_iter().enumerate();
         cells.map(move |(node, chance)| Start {
@@ -83,8 +83,8 @@ pub struct Window {
     starts: Vec<Start>,
     /// Rows ahead that long edges led to, and rows that were *set aside*: left behind with something in them,
     /// for the next sweep to start from.
-    coming: Rows,
-    passed: Rows,
+    coming: WindowRows,
+    passed: WindowRows,
     /// What following every edge costs.
     pub work: u64,
     /// How many cells the last `take_next` looked through, which is many if it skipped totals.
@@ -136,7 +136,7 @@ impl Window {
         let (behind, ahead) = (behind as usize, ahead as usize);
         // Twice the room that is needed, so that sliding back to the start is rare.
         let cells = vec![0.0; 2 * (behind + 1 + ahead) * nodes];
-        let (coming, passed) = (Rows::new(), Rows::new());
+        let (coming, passed) = (WindowRows::new(), WindowRows::new());
         Self {
             nodes,
             near,
@@ -248,7 +248,7 @@ impl Window {
     }
 
     /// Ends the sweep, and returns all that is left.
-    pub fn end(&mut self) -> Rows {
+    pub fn end(&mut self) -> WindowRows {
         self.set_aside_all();
         for Start {
             total,

@@ -35,11 +35,11 @@ impl Graph {
             let leaves = |edge: &EdgeAt| {
                 kept[edge.index] && !components.holds_both(edge.from, self.edges[edge.index])
             };
-            let mut cuts: Vec<EdgeAt> = self.all_edges().filter(leaves).collect();
-            if cuts.is_empty() {
+            let mut truncations: Vec<EdgeAt> = self.all_edges().filter(leaves).collect();
+            if truncations.is_empty() {
                 return Ok(EndComponents { kept, components });
             }
-            while let Some(EdgeAt { from, index }) = cuts.pop() {
+            while let Some(EdgeAt { from, index }) = truncations.pop() {
                 if !kept[index] {
                     continue;
                 }
@@ -52,7 +52,7 @@ impl Graph {
                 // An edge into a pocket can never come back. Without this, a long chain would lose one node a round.
                 if let Some(pocket) = self.pocket_from(from, &kept) {
                     let inward = pocket.iter().flat_map(|&node| &predecessors[node]);
-                    cuts.extend(
+                    truncations.extend(
                         inward.filter(|edge| kept[edge.index] && !pocket.contains(&edge.from)),
                     );
                 }

@@ -1,9 +1,9 @@
-//! A walk's exact figures, from one batch of primes after another.
+//! A process's exact figures, from one batch of primes after another.
 
 use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
-use super::exact_walk::ExactWalk;
+use super::exact_process::ExactProcess;
 use super::numerators::Numerators;
 use super::remainders::Remainders;
 use super::residues::{BITS_A_BATCH, PrimeBatch};
@@ -12,7 +12,7 @@ use crate::prob::Number;
 use crate::support::error::{Error, Result};
 use crate::support::watch::Meter;
 
-impl ExactWalk<'_> {
+impl ExactProcess<'_> {
     /// About the work that [`Self::figures`] takes, if the cycles stay sparse.
     pub fn least_work(&self) -> u64 {
         let power = self.powers().max().unwrap_or(0);

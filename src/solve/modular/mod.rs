@@ -1,8 +1,8 @@
-//! Exact answers without long fractions: a walk is solved modulo many primes, and each figure is put together once.
+//! Exact answers without long fractions: a process is solved modulo many primes, and each figure is put together once.
 //!
 //! Fractions spend their time in greatest common divisors at every node, and browsers are slow at those.
 
-mod exact_walk;
+mod exact_process;
 mod figures;
 mod numerators;
 mod primes;
@@ -10,4 +10,4 @@ mod remainders;
 mod residues;
 mod scale;
 
-pub use exact_walk::ExactWalk;
+pub use exact_process::ExactProcess;

@@ -1,8 +1,8 @@
-//! A walk solved modulo one batch of primes.
+//! A process solved modulo one batch of primes.
 
 use dashu_ratio::RBig;
 
-use super::exact_walk::ExactWalk;
+use super::exact_process::ExactProcess;
 use super::residues::{DIVISION_WORK, PRODUCT_WORK, PrimeBatch, Residues};
 use super::scale::Scale;
 use crate::prob::{Field, Semiring};
@@ -21,25 +21,25 @@ pub struct Numerators<'b> {
 }
 
 impl<'b> Numerators<'b> {
-    pub fn least_work(walk: &ExactWalk<'_>) -> u64 {
-        let edge_work = match walk.wanted.moments {
+    pub fn least_work(process: &ExactProcess<'_>) -> u64 {
+        let edge_work = match process.wanted.moments {
             true => 2 * PUSHING_WORK + MOMENTS_WORK,
             false => PUSHING_WORK,
         };
-        dividing_work(walk) + edge_work * walk.graph.edges.len() as u64
+        dividing_work(process) + edge_work * process.graph.edges.len() as u64
     }
 
     /// The denominator is `scale` times the determinant.
     pub fn new(
-        walk: &ExactWalk<'_>,
+        process: &ExactProcess<'_>,
         batch: &'b PrimeBatch,
         scale: &Scale,
         meter: &mut Meter,
     ) -> Result<Self> {
-        let graph = walk.graph;
-        meter.spend(dividing_work(walk))?;
-        let chances = reduced(&walk.chances, batch);
-        let expected_visits = ExpectedVisits::new(graph, walk.components, &chances, meter)?;
+        let graph = process.graph;
+        meter.spend(dividing_work(process))?;
+        let chances = reduced(&process.chances, batch);
+        let expected_visits = ExpectedVisits::new(graph, process.components, &chances, meter)?;
         let denominator = expected_visits.times_determinant(&scale.residues(batch));
 
         let places = graph.edges.iter().map(|&edge| graph.place_after(edge) + 1);
@@ -47,14 +47,14 @@ impl<'b> Numerators<'b> {
         visits[0] = Residues::whole(1);
         expected_visits.visits(&mut visits, meter)?;
 
-        let exits = walk
+        let exits = process
             .wanted
             .exits
             .iter()
             .map(|exit| &visits[graph.len() + exit]);
         let mut by_figure: Vec<_> = exits.map(|chance| chance.times(&denominator)).collect();
-        if walk.wanted.moments {
-            let [mean, variance] = moments(walk, batch, &expected_visits, &visits, meter)?;
+        if process.wanted.moments {
+            let [mean, variance] = moments(process, batch, &expected_visits, &visits, meter)?;
             by_figure.push(mean.times(&denominator));
             by_figure.push(variance.times(&denominator).times(&denominator));
         }
@@ -67,15 +67,18 @@ impl<'b> Numerators<'b> {
 
 /// The mean and the variance. An edge that adds X to a total of T adds X² + 2XT to its square.
 fn moments<'b>(
-    walk: &ExactWalk<'_>,
+    process: &ExactProcess<'_>,
     batch: &'b PrimeBatch,
     expected_visits: &ExpectedVisits<'_, Residues<'b>>,
     visits: &[Residues<'b>],
     meter: &mut Meter,
 ) -> Result<[Residues<'b>; 2]> {
-    let graph = walk.graph;
+    let graph = process.graph;
     meter.spend(MOMENTS_WORK * graph.edges.len() as u64)?;
-    let (firsts, seconds) = (reduced(&walk.firsts, batch), reduced(&walk.seconds, batch));
+    let (firsts, seconds) = (
+        reduced(&process.firsts, batch),
+        reduced(&process.seconds, batch),
+    );
     let edges = || graph.all_edges().map(|at| (at.from, graph.edges[at.index]));
 
     // By node, the total so far, summed over its visits. What an edge adds is carried along like probability.
@@ -103,7 +106,7 @@ fn reduced<'b>(fractions: &[&RBig], batch: &'b PrimeBatch) -> Vec<Residues<'b>> 
 }
 
 /// A batch divides once for each fraction that it is given, and for each node in a cycle.
-fn dividing_work(walk: &ExactWalk<'_>) -> u64 {
-    let given = walk.chances.iter().copied().chain(walk.amounts());
-    given.map(PrimeBatch::work_for).sum::<u64>() + DIVISION_WORK * walk.nodes_in_cycles() as u64
+fn dividing_work(process: &ExactProcess<'_>) -> u64 {
+    let given = process.chances.iter().copied().chain(process.amounts());
+    given.map(PrimeBatch::work_for).sum::<u64>() + DIVISION_WORK * process.nodes_in_cycles() as u64
 }

@@ -16,18 +16,18 @@ pub const BITS_A_BATCH: u64 = LANES as u64 * PRIME_BITS as u64;
 pub const PRODUCT_WORK: u64 = 30;
 pub const DIVISION_WORK: u64 = 2 * PRIME_BITS as u64 * PRODUCT_WORK;
 
-type Lanes = [f64; LANES];
+type PerPrime = [f64; LANES];
 
 pub struct PrimeBatch {
-    primes: Lanes,
-    reciprocals: Lanes,
+    primes: PerPrime,
+    reciprocals: PerPrime,
 }
 
 /// A number modulo each prime, as a residue of at most half that prime and one, of either sign. It is NaN for a prime
 /// that divided one of its divisors.
 #[derive(Clone)]
 pub struct Residues<'b> {
-    of: Lanes,
+    of: PerPrime,
     /// `None` for a small whole number, which is the same in any batch.
     batch: Option<&'b PrimeBatch>,
 }
@@ -38,7 +38,7 @@ impl PrimeBatch {
         let mut unused = primes().map(f64::from);
         std::iter::from_fn(move || {
             let taken: Vec<f64> = unused.by_ref().take(LANES).collect();
-            let primes: Lanes = taken.try_into().ok()?;
+            let primes: PerPrime = taken.try_into().ok()?;
             Some(Self {
                 primes,
                 reciprocals: primes.map(f64::recip),
@@ -86,7 +86,7 @@ impl PrimeBatch {
     }
 
     /// By Fermat's little theorem, it is the power p − 2.
-    fn reciprocal(&self, number: &Lanes) -> Residues<'_> {
+    fn reciprocal(&self, number: &PerPrime) -> Residues<'_> {
         let exponents = self.primes.map(|prime| prime as u32 - 2);
         let mut power = self.reduce(|lane| if number[lane] == 0.0 { f64::NAN } else { 1.0 });
         for bit in (0..PRIME_BITS).rev() {

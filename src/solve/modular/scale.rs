@@ -1,7 +1,7 @@
-//! What makes a walk's figures whole numbers, and how large those can be.
+//! What makes a process's figures whole numbers, and how large those can be.
 //!
 //! Each node's chances sum to one, and each node can reach an exit. By Cramer's rule, the visits to a node are a minor
-//! of the walk's equations over their determinant. Both are the chance that one edge drawn from each node makes a forest
+//! of the process's equations over their determinant. Both are the chance that one edge drawn from each node makes a forest
 //! of a certain kind (the Markov chain tree theorem), so both lie between 0 and 1.
 //!
 //! Both are also sums of products of chances. A product has at most one chance from each node that can be come back to,
@@ -12,7 +12,7 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
-use super::exact_walk::ExactWalk;
+use super::exact_process::ExactProcess;
 use super::residues::{PrimeBatch, Residues};
 use crate::prob::{Semiring, common_multiple};
 use crate::support::error::Result;
@@ -32,20 +32,20 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn new(walk: &ExactWalk<'_>, meter: &mut Meter) -> Result<Self> {
-        let of_chances = common_denominator(walk.chances.iter().copied(), meter)?;
-        let of_amounts = common_denominator(walk.amounts(), meter)?;
-        let chances_in_a_product = chances_in_a_product(walk);
+    pub fn new(process: &ExactProcess<'_>, meter: &mut Meter) -> Result<Self> {
+        let of_chances = common_denominator(process.chances.iter().copied(), meter)?;
+        let of_amounts = common_denominator(process.amounts(), meter)?;
+        let chances_in_a_product = chances_in_a_product(process);
         let sample_bits = of_chances.pow(SAMPLE_POWER).bit_len() as u64;
         let power_bits = (sample_bits * chances_in_a_product as u64).div_ceil(SAMPLE_POWER as u64);
 
         // The mean is at most S, the sum of the amounts over all edges. The variance is at most 4S²: the edges' own
         // squares, their products with earlier edges twice over, and the square of the mean. So 2S serves for both.
-        let largest = walk
+        let largest = process
             .amounts()
             .map(|amount| amount.numerator().bit_len())
             .max();
-        let twice_the_sum = 1 + walk.graph.edges.len().bit_len() + largest.unwrap_or(0);
+        let twice_the_sum = 1 + process.graph.edges.len().bit_len() + largest.unwrap_or(0);
         Ok(Self {
             bits: power_bits + (of_amounts.bit_len() + twice_the_sum) as u64,
             of_chances,
@@ -55,13 +55,13 @@ impl Scale {
     }
 
     /// A bound on `bits` from below, that needs no long arithmetic.
-    pub fn least_bits(walk: &ExactWalk<'_>) -> u64 {
-        let longest = walk
+    pub fn least_bits(process: &ExactProcess<'_>) -> u64 {
+        let longest = process
             .chances
             .iter()
             .map(|chance| chance.denominator().bit_len() - 1)
             .max();
-        1 + chances_in_a_product(walk) as u64 * longest.unwrap_or(0) as u64
+        1 + chances_in_a_product(process) as u64 * longest.unwrap_or(0) as u64
     }
 
     pub fn residues<'b>(&self, batch: &'b PrimeBatch) -> Residues<'b> {
@@ -71,8 +71,8 @@ impl Scale {
     }
 }
 
-fn chances_in_a_product(walk: &ExactWalk<'_>) -> usize {
-    walk.nodes_in_cycles() + walk.depth()
+fn chances_in_a_product(process: &ExactProcess<'_>) -> usize {
+    process.nodes_in_cycles() + process.depth()
 }
 
 fn common_denominator<'a>(

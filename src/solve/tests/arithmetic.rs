@@ -186,7 +186,7 @@ fn a_spread_does_what_a_map_would() {
             |_| Ok::<_, ()>(()),
         )
         .unwrap();
-        let (by, cut, most) = (
+        let (by, truncation, most) = (
             luck.from(-30, 30),
             luck.from(-width, width),
             luck.from(0, 9) as f64,
@@ -206,11 +206,16 @@ fn a_spread_does_what_a_map_would() {
         );
         assert!((map.len() as u64..=30 * map.len() as u64).contains(&pmf.len()));
         let within: Vec<(i64, f64)> = map
-            .range(cut..cut + 50)
+            .range(truncation..truncation + 50)
             .map(|(&value, &chance)| (value, chance))
             .collect();
-        assert_eq!(pmf.within(cut..cut + 50).iter().collect::<Vec<_>>(), within);
-        for value in [cut, map.keys().max().unwrap() + 1] {
+        assert_eq!(
+            pmf.within(truncation..truncation + 50)
+                .iter()
+                .collect::<Vec<_>>(),
+            within
+        );
+        for value in [truncation, map.keys().max().unwrap() + 1] {
             pmf.add_at(value, 2.0);
             *map.entry(value).or_default() += 2.0;
         }

@@ -7,8 +7,8 @@ use super::route::Route;
 use super::{Luck, fraction, meter};
 use crate::prob::Number;
 use crate::solve::graph::EXIT;
-use crate::solve::modular::ExactWalk;
-use crate::solve::walk::{Walk, WantedFigures};
+use crate::solve::modular::ExactProcess;
+use crate::solve::process::{RewardProcess, WantedFigures};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
@@ -17,13 +17,13 @@ use crate::support::watch::{Meter, Watch};
 const FIRST_PRIME: i64 = (1 << 27) - 39;
 
 fn by_residues(route: &Route) -> Vec<Number> {
-    let walk = route.walk();
-    let reached: Vec<usize> = (0..3).filter(|&exit| walk.reaches(exit)).collect();
+    let process = route.process();
+    let reached: Vec<usize> = (0..3).filter(|&exit| process.reaches(exit)).collect();
     let wanted = WantedFigures {
         exits: &reached,
         moments: true,
     };
-    let exact = ExactWalk::new(&walk, wanted).unwrap();
+    let exact = ExactProcess::new(&process, wanted).unwrap();
     let mut figures = exact.figures(&mut meter()).unwrap();
     for unreached in (0..3).filter(|exit| !reached.contains(exit)) {
         figures.insert(unreached, Number::ZERO);
@@ -98,7 +98,10 @@ fn a_ruin_too_long_for_fractions_is_still_exact() {
         fractions: 60_000_000,
         ..Budget::GLANCE
     };
-    let found = ruin(reach).walk().moments(&budget, &Watch::new()).unwrap();
+    let found = ruin(reach)
+        .process()
+        .moments(&budget, &Watch::new())
+        .unwrap();
     let [up, down] = [244u32, 251].map(|ways| UBig::from(ways).pow(reach as usize));
     let wins = RBig::from(up.clone()) / RBig::from(up + down);
     let final_total = RBig::from(reach) * (RBig::from(2) * &wins - RBig::ONE);
@@ -109,12 +112,12 @@ fn a_ruin_too_long_for_fractions_is_still_exact() {
 
 #[test]
 fn too_many_primes_are_foreseen_from_the_first_batch() {
-    let walk = ruin(300).walk();
+    let process = ruin(300).process();
     let wanted = WantedFigures {
         exits: &[0],
         moments: true,
     };
-    let exact = ExactWalk::new(&walk, wanted).unwrap();
+    let exact = ExactProcess::new(&process, wanted).unwrap();
     let mut enough = meter();
     exact.figures(&mut enough).unwrap();
     assert!((enough.spent() / 2..=enough.spent()).contains(&exact.least_work()));
@@ -128,7 +131,7 @@ fn too_many_primes_are_foreseen_from_the_first_batch() {
 
 /// A fair walk along a line, but for short unfair stretches at its ends, where elimination begins.
 #[test]
-fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
+fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_process() {
     let (nodes, unfair) = (2_000, 120);
     let edges_at = |node: u32| {
         let onward = if node + 1 < nodes { node + 1 } else { EXIT };
@@ -139,7 +142,7 @@ fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
             (back, 1_000, 0),
         ]
     };
-    let walk = Route((0..nodes).map(edges_at).collect()).walk();
+    let process = Route((0..nodes).map(edges_at).collect()).process();
     let budget = Budget {
         fractions: 200_000_000,
         ..Budget::GLANCE
@@ -151,13 +154,13 @@ fn a_trend_in_the_length_of_fractions_is_trusted_only_in_a_uniform_walk() {
         product *= odds_against(node);
         sum += &product;
     }
-    let found = walk.exit_chances(&budget, &Watch::new()).unwrap();
+    let found = process.exit_chances(&budget, &Watch::new()).unwrap();
     assert_eq!(found[0], Number::Exact(RBig::ONE / sum));
 
     // Had it gone on as it began, they could not have been afforded.
-    let misjudged = Walk {
+    let misjudged = RewardProcess {
         is_uniform: true,
-        ..walk
+        ..process
     };
     assert!(
         misjudged.exit_chances(&budget, &Watch::new()).unwrap()[0]

@@ -1,4 +1,4 @@
-//! A small walk written out by hand, and its answers by plain methods.
+//! A small process written out by hand, and its answers by plain methods.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use super::{Luck, by_gauss, float, fraction, graph};
 use crate::prob::Number;
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::EXIT;
-use crate::solve::walk::{Reward, Walk};
+use crate::solve::process::{Reward, RewardProcess};
 use crate::support::limits::Budget;
 use crate::support::watch::Watch;
 
@@ -44,8 +44,8 @@ impl Route {
             .map(move |&(to, ways, amount)| (to, fraction(ways, all), amount))
     }
 
-    /// `given` turns each of a reward's three exact figures into what the walk is told.
-    pub fn walk_with(&self, given: impl Fn(usize, RBig) -> Number) -> Walk {
+    /// `given` turns each of a reward's three exact figures into what the process is told.
+    pub fn process_with(&self, given: impl Fn(usize, RBig) -> Number) -> RewardProcess {
         let reward = |(_, chance, amount): (u32, RBig, i64)| {
             let first = &chance * RBig::from(amount);
             let (amounts, second) = (
@@ -63,7 +63,7 @@ impl Route {
             .flat_map(|node| self.edges(node))
             .map(reward)
             .collect();
-        Walk::new(
+        RewardProcess::new(
             graph(
                 self.0
                     .iter()
@@ -74,8 +74,8 @@ impl Route {
         )
     }
 
-    pub fn walk(&self) -> Walk {
-        self.walk_with(|_, exact| Number::Exact(exact))
+    pub fn process(&self) -> RewardProcess {
+        self.process_with(|_, exact| Number::Exact(exact))
     }
 
     /// The chance of each exit, the mean and the variance.
@@ -131,6 +131,6 @@ impl Route {
     }
 
     pub fn pmf(&self, most_lost: f64) -> Distribution {
-        distribution(&self.walk(), most_lost, &Budget::GLANCE, &Watch::new()).unwrap()
+        distribution(&self.process(), most_lost, &Budget::GLANCE, &Watch::new()).unwrap()
     }
 }

@@ -1,21 +1,21 @@
-//! The moments and the distribution of a walk's total.
+//! The moments and the distribution of a process's total.
 
 use super::route::Route;
 use super::{Luck, covers, exactly, float, fraction};
 use crate::prob::Number;
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::walk::{Moments, Walk};
+use crate::solve::process::{Moments, RewardProcess};
 use crate::support::error::ErrorKind;
 use crate::support::limits::Budget;
 use crate::support::watch::Watch;
 
-fn figures(walk: &Walk, fractions: u64) -> Vec<Number> {
+fn figures(process: &RewardProcess, fractions: u64) -> Vec<Number> {
     let Moments {
         exits,
         mean,
         variance,
-    } = walk
+    } = process
         .moments(
             &Budget {
                 fractions,
@@ -40,15 +40,17 @@ fn geometric(one_in: i64, amount: i64) -> Route {
 fn moments_are_exact_or_within_their_bounds() {
     for mut luck in Luck::cases(60) {
         let mut route = Route::random(&mut luck, &[-3, 0, 1, 2, 7]);
-        let (walk, truth) = (route.walk(), route.by_equations());
-        assert_eq!(figures(&walk, 1 << 30), truth.clone().map(Number::Exact));
+        let (process, truth) = (route.process(), route.by_equations());
+        assert_eq!(figures(&process, 1 << 30), truth.clone().map(Number::Exact));
         assert_eq!(
-            walk.exit_chances(&Budget::GLANCE, &Watch::new()).unwrap(),
-            figures(&walk, 1 << 30)[..3]
+            process
+                .exit_chances(&Budget::GLANCE, &Watch::new())
+                .unwrap(),
+            figures(&process, 1 << 30)[..3]
         );
         // Fractions may run out part of the way through.
         for fractions in [0, 4_000, 10_000, 20_000] {
-            for (figure, truth) in figures(&walk, fractions).iter().zip(&truth) {
+            for (figure, truth) in figures(&process, fractions).iter().zip(&truth) {
                 covers(figure, truth);
                 assert!(
                     figure.error() <= 1e-11 * figure.value().abs().max(1.0),
@@ -62,7 +64,7 @@ fn moments_are_exact_or_within_their_bounds() {
             .flatten()
             .for_each(|edge| edge.2 += i64::from(edge.0 == EXIT + 1));
         assert_eq!(
-            figures(&walk.with_one_more_at(1), 1 << 30),
+            figures(&process.with_one_more_at(1), 1 << 30),
             route.by_equations().map(Number::Exact)[3..]
         );
     }
@@ -75,14 +77,14 @@ fn an_error_in_any_input_is_carried_into_the_moments() {
         vec![(1, 3, 7), (EXIT + 1, 1, 2)],
     ]);
     for wrong in 0..3 {
-        let walk = route.walk_with(|part, exact| match float(&exact) {
+        let process = route.process_with(|part, exact| match float(&exact) {
             value if part == wrong => Number::Near {
                 value: value * (1.0 + 1e-7),
                 error: value * 1.001e-7,
             },
             _ => Number::Exact(exact),
         });
-        for (figure, truth) in figures(&walk, 1 << 30).iter().zip(&route.by_equations()) {
+        for (figure, truth) in figures(&process, 1 << 30).iter().zip(&route.by_equations()) {
             covers(figure, truth);
             assert!(
                 figure.error() <= 1e-5 * figure.value(),
@@ -99,7 +101,7 @@ fn wider_floats_are_used_when_the_bound_is_loose() {
         (EXIT, 1, 1_000_000_000),
         (EXIT, 2, 1_000_000_001),
     ]]);
-    let variance = &figures(&route.walk(), 0)[4];
+    let variance = &figures(&route.process(), 0)[4];
     covers(variance, &fraction(2, 9));
     assert!(variance.error() < 1e-10);
 }
@@ -256,27 +258,35 @@ fn a_distribution_too_wide_or_too_slow_is_refused() {
         ),
     ] {
         assert_eq!(
-            distribution(&route.walk(), 1e-9, &budget, &Watch::new())
+            distribution(&route.process(), 1e-9, &budget, &Watch::new())
                 .err()
                 .unwrap()
                 .kind(),
             ErrorKind::TooLarge
         );
     }
-    assert!(distribution(&bits(1 << 40, 11).walk(), 1e-9, &few_cells, &Watch::new()).is_ok());
+    assert!(
+        distribution(
+            &bits(1 << 40, 11).process(),
+            1e-9,
+            &few_cells,
+            &Watch::new()
+        )
+        .is_ok()
+    );
 }
 
 /// Every node leads to every other, which is too dense to eliminate. As all are alike, the total is geometric.
 #[test]
 fn slow_a_dense_component_is_solved_by_sweeps() {
     const NODES: u32 = 860;
-    let Walk { rewards, .. } = Route(vec![vec![
+    let RewardProcess { rewards, .. } = Route(vec![vec![
         (0, 1, 0),
         (0, NODES.into(), 1),
         (EXIT, 998 * 860, 0),
         (0, 859, 0),
     ]])
-    .walk();
+    .process();
     let mut graph = Graph::default();
     for node in 0..NODES {
         graph
@@ -287,12 +297,12 @@ fn slow_a_dense_component_is_solved_by_sweeps() {
             .extend([Edge { to: node, label: 1 }, Edge { to: EXIT, label: 2 }]);
         graph.close_node();
     }
-    let walk = Walk::new(graph, rewards, 1);
-    let moments = walk.moments(&Budget::FULL, &Watch::new()).unwrap();
+    let process = RewardProcess::new(graph, rewards, 1);
+    let moments = process.moments(&Budget::FULL, &Watch::new()).unwrap();
     covers(&moments.mean, &fraction(1, 998));
     covers(&moments.variance, &fraction(999, 998 * 998));
     assert!(moments.variance.error() < 1e-12);
-    let found = distribution(&walk, 1e-7, &Budget::FULL, &Watch::new()).unwrap();
+    let found = distribution(&process, 1e-7, &Budget::FULL, &Watch::new()).unwrap();
     assert!(found.lost <= 1e-7 && found.merged().total() + found.lost > 1.0 - 1e-12);
     for (total, chance) in found.merged().iter() {
         assert!(

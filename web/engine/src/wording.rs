@@ -1,22 +1,22 @@
 //! The library's messages, in terms of the page's controls.
 
-use mudlark::app::{Field, Tip, Wording};
+use mudlark::app::{Control, Tip, Wording};
 
 pub const PAGE: Wording = Wording { tips, labels };
 
-fn labels(field: Field) -> &'static str {
+fn labels(field: Control) -> &'static str {
     match field {
-        Field::Until => "a series",
-        Field::Players => "the number of players",
-        Field::Rounds => "the number of rounds",
-        Field::FirstTo => "the score to reach",
-        Field::Sweep => "a sweep",
-        Field::AtLeast => "At least",
-        Field::AtMost => "At most",
-        Field::Trials => "the number of trials",
-        Field::State => "the position",
-        Field::DicePattern => "the pattern for dice",
-        Field::ScorePattern => "the pattern for the score",
+        Control::Until => "a series",
+        Control::Players => "the number of players",
+        Control::Rounds => "the number of rounds",
+        Control::FirstTo => "the score to reach",
+        Control::Sweep => "a sweep",
+        Control::AtLeast => "At least",
+        Control::AtMost => "At most",
+        Control::Trials => "the number of trials",
+        Control::State => "the position",
+        Control::DicePattern => "the pattern for dice",
+        Control::ScorePattern => "the pattern for the score",
     }
 }
 

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import type { Keys } from "../engine/protocol";
+import type { KeysPressed } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { Menu, RouteField, Segments } from "../parts/fields";
 import { copy, download, DownloadButton, ShareButton } from "../parts/sharing";
@@ -40,7 +40,7 @@ export function isAnAssignment(game: string): boolean {
 }
 
 /** Craps is played by hand when the address counts its rolls. */
-function keysIn(route: Route): Keys | undefined {
+function keysIn(route: Route): KeysPressed | undefined {
   const rolls = route.get("rolls");
   if (route.game !== "craps" || rolls === undefined) return undefined;
   return {
@@ -56,7 +56,7 @@ function press(key: string): void {
   if (key === "q") amend(now.with({ quit: "1" }));
 }
 
-function CrapsKeys({ route, keys }: { route: Route; keys: Keys }): VNode {
+function CrapsKeys({ route, keys }: { route: Route; keys: KeysPressed }): VNode {
   useEffect(() => {
     const listen = (event: KeyboardEvent): void => {
       if (!event.ctrlKey && !event.metaKey && !(event.target as Element).closest("input, select"))

@@ -4,10 +4,10 @@ import type * as Engine from "./generated";
 
 export type * from "./generated";
 
-type Asking<Kind> = Extract<Engine.Request, { ask: Kind }>;
+type Asking<Kind> = Extract<Engine.EngineRequest, { ask: Kind }>;
 
 export type AboutOdds = Omit<Asking<"odds">, "form"> | Omit<Asking<"best">, "form">;
-export type FileForm = Exclude<Engine.Form, "report" | "table">;
+export type FileForm = Exclude<Engine.OutputForm, "report" | "table">;
 /** The browser has a `Document` of its own. */
 export type Doc = Engine.Document;
 export type CheckRow = Engine.CheckedJson;
@@ -15,16 +15,16 @@ export type CheckRequest = Asking<"check">;
 export type WantsRoll = Extract<Engine.Wants, { kind: "roll" }>;
 export type WantsChoice = Extract<Engine.Wants, { kind: "choice" }>;
 
-export type Reply<R extends Engine.Request> = R extends { ask: "catalogue" }
+export type Reply<R extends Engine.EngineRequest> = R extends { ask: "catalogue" }
   ? Engine.Catalogue
   : R extends { ask: "describe" }
     ? Engine.Description
     : R extends { ask: "play" }
-      ? Engine.Scene
+      ? Engine.ViewModel
       : R extends { ask: "check" }
-        ? Engine.Checked
+        ? Engine.CheckedClass
         : R extends { form: "report" | "table" }
-          ? Engine.Report
+          ? Engine.Illustrated
           : string;
 
 export interface Problem extends Partial<Engine.EngineProblem> {
@@ -41,10 +41,10 @@ export interface Progress {
 
 export type Result<T> = { value: T; problem?: undefined } | { problem: Problem; value?: undefined };
 
-export type ToWorker = { module: WebAssembly.Module } | { request: Engine.Request; files: Blob[] };
+export type ToWorker = { module: WebAssembly.Module } | { request: Engine.EngineRequest; files: Blob[] };
 export type FromWorker = { progress: Progress } | { result: Result<unknown> } | { trap: string };
 
-export const ONE_GAME: Engine.MatchEnd = { kind: "rounds", number: "1" };
+export const ONE_GAME: Engine.TypedMatchEnd = { kind: "rounds", number: "1" };
 
 export function oddsOf(game: Engine.GameChoice, until: string[] = []): AboutOdds {
   return { ask: "odds", question: { games: [game], sweeps: [], until, end: ONE_GAME } };

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { WorkerQueue } from "./worker-queue";
-import type { Problem, Progress, Reply, Request } from "./protocol";
+import type { Problem, Progress, Reply, EngineRequest } from "./protocol";
 
 export interface Working {
   isBusy: boolean;
@@ -13,13 +13,13 @@ export interface Working {
   retry: () => void;
 }
 
-export interface Answer<R extends Request> extends Working {
+export interface Answer<R extends EngineRequest> extends Working {
   /** The last good answer, which stays while the next is worked out, and the request that it was for. */
   value?: Reply<R>;
   answered?: R;
 }
 
-interface Settled<R extends Request> {
+interface Settled<R extends EngineRequest> {
   key?: string;
   value?: Reply<R>;
   answered?: R;
@@ -35,7 +35,7 @@ interface Options {
   version?: unknown;
 }
 
-export function useAnswer<R extends Request>(
+export function useAnswer<R extends EngineRequest>(
   queue: WorkerQueue,
   request: R | undefined,
   { delay = 0, files, version }: Options = {},

@@ -1,6 +1,6 @@
 // A worker that takes one request at a time, and is started again whenever it is stopped or traps.
 
-import type { FromWorker, Progress, Reply, Request, Result, ToWorker } from "./protocol";
+import type { FromWorker, Progress, Reply, EngineRequest, Result, ToWorker } from "./protocol";
 
 /** Work that is no longer wanted gets this long to finish, which keeps what the worker has solved. */
 const GRACE_MS = 150;
@@ -13,7 +13,7 @@ export interface Extras {
 }
 
 interface Job extends Extras {
-  request: Request;
+  request: EngineRequest;
   settle: (result: Result<unknown>) => void;
 }
 
@@ -33,7 +33,7 @@ export class WorkerQueue {
   private running?: Job;
   private waiting: Job[] = [];
 
-  ask<R extends Request>(request: R, extras: Extras = {}): Promise<Result<Reply<R>>> {
+  ask<R extends EngineRequest>(request: R, extras: Extras = {}): Promise<Result<Reply<R>>> {
     return new Promise((resolve) => {
       const job: Job = { ...extras, request, settle: (result) => resolve(result as Result<Reply<R>>) };
       extras.signal?.addEventListener("abort", () => setTimeout(() => this.abandon(job), GRACE_MS));

@@ -1,6 +1,6 @@
 // Runs the library, off the page's thread.
 
-import type { FromWorker, Request, Result, ToWorker } from "./protocol";
+import type { FromWorker, EngineRequest, Result, ToWorker } from "./protocol";
 
 interface Engine {
   memory: WebAssembly.Memory;
@@ -45,7 +45,7 @@ async function start(module: WebAssembly.Module): Promise<Engine> {
   return engine;
 }
 
-async function answer(request: Request, files: Blob[]): Promise<Result<unknown>> {
+async function answer(request: EngineRequest, files: Blob[]): Promise<Result<unknown>> {
   const engine = await starting;
   if (!engine) throw new Error("the engine has not started");
   // Half of a surrogate pair is not text, and the engine would refuse it.

@@ -3,7 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 
 import { queues } from "../engine/worker-queue";
-import type { AboutOdds, FileForm, Report } from "../engine/protocol";
+import type { AboutOdds, FileForm, Illustrated } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
 
 import { ChartView } from "../parts/chart";
@@ -37,7 +37,7 @@ export function Downloads({ about, children }: { about: AboutOdds; children?: Co
 }
 
 /** The last good report stays, faded, under a mistake, so that the page does not jump while one types. */
-export function ReportView({ report, work }: { report?: Report; work: Working }): VNode {
+export function ReportView({ report, work }: { report?: Illustrated; work: Working }): VNode {
   const isStale = work.problem !== undefined || work.wasStopped;
 
   return (

@@ -1,6 +1,6 @@
 // The question that an address asks.
 
-import type { Question, View } from "../engine/protocol";
+import type { OddsRequest, View } from "../engine/protocol";
 import { gameIn, matchEndIn, splitSetting } from "../state/choices";
 import { draftNamed } from "../state/drafts";
 import type { Route } from "../state/route";
@@ -16,7 +16,7 @@ function filled(settings: string[]): string[] {
   return settings.filter((setting) => splitSetting(setting)[1].trim() !== "");
 }
 
-export function questionIn(route: Route, rules: string | undefined): Question {
+export function questionIn(route: Route, rules: string | undefined): OddsRequest {
   const others = route
     .all("vs")
     .map((name) => ({ name: name.trim(), rules: draftNamed(name.trim())?.text, set: [] }));

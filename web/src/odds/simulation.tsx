@@ -3,7 +3,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import type { Question, View } from "../engine/protocol";
+import type { OddsRequest, View } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { RouteField } from "../parts/fields";
 import { freshSeed } from "../state/choices";
@@ -16,7 +16,7 @@ const STAGE_MS = 380;
 
 interface SimulationProps {
   route: Route;
-  question: Question;
+  question: OddsRequest;
   view?: View;
   children?: ComponentChildren;
 }

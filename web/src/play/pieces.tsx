@@ -1,7 +1,7 @@
 // What lies on the table: dice, tiles, figures and the players' places.
 
 import type { VNode } from "preact";
-import type { Rack, Scene, SceneDie } from "../engine/protocol";
+import type { Rack, ViewModel, SceneDie } from "../engine/protocol";
 import { Icon } from "../parts/icon";
 import { Face, Mud } from "./die";
 import type { Picking } from "./picking";
@@ -17,7 +17,7 @@ function classes(names: Record<string, boolean>): string {
 }
 
 /** Before the first roll, the dice wait with any faces up. */
-function waitingDice({ wants }: Scene): SceneDie[] {
+function waitingDice({ wants }: ViewModel): SceneDie[] {
   if (wants.kind !== "roll") return [];
   const faceOf = (at: number): string =>
     wants.faces.at(-1 - ((at * 2) % Math.max(1, wants.faces.length - 1))) ?? "?";
@@ -34,7 +34,7 @@ function spoken(dice: SceneDie[]): string {
 }
 
 interface DiceProps {
-  scene: Scene;
+  scene: ViewModel;
   rolls: number;
   picking?: Picking;
   onTap?: () => void;
@@ -102,7 +102,7 @@ export function Tiles({ rack, picking }: { rack: Rack; picking?: Picking }): VNo
   );
 }
 
-export function Facts({ facts }: Pick<Scene, "facts">): VNode | null {
+export function Facts({ facts }: Pick<ViewModel, "facts">): VNode | null {
   if (facts.length === 0) return null;
   return (
     <dl class="facts">
@@ -116,7 +116,7 @@ export function Facts({ facts }: Pick<Scene, "facts">): VNode | null {
   );
 }
 
-export function Scoreboard({ seats }: Pick<Scene, "seats">): VNode | null {
+export function Scoreboard({ seats }: Pick<ViewModel, "seats">): VNode | null {
   if (seats.length === 0) return null;
   return (
     <ol class="scoreboard" aria-label="Scoreboard">

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import type { Scene } from "../engine/protocol";
+import type { ViewModel } from "../engine/protocol";
 import { Document } from "../parts/document";
 import { Icon } from "../parts/icon";
 import { ProblemNote, Status } from "../parts/status";
@@ -18,7 +18,7 @@ interface TableProps {
   children?: ComponentChildren;
 }
 
-function usePicking(scene: Scene): Picking | undefined {
+function usePicking(scene: ViewModel): Picking | undefined {
   const [last, setLast] = useState({ scene, picked: new Array<number>() });
   const { wants } = scene;
   if (wants.kind !== "choice" || wants.taps === "buttons" || scene.is_computers_turn) return undefined;
@@ -32,8 +32,8 @@ function usePicking(scene: Scene): Picking | undefined {
 }
 
 /** Somebody who has just chosen to roll needs no second tap. */
-function useChoosing(game: GameInPlay, scene: Scene, hasRealDice: boolean): (option: number) => void {
-  const [rollsAfter, setRollsAfter] = useState<Scene>();
+function useChoosing(game: GameInPlay, scene: ViewModel, hasRealDice: boolean): (option: number) => void {
+  const [rollsAfter, setRollsAfter] = useState<ViewModel>();
   useEffect(() => {
     if (!rollsAfter || rollsAfter === scene || !game.isReady) return;
     setRollsAfter(undefined);
@@ -80,7 +80,7 @@ function useKeys(actions: Action[], undo: () => void): void {
   });
 }
 
-function Felt({ game, scene, hasRealDice }: { game: GameInPlay; scene: Scene; hasRealDice: boolean }): VNode {
+function Felt({ game, scene, hasRealDice }: { game: GameInPlay; scene: ViewModel; hasRealDice: boolean }): VNode {
   const { wants } = scene;
   const picking = usePicking(scene);
   const choose = useChoosing(game, scene, hasRealDice);

@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import type { Arrangement, Move, Problem, Scene } from "../engine/protocol";
+import type { Arrangement, Move, Problem, ViewModel } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
 import { freshSeed } from "../state/choices";
 import { type GameRecord, keepRecord, keyOf, records, type Turns } from "./records";
@@ -11,7 +11,7 @@ import { type GameRecord, keepRecord, keyOf, records, type Turns } from "./recor
 const COMPUTER_MS = 1000;
 
 export interface GameInPlay {
-  scene?: Scene;
+  scene?: ViewModel;
   seed: string;
   /** Changes with each roll on show, so that the dice tumble again. */
   rolls: number;

@@ -1,9 +1,9 @@
 // What an address says, in the engine's terms.
 
-import type { GameChoice, MatchEnd } from "../engine/protocol";
+import type { GameChoice, TypedMatchEnd } from "../engine/protocol";
 import type { Route } from "./route";
 
-export const MATCH_ENDS: [MatchEnd["kind"], string][] = [
+export const MATCH_ENDS: [TypedMatchEnd["kind"], string][] = [
   ["rounds", "After so many rounds"],
   ["first-to", "First to a score"],
   ["equal-turns", "First to a score, with equal turns"],
@@ -18,7 +18,7 @@ export function gameIn(route: Route, rules: string | undefined): GameChoice {
   return { name: route.game.trim(), rules, set: route.all("set").map(splitSetting) };
 }
 
-export function matchEndIn(route: Route): MatchEnd {
+export function matchEndIn(route: Route): TypedMatchEnd {
   const kind = MATCH_ENDS.find(([known]) => known === route.get("end"))?.[0] ?? "rounds";
   return { kind, number: route.get("to") ?? (kind === "rounds" ? "3" : "100") };
 }

@@ -9,7 +9,7 @@ use crate::prob::{Number, ROUNDING};
 use crate::rules::{Ending, Quantity};
 use crate::solve::distribution::{Distribution, distribution};
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::walk::{Reward, Rounding, Walk};
+use crate::solve::process::{Reward, RewardProcess, Rounding};
 use crate::support::error::{Error, Result, if_affordable};
 
 /// A summary of a game whose score has no limit has at least a few hundred edges, so no smaller chain is worth one.
@@ -105,11 +105,13 @@ impl Series<'_> {
     /// A summary is used where it has no more edges. It cannot follow the total and count something else at once.
     pub(super) fn game_graph(&self, most_lost: f64) -> Result<GameGraph> {
         let watch = &self.question.watch;
-        let walk = self.chain.walk(|effect| effect.amount(&self.question.of));
+        let process = self
+            .chain
+            .process(|effect| effect.amount(&self.question.of));
         let find_distribution =
-            || if_affordable(distribution(&walk, most_lost, self.budget, watch));
+            || if_affordable(distribution(&process, most_lost, self.budget, watch));
         if !self.watches_total() {
-            return self.by_ending(&walk, find_distribution()?.as_ref());
+            return self.by_ending(&process, find_distribution()?.as_ref());
         }
         if self.question.of != Quantity::Score {
             return Ok(self.whole_chain());
@@ -155,7 +157,11 @@ impl Series<'_> {
     }
 
     /// For stops that count games, wins or losses.
-    fn by_ending(&self, walk: &Walk, distribution: Option<&Distribution>) -> Result<GameGraph> {
+    fn by_ending(
+        &self,
+        process: &RewardProcess,
+        distribution: Option<&Distribution>,
+    ) -> Result<GameGraph> {
         let endings: Vec<Ending> = Ending::ALL
             .into_iter()
             .filter(|&ending| self.chain.can_end_in(ending))
@@ -167,7 +173,7 @@ impl Series<'_> {
             let first = if endings.len() == 1 {
                 self.game.mean.clone()
             } else {
-                self.mean_with(walk, ending)?
+                self.mean_with(process, ending)?
             };
             let reward = Reward {
                 chance: self.game.exits[ending as usize].clone(),
@@ -188,8 +194,8 @@ impl Series<'_> {
     }
 
     /// E[X·I], where I is 1 on this ending, from Var(X + I) = Var X + Var I + 2 (E[X·I] − E[X] E[I]).
-    fn mean_with(&self, walk: &Walk, ending: Ending) -> Result<Number> {
-        let marked = walk
+    fn mean_with(&self, process: &RewardProcess, ending: Ending) -> Result<Number> {
+        let marked = process
             .with_one_more_at(ending as usize)
             .moments(self.budget, &self.question.watch)?;
         let chance = &self.game.exits[ending as usize];

@@ -1,9 +1,9 @@
-//! A series as one long walk, whose nodes pair a standing with a place in the current game.
+//! A series as one long process, whose nodes pair a standing with a place in the current game.
 
-mod cut;
 mod game;
 mod setting;
 mod standings;
+mod truncation;
 mod unroll;
 
 pub use setting::Series;

@@ -3,7 +3,7 @@
 use crate::analysis::question::Question;
 use crate::chain::Chain;
 use crate::play::contest::Until;
-use crate::solve::walk::Moments;
+use crate::solve::process::Moments;
 use crate::support::error::Result;
 use crate::support::limits::Budget;
 
@@ -25,7 +25,7 @@ impl<'a> Series<'a> {
     ) -> Result<Self> {
         question.check_that_it_ends(chain, budget)?;
         let game = chain
-            .walk(|effect| effect.amount(&question.of))
+            .process(|effect| effect.amount(&question.of))
             .moments(budget, &question.watch)?;
         Ok(Self {
             question,

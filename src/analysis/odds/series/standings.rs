@@ -7,7 +7,7 @@ use crate::chain::Signs;
 use crate::play::contest::{Standing, TotalStops, Until};
 use crate::rules::Ending;
 use crate::solve::graph::{EXIT, Edge, Graph};
-use crate::solve::walk::Walk;
+use crate::solve::process::RewardProcess;
 use crate::support::error::{Error, Result};
 use crate::support::interner::Interner;
 use crate::support::limits;
@@ -23,7 +23,7 @@ pub struct Leeway {
 }
 
 /// The chances of the ways to be cut short: by straying past the leeway, or in a game's dropped tail.
-pub struct Cuts {
+pub struct Truncations {
     pub below: f64,
     pub above: f64,
     pub dropped: f64,
@@ -49,7 +49,7 @@ impl Leeway {
 
     /// `None` if each side is already within `allowed`. The chance of straying falls about exponentially with the
     /// leeway, which gives a guess at the width needed. A poor guess only costs another try.
-    pub fn widened(self, cuts: &Cuts, allowed: f64) -> Option<Self> {
+    pub fn widened(self, truncations: &Truncations, allowed: f64) -> Option<Self> {
         let widen = |width: i64, chance: f64| {
             if chance <= allowed {
                 return width;
@@ -58,14 +58,14 @@ impl Leeway {
             ((width as f64 * times).ceil() as i64).min(Self::WIDEST)
         };
         let wider = Self {
-            below: widen(self.below, cuts.below),
-            above: widen(self.above, cuts.above),
+            below: widen(self.below, truncations.below),
+            above: widen(self.above, truncations.above),
         };
         (wider.below > self.below || wider.above > self.above).then_some(wider)
     }
 }
 
-/// A node of the series' walk. Its total includes the points of the game in progress.
+/// A node of the series' process. Its total includes the points of the game in progress.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct SeriesNode {
     node: u32,
@@ -95,27 +95,29 @@ impl<'a> Standings<'a> {
         }
     }
 
-    /// The walk's exits are the stops, and then these three.
-    fn cut_exits(&self) -> [usize; 3] {
-        [0, 1, 2].map(|cut| self.stops.len() + cut)
+    /// The process's exits are the stops, and then these three.
+    fn truncation_exits(&self) -> [usize; 3] {
+        [0, 1, 2].map(|truncation| self.stops.len() + truncation)
     }
 
-    pub fn cuts(&self, exit_chances: &[f64]) -> Cuts {
-        let [below, above, dropped] = self.cut_exits().map(|exit| exit_chances[exit]);
-        Cuts {
+    pub fn truncations(&self, exit_chances: &[f64]) -> Truncations {
+        let [below, above, dropped] = self.truncation_exits().map(|exit| exit_chances[exit]);
+        Truncations {
             below,
             above,
             dropped,
         }
     }
 
-    /// Whether the walk's moments leave anything out.
-    pub fn is_cut(&self, walk: &Walk) -> bool {
-        self.cut_exits().into_iter().any(|exit| walk.reaches(exit))
+    /// Whether the process's moments leave anything out.
+    pub fn is_truncated(&self, process: &RewardProcess) -> bool {
+        self.truncation_exits()
+            .into_iter()
+            .any(|exit| process.reaches(exit))
     }
 
-    pub fn walk(&self, leeway: Leeway, most_edges: usize) -> Result<Walk> {
-        let [below, above, dropped] = self.cut_exits().map(|exit| EXIT + exit as u32);
+    pub fn process(&self, leeway: Leeway, most_edges: usize) -> Result<RewardProcess> {
+        let [below, above, dropped] = self.truncation_exits().map(|exit| EXIT + exit as u32);
         let (lowest, highest) = (
             self.between.start() - leeway.below,
             self.between.end() + leeway.above,
@@ -144,15 +146,15 @@ impl<'a> Standings<'a> {
                 ));
             }
         }
-        let walk = Walk::new(
+        let process = RewardProcess::new(
             graph,
             self.game.rewards.clone(),
-            self.stops.len() + self.cut_exits().len(),
+            self.stops.len() + self.truncation_exits().len(),
         );
-        Ok(Walk {
+        Ok(RewardProcess {
             rounding: self.game.rounding,
             is_uniform: self.game.graph.len() <= SMALL_GAME,
-            ..walk
+            ..process
         })
     }
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use mudlark::app::bad_input;
-use mudlark::app::classroom::{File, Kit};
+use mudlark::app::classroom::{Kit, KitFile};
 use mudlark::app::grading::Grader;
 use mudlark::app::report::document::Document;
 use mudlark::app::report::grade::{self as reports, Graded};
@@ -13,7 +13,7 @@ use zip::write::SimpleFileOptions;
 
 use super::grade::grade_all;
 use crate::failure::{Exit, Result, refusal};
-use crate::load::Loaded;
+use crate::load::LoadedGame;
 use crate::programs::{Confinement, Work};
 use crate::screen::Screen;
 use crate::{args, files, wording};
@@ -24,7 +24,7 @@ const ELF_64: &[u8] = b"\x7fELF\x02";
 const X86_64: &[u8] = &[62, 0];
 
 pub fn run(arguments: &args::Kit, screen: &mut Screen) -> Result<Exit> {
-    let loaded = match Loaded::of(&arguments.assignment, &arguments.set) {
+    let loaded = match LoadedGame::of(&arguments.assignment, &arguments.set) {
         Err(_) if files::has_extension(&arguments.folder, "toml") => {
             return Err(refusal(
                 "name the assignment first, and then the folder",
@@ -33,7 +33,7 @@ pub fn run(arguments: &args::Kit, screen: &mut Screen) -> Result<Exit> {
         }
         loaded => loaded?,
     };
-    let Loaded::Assignment(file) = loaded else {
+    let LoadedGame::Assignment(file) = loaded else {
         return Err(refusal(
             "a kit is made from an assignment file, or from mud, mud-strict or craps",
             "`mudlark new term.toml --from craps` writes one, whose `rules` can name a rule file",
@@ -130,7 +130,7 @@ fn is_a_program(bytes: &[u8]) -> bool {
     bytes.starts_with(b"#!") || bytes.starts_with(ELF_64)
 }
 
-fn zipped(files: &[File], program: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
+fn zipped(files: &[KitFile], program: &[u8]) -> zip::result::ZipResult<Vec<u8>> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let files = files
         .iter()
@@ -157,7 +157,7 @@ fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 }
 
 /// The model answers are our own, so they are graded even where they cannot be confined.
-fn try_out(answers: &[File], grader: &Grader) -> Result<Vec<Graded>> {
+fn try_out(answers: &[KitFile], grader: &Grader) -> Result<Vec<Graded>> {
     let work: Vec<Work<'_>> = answers
         .iter()
         .map(|(name, text)| Work::Text { name, text })

@@ -20,7 +20,7 @@ const CLUTTER: [&str; 5] = [
 pub struct Bundle {
     store: Store,
     /// Hidden files, clutter and links are left out: a link could bring in any file of the teacher's.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BundledFile>,
 }
 
 enum Store {
@@ -28,7 +28,7 @@ enum Store {
     Zip(Mutex<ZipArchive<BufReader<File>>>),
 }
 
-pub struct Entry {
+pub struct BundledFile {
     /// With `/` between its parts, and at the end of an empty folder.
     pub path: String,
     pub bytes: u64,
@@ -77,7 +77,7 @@ impl Bundle {
         if !about.is_file() {
             return Err(Error::other("it is not an ordinary file"));
         }
-        let entry = Entry {
+        let entry = BundledFile {
             path: name.to_string_lossy().into_owned(),
             bytes: about.len(),
             place: Location::Disk(path.to_owned()),
@@ -89,7 +89,7 @@ impl Bundle {
     }
 
     /// An archive may understate a file's size, so no more than that is read.
-    pub fn read(&self, entry: &Entry) -> Result<Vec<u8>> {
+    pub fn read(&self, entry: &BundledFile) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         match (&entry.place, &self.store) {
             (Location::Disk(path), _) => File::open(path)?
@@ -114,12 +114,12 @@ impl Bundle {
     }
 
     /// Whether it may be run as a program.
-    pub fn is_executable(entry: &Entry) -> bool {
+    pub fn is_executable(entry: &BundledFile) -> bool {
         matches!(&entry.place, Location::Disk(path) if rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok())
     }
 }
 
-fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<()> {
+fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<BundledFile>) -> Result<()> {
     let before = entries.len();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -132,7 +132,7 @@ fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<
         } else if kind.is_dir() && !is_clutter(&name) {
             list_folder(&entry.path(), &format!("{prefix}{name}/"), entries)?;
         } else if kind.is_file() && !is_clutter(&name) {
-            entries.push(Entry {
+            entries.push(BundledFile {
                 path: format!("{prefix}{name}"),
                 bytes: entry.metadata()?.len(),
                 place: Location::Disk(entry.path()),
@@ -140,7 +140,7 @@ fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<
         }
     }
     if entries.len() == before && !prefix.is_empty() {
-        entries.push(Entry {
+        entries.push(BundledFile {
             path: prefix.to_owned(),
             bytes: 0,
             place: Location::Disk(folder.to_owned()),
@@ -149,7 +149,10 @@ fn list_folder(folder: &Path, prefix: &str, entries: &mut Vec<Entry>) -> Result<
     Ok(())
 }
 
-fn list_zip(archive: &mut ZipArchive<BufReader<File>>, entries: &mut Vec<Entry>) -> Result<()> {
+fn list_zip(
+    archive: &mut ZipArchive<BufReader<File>>,
+    entries: &mut Vec<BundledFile>,
+) -> Result<()> {
     if archive.len() > MAX_ENTRIES {
         return Err(too_many());
     }
@@ -164,7 +167,7 @@ fn list_zip(archive: &mut ZipArchive<BufReader<File>>, entries: &mut Vec<Entry>)
             && !path.ends_with('/')
             && (escapes(&path) || !path.split('/').any(is_clutter))
         {
-            entries.push(Entry {
+            entries.push(BundledFile {
                 path,
                 bytes: file.size(),
                 place: Location::Zip(index),

@@ -14,7 +14,7 @@
 use std::fs::File;
 use std::io::Write;
 
-use mudlark::app::grading::{Operator, Stop};
+use mudlark::app::grading::{DrawOperator, RunEnd};
 use mudlark::app::text::excerpt;
 
 const OPENS: u8 = 30;
@@ -27,12 +27,12 @@ pub struct Marks {
     /// Output that has not been passed on, as it may be half of a mark or of a character.
     pub pending: Vec<u8>,
     /// How the program has said that it ends.
-    pub ending: Option<Stop>,
+    pub ending: Option<RunEnd>,
 }
 
 impl Marks {
     /// Passes on all that comes before the last whole mark, and acts on each. Returns whether the run goes on.
-    pub fn take(&mut self, operator: &mut dyn Operator) -> bool {
+    pub fn take(&mut self, operator: &mut dyn DrawOperator) -> bool {
         while let Some(close) = self.pending.iter().position(|&byte| byte == CLOSES) {
             let taken: Vec<u8> = self.pending.drain(..=close).collect();
             let open = taken
@@ -52,11 +52,11 @@ impl Marks {
     }
 
     /// Passes on the rest, once the program has stopped or is waiting.
-    pub fn flush(&mut self, operator: &mut dyn Operator) {
+    pub fn flush(&mut self, operator: &mut dyn DrawOperator) {
         print(&std::mem::take(&mut self.pending), operator);
     }
 
-    fn act(&mut self, letter: u8, detail: &str, operator: &mut dyn Operator) -> Option<()> {
+    fn act(&mut self, letter: u8, detail: &str, operator: &mut dyn DrawOperator) -> Option<()> {
         let number = detail.parse::<u64>().ok();
         match letter {
             b'd' => self.reply(
@@ -70,9 +70,9 @@ impl Marks {
             b's' => operator.seed(detail),
             b'z' => operator.sleep(number.unwrap_or(0)),
             b'm' => operator.misuse(&excerpt(detail)),
-            b'x' => self.ending = Some(Stop::Crashed(excerpt(detail))),
+            b'x' => self.ending = Some(RunEnd::Crashed(excerpt(detail))),
             b'u' => {
-                self.ending = Some(Stop::Unable(format!(
+                self.ending = Some(RunEnd::Unable(format!(
                     "this machine cannot run it, which may not be the student's fault: {}",
                     excerpt(detail)
                 )))
@@ -91,6 +91,6 @@ impl Marks {
     }
 }
 
-fn print(bytes: &[u8], operator: &mut dyn Operator) {
+fn print(bytes: &[u8], operator: &mut dyn DrawOperator) {
     operator.print(&String::from_utf8_lossy(bytes).replace('\r', ""));
 }

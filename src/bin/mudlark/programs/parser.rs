@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mudlark::app::grading::{Function, Language, Mentions, Outline, Variable};
+use mudlark::app::grading::{FunctionOutline, Language, Mentions, Outline, VariableOutline};
 use tree_sitter::{Node, Parser};
 
 use super::scratch::Scratch;
@@ -64,7 +64,7 @@ pub fn outline(scratch: &Scratch, started: &Path, language: Language) -> Option<
             text: &text,
             found: Outline::default(),
         };
-        let mut script = Function::default();
+        let mut script = FunctionOutline::default();
         reader.read(tree.root_node(), &mut script, 0)?;
         let mut functions = reader.found.functions;
         if language == Language::Python {
@@ -110,7 +110,7 @@ impl<'a> Outliner<'a> {
     }
 
     /// Adds what is under a node to the function that it is in. `None` if it is nested too deep.
-    fn read(&mut self, node: Node<'_>, within: &mut Function, depth: usize) -> Option<()> {
+    fn read(&mut self, node: Node<'_>, within: &mut FunctionOutline, depth: usize) -> Option<()> {
         let kind = node.kind();
         if depth > MAX_DEPTH {
             return None;
@@ -183,13 +183,13 @@ impl<'a> Outliner<'a> {
         let parameters = declarators
             .find_map(|node| field(node, &["parameters"]))
             .map_or(Vec::new(), children);
-        let mut function = Function {
+        let mut function = FunctionOutline {
             name: self.text_of(name_in(node)).to_owned(),
             parameters: parameters
                 .iter()
                 .filter(|&&parameter| !["void", "self"].contains(&self.text_of(parameter)))
                 .count(),
-            ..Function::default()
+            ..FunctionOutline::default()
         };
         for part in parameters.into_iter().chain(field(node, &["body"])) {
             self.read(part, &mut function, depth + 1)?;
@@ -232,7 +232,7 @@ impl<'a> Outliner<'a> {
             let name = self
                 .text_of(name_in(field(part, &["left"]).unwrap_or(part)))
                 .to_owned();
-            self.found.variables.push(Variable {
+            self.found.variables.push(VariableOutline {
                 name,
                 is_global,
                 is_constant,

@@ -7,7 +7,7 @@ use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use mudlark::app::bad_input;
-use mudlark::app::grading::{Input, Operator, Stop};
+use mudlark::app::grading::{DrawOperator, Input, RunEnd};
 use mudlark::app::work::carry_on;
 use mudlark::{Error, Watch};
 use rustix::fs::{Mode, OFlags};
@@ -18,7 +18,7 @@ use super::launch::{LARGEST_FILE, Launch, Limits, MAX_OUTPUT, MAX_PROCESSES};
 use super::marks::Marks;
 use super::processes::{Activity, ProcessTree};
 use super::scratch::Scratch;
-use super::terminal::{Terminal, has_bytes};
+use super::terminal::{PseudoTerminal, has_bytes};
 
 /// Where it cannot be seen whether a program is reading, it is taken to be after this long without output.
 const SEEMS_TO_WAIT: Duration = Duration::from_millis(150);
@@ -41,7 +41,7 @@ pub struct Sandbox<'a> {
 /// A program that has been started.
 struct Running {
     tree: ProcessTree,
-    terminal: Terminal,
+    terminal: PseudoTerminal,
     marks: Marks,
     limits: Limits,
     began: Instant,
@@ -51,7 +51,7 @@ struct Running {
 
 enum Pause {
     Reading,
-    Over(Stop, Option<i32>),
+    Over(RunEnd, Option<i32>),
 }
 
 impl Sandbox<'_> {
@@ -59,13 +59,13 @@ impl Sandbox<'_> {
     pub fn run(
         &self,
         launch: &Launch,
-        operator: &mut dyn Operator,
-    ) -> Result<(Stop, Option<i32>), Error> {
+        operator: &mut dyn DrawOperator,
+    ) -> Result<(RunEnd, Option<i32>), Error> {
         let cannot = |cause| bad_input(format!("cannot start a program: {cause}"), None);
         let mut running = self.start(launch).map_err(cannot)?;
         loop {
             let pause = running.wait(operator, self.watch)?;
-            if !matches!(pause, Pause::Over(Stop::Left, _)) {
+            if !matches!(pause, Pause::Over(RunEnd::Left, _)) {
                 running.marks.flush(operator);
             }
             let typed = match pause {
@@ -75,7 +75,7 @@ impl Sandbox<'_> {
                 Pause::Reading => match operator.read() {
                     Some(Input::Line(line)) => format!("{line}\n").into_bytes(),
                     Some(Input::End) => END_OF_INPUT.to_vec(),
-                    None => return Ok((Stop::Left, None)),
+                    None => return Ok((RunEnd::Left, None)),
                 },
             };
             // If it has just ended, the next wait says so.
@@ -85,7 +85,7 @@ impl Sandbox<'_> {
 
     fn start(&self, launch: &Launch) -> std::io::Result<Running> {
         let (terminal, work, pipe) = (
-            Terminal::open()?,
+            PseudoTerminal::open()?,
             self.scratch.work(),
             self.scratch.replies(),
         );
@@ -139,7 +139,7 @@ impl Sandbox<'_> {
 
 impl Running {
     /// `None` if the operator has had enough.
-    fn listen(&mut self, operator: &mut dyn Operator, patience: Duration) -> Option<bool> {
+    fn listen(&mut self, operator: &mut dyn DrawOperator, patience: Duration) -> Option<bool> {
         let known = self.marks.pending.len();
         let has_printed = self.terminal.listen(&mut self.marks.pending, patience);
         let news = &self.marks.pending[known..];
@@ -148,9 +148,9 @@ impl Running {
     }
 
     /// Passes on output until the program stops, or else waits for input.
-    fn wait(&mut self, operator: &mut dyn Operator, watch: &Watch) -> Result<Pause, Error> {
+    fn wait(&mut self, operator: &mut dyn DrawOperator, watch: &Watch) -> Result<Pause, Error> {
         let (mut last_output, mut nap) = (Instant::now(), SHORTEST_NAP);
-        let left = Pause::Over(Stop::Left, None);
+        let left = Pause::Over(RunEnd::Left, None);
         loop {
             carry_on(watch)?;
             let Some(has_printed) = self.listen(operator, nap) else {
@@ -189,9 +189,9 @@ impl Running {
         }
     }
 
-    fn past_a_limit(&mut self, silence: Duration) -> Option<Stop> {
+    fn past_a_limit(&mut self, silence: Duration) -> Option<RunEnd> {
         if self.output > MAX_OUTPUT {
-            return Some(Stop::Stopped(format!(
+            return Some(RunEnd::Stopped(format!(
                 "it had printed over {} MB",
                 MAX_OUTPUT >> 20
             )));
@@ -205,7 +205,7 @@ impl Running {
         let is_starved = usage.work < self.limits.silence * 2 / 3
             && silence < self.limits.time
             && self.tree.activity() == Activity::Working;
-        Some(Stop::Stopped(if usage.processes > MAX_PROCESSES {
+        Some(RunEnd::Stopped(if usage.processes > MAX_PROCESSES {
             format!("it had started over {MAX_PROCESSES} processes")
         } else if usage.memory > self.limits.memory {
             format!(
@@ -223,14 +223,14 @@ impl Running {
             format!("it had run for {} seconds", self.limits.time.as_secs())
         } else {
             // A program that pauses between its lines is slow, and not at fault.
-            return Some(Stop::Left);
+            return Some(RunEnd::Left);
         }))
     }
 }
 
-fn stop_for(status: ExitStatus) -> Stop {
+fn stop_for(status: ExitStatus) -> RunEnd {
     let cause = match status.signal().and_then(Signal::from_named_raw) {
-        None => return Stop::Exited,
+        None => return RunEnd::Exited,
         Some(Signal::SEGV | Signal::BUS) => "a segmentation fault. Likely cause: an index past the end of an array, a bad pointer, or endless recursion".to_owned(),
         Some(Signal::FPE) => "a division by zero".to_owned(),
         Some(Signal::ABORT) => "an abort. Likely cause: an exception that it did not catch, or a failed assertion".to_owned(),
@@ -238,5 +238,5 @@ fn stop_for(status: ExitStatus) -> Stop {
         Some(Signal::XFSZ) => format!("a file of over {} MB", LARGEST_FILE >> 20),
         Some(other) => format!("signal {}", other.as_raw()),
     };
-    Stop::Crashed(cause)
+    RunEnd::Crashed(cause)
 }

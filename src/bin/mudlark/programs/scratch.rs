@@ -9,7 +9,7 @@ use mudlark::app::text::decode;
 use rustix::fs::{CWD, FileType, Mode};
 use tempfile::TempDir;
 
-use super::bundle::{Bundle, Entry, escapes};
+use super::bundle::{Bundle, BundledFile, escapes};
 use crate::files::has_extension;
 
 const MAX_FILES: usize = 2000;
@@ -92,7 +92,7 @@ impl Scratch {
     }
 
     /// Copies some of a bundle's entries, each to the path beside it.
-    pub fn copy(&mut self, bundle: &Bundle, entries: Vec<(&Entry, String)>) -> Result<()> {
+    pub fn copy(&mut self, bundle: &Bundle, entries: Vec<(&BundledFile, String)>) -> Result<()> {
         self.copy_nested(bundle, entries, 0)
     }
 
@@ -103,7 +103,7 @@ impl Scratch {
     fn copy_nested(
         &mut self,
         bundle: &Bundle,
-        mut entries: Vec<(&Entry, String)>,
+        mut entries: Vec<(&BundledFile, String)>,
         depth: usize,
     ) -> Result<()> {
         entries.retain(|(entry, _)| !entry.path.ends_with('/'));
@@ -170,7 +170,7 @@ impl Scratch {
 }
 
 /// A bundle's entries, each with its path in a folder.
-fn under<'a>(folder: &str, bundle: &'a Bundle) -> Vec<(&'a Entry, String)> {
+fn under<'a>(folder: &str, bundle: &'a Bundle) -> Vec<(&'a BundledFile, String)> {
     bundle
         .entries
         .iter()

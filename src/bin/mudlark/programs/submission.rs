@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mudlark::app::classroom::Submission;
-use mudlark::app::grading::{Build, Grade, GradeVerdict, Grader, Operator, Program, Stop};
+use mudlark::app::grading::{Build, DrawOperator, Grade, GradeVerdict, Grader, Program, RunEnd};
 use mudlark::app::report::grade::Graded;
 use mudlark::{Error, ErrorKind, Watch};
 
@@ -154,7 +154,7 @@ impl Program for Started<'_> {
         &self.built.about
     }
 
-    fn run(&mut self, operator: &mut dyn Operator, zeroed: bool) -> Result<Stop, Error> {
+    fn run(&mut self, operator: &mut dyn DrawOperator, zeroed: bool) -> Result<RunEnd, Error> {
         if let Some((compiler, copy)) = self.built.zeroed.take_if(|_| zeroed) {
             let (_, code) = self.sandbox.run(&compiler, &mut Compilation::default())?;
             self.zeroed = (code == Some(0)).then_some(copy);
@@ -164,12 +164,12 @@ impl Program for Started<'_> {
             _ => &self.built.launch,
         };
         Ok(match self.sandbox.run(launch, operator)? {
-            (_, Some(CANNOT_START)) if self.built.about.language.is_none() => Stop::Unable(
+            (_, Some(CANNOT_START)) if self.built.about.language.is_none() => RunEnd::Unable(
                 "its command could not be started, which is not the student's fault".to_owned(),
             ),
             // A shell gives its command's signal as a code over 128.
             (_, Some(code @ 132..=139)) if self.built.about.language.is_none() => {
-                Stop::Crashed(format!("signal {}", code - 128))
+                RunEnd::Crashed(format!("signal {}", code - 128))
             }
             (stop, _) => stop,
         })

@@ -10,12 +10,12 @@ use rustix::io::FdFlags;
 use rustix::pty::{self, OpenptFlags};
 use rustix::termios::{self, LocalModes, OptionalActions, Winsize};
 
-pub struct Terminal {
+pub struct PseudoTerminal {
     pub ours: File,
     pub theirs: File,
 }
 
-impl Terminal {
+impl PseudoTerminal {
     /// The terminal does not echo, so that all that is read from it is the program's own.
     pub fn open() -> Result<Self> {
         let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mudlark::app::bad_input;
-use mudlark::app::grading::{GradeVerdict, Grader, Group, OwnAnswer};
+use mudlark::app::grading::{CheckGroup, GradeVerdict, Grader, OwnAnswer};
 use mudlark::app::report::document::{Document, Ink};
 use mudlark::app::report::grade::{self as reports, Graded};
 use mudlark::app::text::excerpt;
 use mudlark::app::work::{Workers, report_progress};
 
 use crate::failure::{Exit, Failure, Result, refusal};
-use crate::load::{self, Loaded};
+use crate::load::{self, LoadedGame};
 use crate::programs::{self, Confinement, Download, Work};
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
@@ -96,7 +96,7 @@ fn grade(arguments: &args::Grade, inputs: &[PathBuf]) -> Result<(String, Vec<Gra
     Ok((loaded.game().name().to_owned(), all, notes))
 }
 
-fn grader(loaded: &Loaded, arguments: &args::Grade) -> Result<Grader> {
+fn grader(loaded: &LoadedGame, arguments: &args::Grade) -> Result<Grader> {
     let mut answers = Vec::new();
     for answer in &arguments.answer {
         let (pattern, text) = split("--answer takes REGEX=TEXT, such as 'your name=Ann'", answer)?;
@@ -108,14 +108,14 @@ fn grader(loaded: &Loaded, arguments: &args::Grade) -> Result<Grader> {
         .map(|points| split("--points takes NAME=N, such as builds=2", points));
     let (checks, worths): (Vec<&str>, Vec<&str>) = points.collect::<Result<_>>()?;
     let mut grader = match loaded {
-        Loaded::Game(game) => Grader::new(game, answers, wording::with_flags)?,
-        Loaded::Assignment(file) => file.grader(answers, &checks, wording::with_flags)?,
+        LoadedGame::Game(game) => Grader::new(game, answers, wording::with_flags)?,
+        LoadedGame::Assignment(file) => file.grader(answers, &checks, wording::with_flags)?,
     };
     for (check, worth) in checks.iter().zip(worths) {
         grader.set_points(check, worth)?;
     }
     if !arguments.only.is_empty() {
-        let mut groups = vec![Group::Rules, Group::Output, Group::Structure];
+        let mut groups = vec![CheckGroup::Rules, CheckGroup::Output, CheckGroup::Structure];
         groups.retain(|group| {
             arguments
                 .only

@@ -30,7 +30,7 @@ impl Pace {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Players {
+enum People {
     Stay,
     Leave,
 }
@@ -75,7 +75,7 @@ impl<'a> Conversation<'a> {
     }
 
     pub fn run(mut self) -> Result {
-        while self.take_an_update()? == Players::Stay {}
+        while self.take_an_update()? == People::Stay {}
         self.session.check_all_faces_were_used()?;
         if self.pace == Pace::PressesRItself && self.session.is_over() {
             self.screen.line(format_args!("{CRAPS_PROMPT}q"))?;
@@ -83,7 +83,7 @@ impl<'a> Conversation<'a> {
         self.screen.show(&self.layout.close(&self.session))
     }
 
-    fn take_an_update(&mut self) -> Result<Players> {
+    fn take_an_update(&mut self) -> Result<People> {
         match self.session.advance()? {
             Update::Roll(count) => self.roll(count),
             Update::Choose(menu) => self.choose(&menu),
@@ -91,7 +91,7 @@ impl<'a> Conversation<'a> {
             update => self
                 .screen
                 .show(&self.layout.show(&update, &self.session))
-                .map(|()| Players::Stay),
+                .map(|()| People::Stay),
         }
     }
 
@@ -103,7 +103,7 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    fn roll(&mut self, count: usize) -> Result<Players> {
+    fn roll(&mut self, count: usize) -> Result<People> {
         let (has_just_chosen, is_person) = (
             std::mem::take(&mut self.has_just_chosen),
             !self.session.is_computers_turn(),
@@ -115,12 +115,12 @@ impl<'a> Conversation<'a> {
             Pace::PressesRItself => self
                 .screen
                 .line(format_args!("{CRAPS_PROMPT}r"))
-                .map(|()| Players::Stay)?,
+                .map(|()| People::Stay)?,
             Pace::WaitsForR => self.wait_for_r()?,
             Pace::WaitsForAKey if is_person && !has_just_chosen => self.wait_for_a_key()?,
-            _ => Players::Stay,
+            _ => People::Stay,
         };
-        if players == Players::Stay {
+        if players == People::Stay {
             self.session.roll()?;
         }
         Ok(players)
@@ -134,15 +134,15 @@ impl<'a> Conversation<'a> {
         Ok(std::iter::from_fn(|| self.console.key()).find(|&key| counts(key)))
     }
 
-    fn wait_for_r(&mut self) -> Result<Players> {
+    fn wait_for_r(&mut self) -> Result<People> {
         loop {
             let key = self
                 .key_after(CRAPS_PROMPT, |key| !is_blank(key))?
                 .unwrap_or('q');
             self.screen.line(sanitize(&key.to_string()))?;
             match key {
-                'r' | 'R' => return Ok(Players::Stay),
-                'q' | 'Q' => return Ok(Players::Leave),
+                'r' | 'R' => return Ok(People::Stay),
+                'q' | 'Q' => return Ok(People::Leave),
                 _ => self
                     .screen
                     .line("Press r to roll the dice, or q to quit.")?,
@@ -150,7 +150,7 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    fn wait_for_a_key(&mut self) -> Result<Players> {
+    fn wait_for_a_key(&mut self) -> Result<People> {
         let columns = self.screen.terminal.columns;
         let mut prompt = self.address("press a key to roll (q quits) ");
         // The prompt is rubbed out afterwards, which works only within one line.
@@ -164,9 +164,9 @@ impl<'a> Conversation<'a> {
         self.screen
             .text(format_args!("\r{}\r", " ".repeat(width(&prompt))))?;
         Ok(if matches!(key, None | Some('q' | 'Q')) {
-            Players::Leave
+            People::Leave
         } else {
-            Players::Stay
+            People::Stay
         })
     }
 
@@ -190,7 +190,7 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    fn type_a_roll(&mut self, count: usize) -> Result<Players> {
+    fn type_a_roll(&mut self, count: usize) -> Result<People> {
         if !self.session.has_rolled() {
             self.tell(
                 "Type the faces of each roll. \"undo\" takes back the last roll, and \"q\" quits.",
@@ -202,25 +202,25 @@ impl<'a> Conversation<'a> {
                 return self.undo();
             }
             match self.session.enter_roll(&line) {
-                Ok(()) => return Ok(Players::Stay),
+                Ok(()) => return Ok(People::Stay),
                 Err(slip) => self.tell(&format!("Try again: {}.", slip.message()))?,
             }
         }
-        Ok(Players::Leave)
+        Ok(People::Leave)
     }
 
-    fn undo(&mut self) -> Result<Players> {
+    fn undo(&mut self) -> Result<People> {
         if self.session.undo() {
             self.typed_ahead.clear();
             self.screen.show(&reports::undone(&self.session))?;
         } else {
             self.tell("There is no roll to undo.")?;
         }
-        Ok(Players::Stay)
+        Ok(People::Stay)
     }
 
     /// A slip in the very last roll can be mended too.
-    fn last_chance_to_undo(&mut self) -> Result<Players> {
+    fn last_chance_to_undo(&mut self) -> Result<People> {
         if self.session.can_undo()
             && self
                 .line_after("Press Enter to finish, or type undo: ")?
@@ -228,15 +228,15 @@ impl<'a> Conversation<'a> {
         {
             return self.undo();
         }
-        Ok(Players::Leave)
+        Ok(People::Leave)
     }
 
-    fn choose(&mut self, menu: &Menu) -> Result<Players> {
+    fn choose(&mut self, menu: &Menu) -> Result<People> {
         self.screen.show(&reports::state_at_a_choice(menu))?;
         if self.session.is_computers_turn() {
             self.screen.flush()?;
             with_bar(|watch| self.session.let_the_computer_choose(watch))?;
-            return Ok(Players::Stay);
+            return Ok(People::Stay);
         }
         self.screen
             .show(&reports::menu(menu, &self.session.setup.game))?;
@@ -247,7 +247,7 @@ impl<'a> Conversation<'a> {
             if let Some(picked) = answers::choice(&answer, &menu.options) {
                 self.has_just_chosen = true;
                 self.session.choose(picked)?;
-                return Ok(Players::Stay);
+                return Ok(People::Stay);
             } else if is_quit(&answer) {
                 break;
             } else if is_undo(&answer) && self.session.has_real_dice() {
@@ -260,7 +260,7 @@ impl<'a> Conversation<'a> {
             self.screen
                 .line(format_args!("Type {wanted}, or q to quit."))?;
         }
-        Ok(Players::Leave)
+        Ok(People::Leave)
     }
 
     /// One key at a terminal if that is enough, and otherwise a line. `None` at the end of input.

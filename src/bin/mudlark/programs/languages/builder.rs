@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mudlark::app::grading::{Build, Input, Language, Operator, Stop};
+use mudlark::app::grading::{Build, DrawOperator, Input, Language, RunEnd};
 
 use crate::programs::launch::Launch;
 use crate::programs::sandbox::Sandbox;
@@ -75,7 +75,7 @@ impl Compilation {
     }
 }
 
-impl Operator for Compilation {
+impl DrawOperator for Compilation {
     fn print(&mut self, text: &str) {
         self.said += text;
     }
@@ -126,7 +126,7 @@ impl Builder<'_> {
             .run(launch, &mut compilation)
             .map_err(NotBuilt::Failed)?
         {
-            (Stop::Stopped(limit), _) => Err(NotBuilt::Broken(
+            (RunEnd::Stopped(limit), _) => Err(NotBuilt::Broken(
                 format!("the compiler was stopped, as {limit}"),
                 Vec::new(),
             )),

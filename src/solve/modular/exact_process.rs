@@ -1,12 +1,12 @@
-//! A walk whose rewards are all fractions, with what is asked of it.
+//! A process whose rewards are all fractions, with what is asked of it.
 
 use dashu_ratio::RBig;
 
 use crate::prob::Number;
 use crate::solve::graph::{Components, Graph};
-use crate::solve::walk::{Reward, Walk, WantedFigures};
+use crate::solve::process::{Reward, RewardProcess, WantedFigures};
 
-pub struct ExactWalk<'a> {
+pub struct ExactProcess<'a> {
     pub(super) graph: &'a Graph,
     pub(super) components: &'a Components,
     pub(super) wanted: WantedFigures<'a>,
@@ -16,16 +16,16 @@ pub struct ExactWalk<'a> {
     pub(super) seconds: Vec<&'a RBig>,
 }
 
-impl<'a> ExactWalk<'a> {
+impl<'a> ExactProcess<'a> {
     /// `None` if some part of a reward that is needed is not exact.
-    pub fn new(walk: &'a Walk, wanted: WantedFigures<'a>) -> Option<Self> {
+    pub fn new(process: &'a RewardProcess, wanted: WantedFigures<'a>) -> Option<Self> {
         let column = |part: fn(&Reward) -> &Number, is_needed: bool| -> Option<Vec<&RBig>> {
-            let rewards = (if is_needed { &walk.rewards[..] } else { &[] }).iter();
+            let rewards = (if is_needed { &process.rewards[..] } else { &[] }).iter();
             rewards.map(|reward| part(reward).exact()).collect()
         };
         Some(Self {
-            graph: &walk.graph,
-            components: &walk.components,
+            graph: &process.graph,
+            components: &process.components,
             wanted,
             chances: column(|reward| &reward.chance, true)?,
             firsts: column(|reward| &reward.first, wanted.moments)?,

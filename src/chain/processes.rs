@@ -1,4 +1,4 @@
-//! From a chain without choices to the walk of one quantity.
+//! From a chain without choices to the process of one quantity.
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
@@ -8,7 +8,7 @@ use super::transitions::{Chain, Effect};
 use crate::prob::{Number, Weight, common_multiple};
 use crate::rules::Ending;
 use crate::solve::graph::{Edge, Graph};
-use crate::solve::walk::{Reward, Walk};
+use crate::solve::process::{Reward, RewardProcess};
 
 /// What an edge adds to some quantity.
 pub type Amount<'a> = &'a dyn Fn(Effect) -> i64;
@@ -24,12 +24,12 @@ pub struct Merged {
 
 impl Chain {
     /// Edges to the same node become one.
-    pub fn walk(&self, amount: impl Fn(Effect) -> i64) -> Walk {
+    pub fn process(&self, amount: impl Fn(Effect) -> i64) -> RewardProcess {
         let Merged { graph, rewards, .. } = self.merge_edges(&amount, &|_| 0);
-        Walk::new(
+        RewardProcess::new(
             graph,
             rewards,
-            Ending::ALL.len() + usize::from(self.is_cut()),
+            Ending::ALL.len() + usize::from(self.is_truncated()),
         )
     }
 

@@ -1,32 +1,32 @@
-//! Instructions that meet open dice. Each finds out only what it needs, or else settles them into an ordinary array.
+//! Instructions that meet lazy dice. Each finds out only what it needs, or else settles them into an ordinary array.
 //!
-//! Nothing else in the machine looks inside open dice.
+//! Nothing else in the machine looks inside lazy dice.
 
 use std::rc::Rc;
 
 use super::core::{Context, Machine};
-use super::memory::Slot;
+use super::memory::Location;
 use super::probing::Meeting;
 use super::table::{Asking, table_of};
-use crate::script::builtins::{Changing, Reading};
+use crate::script::builtins::{ArrayUse, Changing};
 use crate::script::code::{Address, Instruction, Operand, Register, Test};
-use crate::script::rolls::faces::Faces;
+use crate::script::rolls::faces::FaceSet;
+use crate::script::rolls::lazy_roll::{Known, LazyRoll, Narrowing, RollPart, Unknown};
 use crate::script::rolls::narrowing::in_words;
-use crate::script::rolls::open_roll::{Known, Narrowing, OpenRoll, Part, Unknown};
 use crate::script::values::arrays::{kept_count, place_at};
-use crate::script::values::halt::{Cause, Fallible};
+use crate::script::values::halt::{Cause, ScriptResult};
 use crate::script::values::order::same;
-use crate::script::values::value::{Kept, OpenDice, Val};
+use crate::script::values::value::{Kept, LazyDice, Val};
 use crate::support::limits;
 
 impl Machine {
     /// Returns whether it has dealt with the instruction, or made some way towards that.
     #[inline]
-    pub(super) fn meet_open_dice(
+    pub(super) fn meet_lazy_dice(
         &mut self,
         instruction: &Instruction,
         context: &mut Context<'_>,
-    ) -> Fallible<bool> {
+    ) -> ScriptResult<bool> {
         if self.memory.summing.is_some() && !self.is_probing {
             return self.go_on_summing(instruction, context).map(|()| true);
         }
@@ -34,7 +34,7 @@ impl Machine {
         instruction.inputs(&mut |root| {
             if found.is_none()
                 && let Ok(slot) = self.memory.slot(root)
-                && let Val::Open(dice) = self.memory.at(slot)
+                && let Val::Lazy(dice) = self.memory.at(slot)
             {
                 found = Some((slot, dice.clone()));
             }
@@ -47,12 +47,12 @@ impl Machine {
     fn meet(
         &mut self,
         instruction: &Instruction,
-        slot: Slot,
-        dice: &OpenDice,
+        slot: Location,
+        dice: &LazyDice,
         context: &mut Context<'_>,
-    ) -> Fallible<bool> {
+    ) -> ScriptResult<bool> {
         use Instruction::*;
-        let is_first = |operand: &Operand| matches!(self.memory.get(*operand), Val::Open(_));
+        let is_first = |operand: &Operand| matches!(self.memory.get(*operand), Val::Lazy(_));
         let meeting = match instruction {
             Move { .. }
             | This { .. }
@@ -65,7 +65,8 @@ impl Machine {
                 ..
             } => Meeting::Passes,
             Read {
-                how: Reading::TypeOf | Reading::IsMap | Reading::IsFunction | Reading::HasFunction,
+                how:
+                    ArrayUse::TypeOf | ArrayUse::IsMap | ArrayUse::IsFunction | ArrayUse::HasFunction,
                 ..
             } => Meeting::Passes,
             CallValue { function, .. }
@@ -84,7 +85,7 @@ impl Machine {
                 _ => Meeting::Passes,
             },
             Read {
-                how: Reading::Sum,
+                how: ArrayUse::Sum,
                 arguments,
                 ..
             } if self.can_sum(dice) => {
@@ -98,7 +99,7 @@ impl Machine {
                 arguments.get(1).map(|&other| self.memory.get(other)),
             ),
             Property { key, .. } if matches!(&self.memory.constants[*key as usize], Val::Text(key) if **key == "len") => {
-                self.read_open(Reading::Len, dice, None)
+                self.read_open(ArrayUse::Len, dice, None)
             }
             Index { of, index, .. } if is_first(of) => {
                 self.index_open(dice, self.memory.get(*index))
@@ -147,10 +148,10 @@ impl Machine {
         Unknown { part, narrowing }: Unknown,
         asking: Asking,
         context: &mut Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let table = table_of(context, "roll")?;
         self.before(asking, table)?;
-        let OpenRoll { die, parts } = &mut self.memory.rolls[roll];
+        let LazyRoll { die, parts } = &mut self.memory.rolls[roll];
         let old = parts.remove(part);
         self.fuel.scan(die.faces.len())?;
         if narrowing == Narrowing::EveryFace {
@@ -159,7 +160,7 @@ impl Machine {
             parts.extend(
                 handful
                     .chunk_by(|a, b| a == b)
-                    .map(|alike| Part::new(Faces::only(ranks[alike[0]]), alike.len(), None)),
+                    .map(|alike| RollPart::new(FaceSet::only(ranks[alike[0]]), alike.len(), None)),
             );
         } else {
             let ways = self.narrowings.of(die, old, narrowing.clone())?;
@@ -174,7 +175,10 @@ impl Machine {
     }
 
     /// A player who chooses has seen the dice, so all that are still of any use are settled first.
-    pub(super) fn show_the_player_every_die(&mut self, context: &mut Context<'_>) -> Fallible<()> {
+    pub(super) fn show_the_player_every_die(
+        &mut self,
+        context: &mut Context<'_>,
+    ) -> ScriptResult<()> {
         while !self.memory.rolls.is_empty()
             && let Some((roll, unknown)) = self.first_unsettled(context.loaded)?
         {
@@ -183,8 +187,8 @@ impl Machine {
         Ok(())
     }
 
-    fn read_open(&self, how: Reading, dice: &OpenDice, other: Option<&Val>) -> Meeting {
-        use Reading::*;
+    fn read_open(&self, how: ArrayUse, dice: &LazyDice, other: Option<&Val>) -> Meeting {
+        use ArrayUse::*;
         let roll = self.roll_of(dice);
         let count_any = |wanted: &[Val]| {
             roll.count(&roll.faces_where(dice, |value| wanted.iter().any(|each| same(each, value))))
@@ -209,7 +213,7 @@ impl Machine {
             }
             (Highest | Lowest, None) => return one_of(roll.ends(dice, kept(1))),
             (Highest | Lowest, Some(&Val::Int(count))) => match kept_count(count) {
-                Ok(count) => Ok(Val::Open(Rc::new(OpenDice {
+                Ok(count) => Ok(Val::Lazy(Rc::new(LazyDice {
                     kept: Some(kept(count)),
                     ..dice.clone()
                 }))),
@@ -220,7 +224,7 @@ impl Machine {
     }
 
     /// From whichever end is nearer.
-    fn index_open(&self, dice: &OpenDice, index: &Val) -> Meeting {
+    fn index_open(&self, dice: &LazyDice, index: &Val) -> Meeting {
         let roll = self.roll_of(dice);
         let (Val::Int(index), None, None) = (index, &dice.mapped, dice.kept) else {
             return Meeting::NeedsThemSettled;
@@ -249,18 +253,18 @@ impl Machine {
     /// The register after the cursor counts the dice of the lowest face that the loop has had.
     fn next_open(
         &mut self,
-        dice: &OpenDice,
+        dice: &LazyDice,
         item: Register,
         cursor: Register,
         when_done: Address,
         context: &mut Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let roll = self.roll_of(dice);
         let Some(rank) = roll.possible(&dice.faces).lowest() else {
             self.memory.frame.address = when_done;
             return Ok(());
         };
-        let (face, value) = (Faces::only(rank), roll.value(dice, rank).clone());
+        let (face, value) = (FaceSet::only(rank), roll.value(dice, rank).clone());
         let count = match roll.count(&face) {
             Ok(count) => count as i64,
             Err(unknown) => return self.narrow(dice.roll, unknown, Asking::Roll, context),
@@ -269,7 +273,7 @@ impl Machine {
         if taken == count {
             self.memory.set(
                 cursor,
-                Val::Open(Rc::new(OpenDice {
+                Val::Lazy(Rc::new(LazyDice {
                     faces: dice.faces.without(&face),
                     ..dice.clone()
                 })),
@@ -281,7 +285,7 @@ impl Machine {
         Ok(())
     }
 
-    fn can_sum(&self, dice: &OpenDice) -> bool {
+    fn can_sum(&self, dice: &LazyDice) -> bool {
         let is_small = |value: &Val| {
             value.int().is_some_and(|number| {
                 number.unsigned_abs() <= i64::MAX as u64 / limits::DICE as u64
@@ -300,10 +304,10 @@ impl Machine {
     /// The dice are moved out of their register if nothing else needs them, so that those summed can be forgotten.
     fn begin_summing(
         &mut self,
-        dice: &OpenDice,
+        dice: &LazyDice,
         from: Operand,
         context: &Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let frame = self.memory.frame;
         let still_live = context
             .loaded
@@ -318,9 +322,9 @@ impl Machine {
         Ok(())
     }
 
-    /// With no open rolls, instructions need not be looked at for open dice.
+    /// With no lazy rolls, instructions need not be looked at for lazy dice.
     fn forget_spent_rolls(&mut self) {
-        let may_hold_dice = |value: &Val| matches!(value, Val::Open(_) | Val::Function(_));
+        let may_hold_dice = |value: &Val| matches!(value, Val::Lazy(_) | Val::Function(_));
         let memory = &mut self.memory;
         if memory.cells.len() == self.frozen_cells && !memory.registers.iter().any(may_hold_dice) {
             memory.rolls.clear();
@@ -331,7 +335,7 @@ impl Machine {
         &mut self,
         instruction: &Instruction,
         context: &mut Context<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let Some(dice) = &mut self.memory.summing else {
             return Ok(());
         };

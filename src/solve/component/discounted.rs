@@ -6,7 +6,7 @@
 
 use dashu_ratio::RBig;
 
-use super::equations::{Objective, Owner, Subgame};
+use super::equations::{ComponentEquations, Objective, Owner};
 use crate::prob::{Number, Scalar};
 use crate::solve::graph::{EXIT, Edge, EdgeAt, Graph, Policy};
 use crate::support::error::Result;
@@ -17,7 +17,7 @@ const DRAW_ONE_IN: u32 = 100_000_000;
 /// Options this close in the nearby game are taken to be equal in the real one.
 const TIE: f64 = 1e-5;
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     pub(super) fn discounted_policy(&self, meter: &mut Meter) -> Result<Policy> {
         let mut nearby = self.discounted(&self.stalls_of_one_player(meter)?);
         let mut values = vec![N::zero(); nearby.owners.len()];

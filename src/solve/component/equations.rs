@@ -1,4 +1,4 @@
-//! A subgame's equations: a chance node is worth the mean of its edges, and a choice the best of them.
+//! A component's equations: a chance node is worth the mean of its edges, and a choice the best of them.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ pub enum Owner {
     Minimiser,
 }
 
-pub struct Subgame<N> {
+pub struct ComponentEquations<N> {
     /// A chance node has at most one exit, which stands for all of them.
     pub graph: Graph,
     pub owners: Vec<Owner>,
@@ -26,7 +26,7 @@ pub struct Subgame<N> {
     /// Bounds on the error in any node's gains, and in its chances.
     pub gain_error: f64,
     pub chance_error: f64,
-    /// Kept between solves of a subgame without choices.
+    /// Kept between solves of a component without choices.
     pub factors: Option<Elimination<N>>,
 }
 
@@ -51,7 +51,7 @@ impl<'a, N> Objective<'a, N> {
 }
 
 /// An option, by the index of its edge, and what it is worth.
-pub struct Best<N> {
+pub struct BestOption<N> {
     pub index: usize,
     pub value: N,
 }
@@ -60,7 +60,7 @@ pub fn largest<N: Scalar>(values: &[N]) -> f64 {
     values.iter().map(N::size).fold(0.0, f64::max)
 }
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     pub fn empty() -> Self {
         Self {
             graph: Graph::default(),
@@ -104,13 +104,18 @@ impl<N: Scalar> Subgame<N> {
 
     /// The first of a choice's best allowed options.
     #[inline]
-    pub(super) fn best(&self, objective: &Objective<'_, N>, values: &[N], node: usize) -> Best<N> {
+    pub(super) fn best(
+        &self,
+        objective: &Objective<'_, N>,
+        values: &[N],
+        node: usize,
+    ) -> BestOption<N> {
         let wants_low = self.owners[node] == Owner::Minimiser && !objective.all_maximise;
         let is_better = |a: &N, b: &N| if wants_low { a < b } else { a > b };
         self.graph
             .span(node)
             .filter(|&index| objective.allowed.is_none_or(|allowed| allowed[index]))
-            .map(|index| Best {
+            .map(|index| BestOption {
                 index,
                 value: self.option(objective.gains, values, index),
             })
@@ -121,7 +126,7 @@ impl<N: Scalar> Subgame<N> {
                     best
                 }
             })
-            .unwrap_or_else(|| Best {
+            .unwrap_or_else(|| BestOption {
                 index: self.graph.span(node).start,
                 value: N::zero(),
             })

@@ -1,7 +1,7 @@
 //! A roll whose dice are known only as far as the rules have looked at them.
 //!
 //! Its dice are in *parts*: so many show one of these faces, and perhaps with this total. Each answer here either
-//! follows from the parts, or says which part has to be narrowed first. With equal positions merged, going a face at a
+//! follows from the parts, or says which part has to be narrowed first. With equal continuations merged, going a face at a
 //! time is the algorithm of Liu, "Icepool: efficient computation of dice pool probabilities" (2022).
 
 use std::rc::Rc;
@@ -9,17 +9,17 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::dice::NamedDie;
-use super::faces::Faces;
+use super::faces::FaceSet;
 use crate::script::values::order::{order, same};
-use crate::script::values::value::{Kept, OpenDice, Val};
+use crate::script::values::value::{Kept, LazyDice, Val};
 
-pub struct OpenRoll {
+pub struct LazyRoll {
     pub die: Rc<NamedDie>,
     /// None is empty, and no two share a face.
-    pub parts: SmallVec<[Part; 3]>,
+    pub parts: SmallVec<[RollPart; 3]>,
 }
 
-impl Clone for OpenRoll {
+impl Clone for LazyRoll {
     fn clone(&self) -> Self {
         Self {
             die: self.die.clone(),
@@ -35,8 +35,8 @@ impl Clone for OpenRoll {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Part {
-    pub faces: Faces,
+pub struct RollPart {
+    pub faces: FaceSet,
     pub count: usize,
     /// Never kept for a single face.
     pub total: Option<i64>,
@@ -46,7 +46,7 @@ pub struct Part {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Narrowing {
     /// How many of its dice show these faces.
-    Split(Faces),
+    Split(FaceSet),
     Total,
     EveryFace,
 }
@@ -58,8 +58,8 @@ pub struct Unknown {
 
 pub type Known<T> = Result<T, Unknown>;
 
-impl Part {
-    pub fn new(faces: Faces, count: usize, total: Option<i64>) -> Self {
+impl RollPart {
+    pub fn new(faces: FaceSet, count: usize, total: Option<i64>) -> Self {
         Self {
             total: if faces.is_single() { None } else { total },
             faces,
@@ -68,23 +68,23 @@ impl Part {
     }
 }
 
-impl OpenRoll {
+impl LazyRoll {
     /// The part of `faces` that some die can still show.
-    pub fn possible(&self, faces: &Faces) -> Faces {
+    pub fn possible(&self, faces: &FaceSet) -> FaceSet {
         self.parts
             .iter()
-            .fold(Faces::default(), |all, part| all.with(&part.faces))
+            .fold(FaceSet::default(), |all, part| all.with(&part.faces))
             .shared_with(faces)
     }
 
-    pub fn value<'a>(&'a self, dice: &'a OpenDice, rank: usize) -> &'a Val {
+    pub fn value<'a>(&'a self, dice: &'a LazyDice, rank: usize) -> &'a Val {
         dice.mapped
             .as_ref()
             .map_or(&self.die.faces[rank], |mapped| &mapped[rank])
     }
 
     /// The faces of these dice whose values pass a test.
-    pub fn faces_where(&self, dice: &OpenDice, test: impl Fn(&Val) -> bool) -> Faces {
+    pub fn faces_where(&self, dice: &LazyDice, test: impl Fn(&Val) -> bool) -> FaceSet {
         self.possible(&dice.faces)
             .ranks()
             .filter(|&rank| test(self.value(dice, rank)))
@@ -92,7 +92,7 @@ impl OpenRoll {
     }
 
     /// Whether a part shows only these faces, as opposed to none of them.
-    fn lies_within(&self, part: usize, faces: &Faces) -> Known<bool> {
+    fn lies_within(&self, part: usize, faces: &FaceSet) -> Known<bool> {
         let shared = self.parts[part].faces.shared_with(faces);
         if shared.is_empty() || shared == self.parts[part].faces {
             Ok(!shared.is_empty())
@@ -104,7 +104,7 @@ impl OpenRoll {
         }
     }
 
-    pub fn count(&self, faces: &Faces) -> Known<usize> {
+    pub fn count(&self, faces: &FaceSet) -> Known<usize> {
         (0..self.parts.len()).try_fold(0, |count, part| {
             Ok(count
                 + if self.lies_within(part, faces)? {
@@ -115,7 +115,7 @@ impl OpenRoll {
         })
     }
 
-    pub fn length(&self, dice: &OpenDice) -> Known<usize> {
+    pub fn length(&self, dice: &LazyDice) -> Known<usize> {
         Ok(self
             .count(&dice.faces)?
             .min(dice.kept.map_or(usize::MAX, |kept| kept.count)))
@@ -124,10 +124,10 @@ impl OpenRoll {
     /// The highest or lowest value that any of these faces has, and all those that have it.
     fn end<'a>(
         &'a self,
-        dice: &'a OpenDice,
-        faces: &Faces,
+        dice: &'a LazyDice,
+        faces: &FaceSet,
         is_highest: bool,
-    ) -> Option<(&'a Val, Faces)> {
+    ) -> Option<(&'a Val, FaceSet)> {
         let faces = self.possible(faces);
         if dice.mapped.is_none() {
             let rank = if is_highest {
@@ -135,7 +135,7 @@ impl OpenRoll {
             } else {
                 faces.lowest()
             }?;
-            return Some((self.value(dice, rank), Faces::only(rank)));
+            return Some((self.value(dice, rank), FaceSet::only(rank)));
         }
         let values = faces.ranks().map(|rank| self.value(dice, rank));
         let end = if is_highest {
@@ -153,7 +153,7 @@ impl OpenRoll {
     }
 
     /// The values at one end, from that end inwards.
-    pub fn ends(&self, dice: &OpenDice, kept: Kept) -> Known<Vec<Val>> {
+    pub fn ends(&self, dice: &LazyDice, kept: Kept) -> Known<Vec<Val>> {
         let (mut found, mut left) = (Vec::new(), dice.faces.clone());
         while found.len() < kept.count
             && let Some((value, faces)) = self.end(dice, &left, kept.are_highest)
@@ -168,7 +168,7 @@ impl OpenRoll {
     }
 
     /// As an ordinary array.
-    pub fn settled(&self, dice: &OpenDice) -> Known<Val> {
+    pub fn settled(&self, dice: &LazyDice) -> Known<Val> {
         if let Some(kept) = dice.kept {
             let mut values = self.ends(dice, kept)?;
             values.sort_by(order);
@@ -177,7 +177,7 @@ impl OpenRoll {
         let mut counts: SmallVec<[(usize, usize); 8]> = SmallVec::new();
         for (
             part,
-            &Part {
+            &RollPart {
                 ref faces,
                 count,
                 total,
@@ -191,7 +191,7 @@ impl OpenRoll {
             self.lies_within(part, &dice.faces)?;
             if !faces.is_single() {
                 let narrowing = total.map_or(Narrowing::EveryFace, |_| {
-                    Narrowing::Split(Faces::only(rank))
+                    Narrowing::Split(FaceSet::only(rank))
                 });
                 return Err(Unknown { part, narrowing });
             }
@@ -203,9 +203,9 @@ impl OpenRoll {
         })))
     }
 
-    /// Adds up as much as is known, and takes that out of `dice`, so that positions merge on the sum so far.
+    /// Adds up as much as is known, and takes that out of `dice`, so that continuations merge on the sum so far.
     /// The values must be integers, and small enough for any sum of them.
-    pub fn sum(&self, dice: &mut OpenDice) -> Known<i64> {
+    pub fn sum(&self, dice: &mut LazyDice) -> Known<i64> {
         while let Some((amount, faces, count)) = self.next_to_sum(dice)? {
             dice.summed += amount;
             dice.faces = dice.faces.without(&faces);
@@ -215,7 +215,7 @@ impl OpenRoll {
     }
 
     /// What some of the dice add, with their faces and how many they are.
-    fn next_to_sum(&self, dice: &OpenDice) -> Known<Option<(i64, Faces, usize)>> {
+    fn next_to_sum(&self, dice: &LazyDice) -> Known<Option<(i64, FaceSet, usize)>> {
         let times = |value: &Val, count: usize| value.int().unwrap_or(0) * count as i64;
         if dice.kept.is_some() || dice.mapped.is_some() {
             let Kept {
@@ -240,7 +240,7 @@ impl OpenRoll {
             return Ok(None);
         };
         self.lies_within(part, &dice.faces)?;
-        let Part {
+        let RollPart {
             ref faces,
             count,
             total,

@@ -1,6 +1,6 @@
 //! Value iteration and policy iteration. Neither is trusted in floats: the error bound is found afterwards.
 
-use super::equations::{Objective, Owner, Subgame, largest};
+use super::equations::{ComponentEquations, Objective, Owner, largest};
 use crate::prob::Scalar;
 use crate::solve::elimination::Elimination;
 use crate::solve::graph::Policy;
@@ -19,7 +19,7 @@ const NOISE: f64 = 256.0;
 const REAL_GAP: f64 = 1e6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Patience {
+pub enum SweepLimit {
     Brief,
     UntilSettled,
 }
@@ -32,13 +32,13 @@ enum Improvement {
     OnlyByNeverEnding,
 }
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     /// Value iteration, in place (Gauss and Seidel's way). Says whether the values stopped changing.
     pub(super) fn sweep(
         &self,
         objective: &Objective<'_, N>,
         values: &mut [N],
-        patience: Patience,
+        patience: SweepLimit,
         meter: &mut Meter,
     ) -> Result<bool> {
         let mut earlier_change = f64::INFINITY;
@@ -62,7 +62,8 @@ impl<N: Scalar> Subgame<N> {
                 continue;
             }
             let shrinking = std::mem::replace(&mut earlier_change, change) / change;
-            if patience == Patience::Brief && (sweep >= QUICK_SWEEPS || shrinking < MIN_SHRINKING) {
+            if patience == SweepLimit::Brief && (sweep >= QUICK_SWEEPS || shrinking < MIN_SHRINKING)
+            {
                 break;
             }
             let looks_to_come = libm::log(change / settled) / libm::log(shrinking.max(1.0));
@@ -195,7 +196,7 @@ impl<N: Scalar> Subgame<N> {
                     allowed: Some(&is_picked),
                     all_maximise: false,
                 };
-                self.sweep(&following, values, Patience::UntilSettled, meter)
+                self.sweep(&following, values, SweepLimit::UntilSettled, meter)
                     .map(drop)
             }
         }

@@ -1,6 +1,6 @@
 //! How much cutting a series short can change its moments.
 //!
-//! The true quantity is the cut walk's, plus a rest R that is zero unless the cut was reached. If that has chance δ,
+//! The true quantity is the truncated process's, plus a rest R that is zero unless the truncation was reached. If that has chance δ,
 //! and R then has a root mean square of at most r, the mean moves by at most δr and the standard deviation by at most
 //! r√δ. With δ near 1e-40 any finite r will do, so the bounds here are simple and very generous.
 //!
@@ -15,7 +15,7 @@ use crate::play::contest::{TotalStops, Until};
 use crate::prob::Number;
 use crate::rules::Ending;
 use crate::solve::distribution::distribution;
-use crate::solve::walk::Moments;
+use crate::solve::process::Moments;
 use crate::support::error::{Error, Result};
 
 /// The least chance that is worked with. It is more than 2⁻⁹⁷⁰.
@@ -26,7 +26,7 @@ const LENGTHS_GIVEN_ANYTHING: f64 = 2_000.0;
 /// Past this many games, it is worth the work of trying for a better bound.
 const MANY_GAMES: f64 = 1e9;
 
-/// Widens the errors of a walk that was cut with this `chance`, where ‖R‖ is at most `rest`.
+/// Widens the errors of a process that was truncated with this `chance`, where ‖R‖ is at most `rest`.
 pub fn widen(moments: &mut Moments, chance: f64, rest: f64) -> Result<()> {
     if !rest.is_finite() {
         return Err(Error::no_bound());
@@ -52,15 +52,15 @@ fn at_least(number: &Number) -> f64 {
 }
 
 impl Series<'_> {
-    /// A bound on ‖R‖: the game that was cut, and N more. By Wald's identities, N games with amounts X add up to no
+    /// A bound on ‖R‖: the game that was truncated, and N more. By Wald's identities, N games with amounts X add up to no
     /// more than |E X| ‖N‖ + sd(X) √(E N), which is at most 2 ‖X‖ ‖N‖.
     pub(super) fn bound_on_the_rest(&self, leeway: Leeway) -> Result<f64> {
         let steps = LENGTHS_GIVEN_ANYTHING
             * self
                 .chain
-                .walk(|_| 1)
+                .process(|_| 1)
                 .largest_mean(self.budget, &self.question.watch)?;
-        let in_the_cut_game = |amount: &dyn Fn(Effect) -> i64| {
+        let in_the_truncated_game = |amount: &dyn Fn(Effect) -> i64| {
             steps
                 * self
                     .chain
@@ -70,17 +70,17 @@ impl Series<'_> {
                     .unwrap_or(0) as f64
         };
         let strayed =
-            leeway.below.max(leeway.above) as f64 + in_the_cut_game(&|effect| effect.points);
+            leeway.below.max(leeway.above) as f64 + in_the_truncated_game(&|effect| effect.points);
         let games = self.bound_on_games(strayed)?.max(1.0);
         let in_later_games = 2.0 * at_most(&self.game.mean_square()).sqrt() * games;
-        Ok(in_the_cut_game(&|effect| effect.amount(&self.question.of)) + in_later_games)
+        Ok(in_the_truncated_game(&|effect| effect.amount(&self.question.of)) + in_later_games)
     }
 
     /// A bound on ‖N‖, from a total that has `strayed` this far beyond the stops.
     fn bound_on_games(&self, strayed: f64) -> Result<f64> {
         let score = self
             .chain
-            .walk(|effect| effect.points)
+            .process(|effect| effect.points)
             .moments(self.budget, &self.question.watch)?;
         let TotalStops { up, down } = TotalStops::among(self.stops);
         let width = (up.unwrap_or(0) + down.unwrap_or(0)) as f64;
@@ -110,10 +110,10 @@ impl Series<'_> {
 
     /// A lower bound on P(S ≠ 0), from as rough a distribution as shows that it is above zero.
     fn chance_of_scoring(&self) -> Result<f64> {
-        let walk = self.chain.walk(|effect| effect.points);
+        let process = self.chain.process(|effect| effect.points);
         let mut most_lost = 0.1;
         loop {
-            let scores = distribution(&walk, most_lost, self.budget, &self.question.watch)?;
+            let scores = distribution(&process, most_lost, self.budget, &self.question.watch)?;
             let chance: f64 = scores
                 .merged()
                 .iter()

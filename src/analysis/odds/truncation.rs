@@ -3,20 +3,20 @@
 use crate::analysis::figure::{Figure, Findings};
 use crate::play::contest::{Contest, MatchEnd, Until};
 
-/// A chance can be out by no more than the chance that some game reaches the cut. Nothing bounds a mean, since a score
-/// may grow faster than its chance shrinks, so it is kept only if a shallower cut gives much the same.
+/// A chance can be out by no more than the chance that some game reaches the truncation. Nothing bounds a mean, since a score
+/// may grow faster than its chance shrinks, so it is kept only if a shallower truncation gives much the same.
 ///
-/// `cut` is the chance for one game. Returns that for the whole contest, which is a guess if its length has no bound.
-pub fn allow_for_the_cut(
+/// `truncation` is the chance for one game. Returns that for the whole contest, which is a guess if its length has no bound.
+pub fn allow_for_the_truncation(
     findings: &mut Findings<Figure>,
     shallower: &Findings<Figure>,
     contest: &Contest,
-    cut: f64,
+    truncation: f64,
 ) -> f64 {
     /// Simulation refuses a longer contest.
     const GAMES_SUPPOSED: f64 = crate::support::limits::GAMES_IN_A_CONTEST as f64;
     let games = most_games(contest);
-    let left_out = (cut * games.unwrap_or(GAMES_SUPPOSED)).min(1.0);
+    let left_out = (truncation * games.unwrap_or(GAMES_SUPPOSED)).min(1.0);
     let Findings {
         win,
         draw,
@@ -36,7 +36,7 @@ pub fn allow_for_the_cut(
         .chain(seats)
     {
         let widened = figure.clone().widened(left_out);
-        *figure = if games.is_some() || cut == 0.0 {
+        *figure = if games.is_some() || truncation == 0.0 {
             widened
         } else {
             widened.unproven()

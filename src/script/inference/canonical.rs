@@ -1,10 +1,10 @@
 //! How much of each array in the state the rules can ever observe. Merging keeps no more than that, so that
 //! `[3, 5]` and `[5, 3]` are one state where only `contains` looks at them.
 
-use super::demand::{Demand, NOTHING, WHOLE};
-use super::liveness::{Demands, reachable};
+use super::demand::{NOTHING, Observed, WHOLE};
+use super::liveness::{LiveParts, reachable};
 use crate::script::builtins::Changing;
-use crate::script::code::{Code, Instruction, Operand, Program, Receiver, Root, Target};
+use crate::script::code::{Bytecode, Code, Instruction, JumpTarget, Operand, Receiver, Root};
 use crate::script::syntax::Literal;
 use crate::script::values::operators::Operator;
 use crate::script::values::value::{Map, Val};
@@ -12,18 +12,18 @@ use crate::support::interner::Interner;
 
 /// The keys whose order nothing can see, by their place in the state.
 #[derive(Default)]
-pub struct Forgetting(Vec<(usize, Demand)>);
+pub struct Canonicalizer(Vec<(usize, Observed)>);
 
 /// What one instruction observes of `this`.
 enum Use<'a> {
     Nowhere,
-    At(&'a str, Demand),
+    At(&'a str, Observed),
     Everywhere,
 }
 
-impl Forgetting {
+impl Canonicalizer {
     /// A player who chooses is shown the state, and its best option is looked up by it, so then all of it is kept.
-    pub fn of(program: &Program, step: usize, first: &Val) -> Self {
+    pub fn of(program: &Bytecode, step: usize, first: &Val) -> Self {
         match first {
             Val::Map(state) if !program.has_choices() => {
                 Self(unordered(program, step, state).unwrap_or_default())
@@ -45,7 +45,7 @@ impl Forgetting {
 }
 
 /// `step`, and the helpers that it calls on `this`.
-fn functions_on_the_state(program: &Program, step: usize) -> impl Iterator<Item = &Code> {
+fn functions_on_the_state(program: &Bytecode, step: usize) -> impl Iterator<Item = &Code> {
     let (mut found, mut done) = (Interner::default(), 0);
     found.number(step);
     while let Some(&caller) = found.items.get(done) {
@@ -65,14 +65,14 @@ fn functions_on_the_state(program: &Program, step: usize) -> impl Iterator<Item 
 }
 
 /// `None` if no key is known to be.
-fn unordered(program: &Program, step: usize, state: &Map) -> Option<Vec<(usize, Demand)>> {
+fn unordered(program: &Bytecode, step: usize, state: &Map) -> Option<Vec<(usize, Observed)>> {
     let is_an_array = |value: &Val| matches!(value, Val::List(_));
     if !state.values.iter().any(is_an_array) {
         return None;
     }
     let mut by_key = vec![NOTHING; state.keys.len()];
     for code in functions_on_the_state(program, step) {
-        let demands = Demands::of(code, &program.constants)?;
+        let demands = LiveParts::of(code, &program.constants)?;
         for address in reachable(code) {
             let on_result = || demands.on_result(code, address);
             match look(&code.instructions[address as usize], program, on_result) {
@@ -86,8 +86,9 @@ fn unordered(program: &Program, step: usize, state: &Map) -> Option<Vec<(usize, 
             }
         }
     }
-    let is_unordered =
-        |(place, demand): &(usize, Demand)| is_an_array(&state.values[*place]) && !demand.in_order;
+    let is_unordered = |(place, demand): &(usize, Observed)| {
+        is_an_array(&state.values[*place]) && !demand.in_order
+    };
     Some(
         by_key
             .into_iter()
@@ -99,8 +100,8 @@ fn unordered(program: &Program, step: usize, state: &Map) -> Option<Vec<(usize, 
 
 fn look<'a>(
     instruction: &Instruction,
-    program: &'a Program,
-    on_result: impl Fn() -> Demand,
+    program: &'a Bytecode,
+    on_result: impl Fn() -> Observed,
 ) -> Use<'a> {
     use Instruction::*;
     let at = |key: Operand, demand| match key {
@@ -110,7 +111,7 @@ fn look<'a>(
         },
         _ => Use::Everywhere,
     };
-    let changed = |target: &Target, is_blind: bool| match &target.path[..] {
+    let changed = |target: &JumpTarget, is_blind: bool| match &target.path[..] {
         _ if target.root != Root::This => Use::Nowhere,
         [] => Use::Everywhere,
         [only] if is_blind => at(only.index, NOTHING),

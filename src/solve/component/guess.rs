@@ -6,19 +6,19 @@
 
 use dashu_ratio::RBig;
 
-use super::equations::Subgame;
+use super::equations::ComponentEquations;
 use crate::prob::{Number, Scalar};
 use crate::solve::elimination::{Elimination, Link, Row};
 use crate::solve::graph::Policy;
 use crate::support::error::Result;
 use crate::support::watch::Meter;
 
-/// A smaller subgame is quick to solve outright.
+/// A smaller component is quick to solve outright.
 const MIN_NODES: usize = 200;
 /// How far a float may be from its fraction, as a share of the largest value.
 const NEARNESS: f64 = 1e-11;
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     /// The exact values under a policy, if they can be guessed.
     pub(super) fn guess_fractions(
         &self,

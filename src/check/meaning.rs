@@ -4,7 +4,7 @@
 pub const MAX_SEATS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quantity {
+pub enum Meaning {
     // Of the last roll.
     Face(usize),
     DiceTotal,
@@ -79,11 +79,11 @@ pub enum Quantity {
     OwnSeatWithLostPots,
 }
 
-use Quantity::*;
+use Meaning::*;
 
 pub const POT_KEPT: &str = "the turn's points were kept, though it was lost";
 
-impl Quantity {
+impl Meaning {
     pub fn is_list(self) -> bool {
         matches!(
             self,

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::layout::{Layout, Style};
-use super::scene::{Look, Scene, SceneDie, Wants};
 use super::story::turn_heading;
+use super::view_model::{Look, SceneDie, ViewModel, Wants};
 use crate::dice::Dice;
 use crate::report::document::{Block, Document};
 use crate::rules::Event;
@@ -26,7 +26,7 @@ pub enum Move {
     ComputerChooses,
 }
 
-pub struct Stage {
+pub struct Replay {
     session: Session,
     layout: Layout,
     /// What has been played, unless a move has failed.
@@ -38,7 +38,7 @@ pub struct Stage {
     history: Vec<Block>,
 }
 
-impl Stage {
+impl Replay {
     pub fn new(setup: Setup) -> Result<Self> {
         let layout = Layout::new(Some(Style::Pips), &setup.game, &setup.seating, true)?;
         Ok(Self {
@@ -54,7 +54,7 @@ impl Stage {
     }
 
     /// Only the new moves are played, if these go on from the last.
-    pub fn scene_after(&mut self, seed: u64, moves: &[Move], watch: &Watch) -> Result<Scene> {
+    pub fn scene_after(&mut self, seed: u64, moves: &[Move], watch: &Watch) -> Result<ViewModel> {
         let done = match self.played.take() {
             Some((known, played)) if known == seed && moves.starts_with(&played) => played.len(),
             _ => self.start_again(seed).map(|()| 0)?,
@@ -148,7 +148,7 @@ impl Stage {
             .drain(..self.history.len().saturating_sub(LINES_OF_HISTORY));
     }
 
-    fn scene(&self) -> Scene {
+    fn scene(&self) -> ViewModel {
         let session = &self.session;
         let state = self.menu.as_ref().map_or_else(
             || session.play().state.describe(),
@@ -163,7 +163,7 @@ impl Stage {
             .menu
             .as_ref()
             .map_or_else(|| look.roll(), |menu| look.choice(menu));
-        Scene {
+        ViewModel {
             dice: self.dice.clone(),
             is_new_turn: self.is_new_turn,
             heading: if session.is_over() {

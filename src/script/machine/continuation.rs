@@ -1,5 +1,5 @@
 //! A step that is under way, packed. Only what the rest of it can observe is kept, and in one standard form, so that
-//! equal positions have equal bytes however they were reached.
+//! equal continuations have equal bytes however they were reached.
 
 use std::rc::Rc;
 
@@ -7,29 +7,29 @@ use super::core::{Loaded, Machine};
 use super::memory::Frame;
 use crate::rules::Ending;
 use crate::script::code::Register;
-use crate::script::inference::demand::{Counted, Demand};
-use crate::script::rolls::faces::Faces;
-use crate::script::rolls::open_roll::{OpenRoll, Part, Unknown};
+use crate::script::inference::demand::{Counted, Observed};
+use crate::script::rolls::faces::FaceSet;
+use crate::script::rolls::lazy_roll::{LazyRoll, RollPart, Unknown};
 use crate::script::syntax::Range;
-use crate::script::values::halt::{Fallible, Fuel, too_large};
+use crate::script::values::halt::{Fuel, ScriptResult, too_large};
 use crate::script::values::order::same;
 use crate::script::values::packing::{Packed, Packer, Unpacker};
-use crate::script::values::value::{Function, List, Map, OpenDice, Val};
+use crate::script::values::value::{Function, LazyDice, List, Map, Val};
 use crate::support::error::Result;
 use crate::support::limits;
 
-/// Numbers cells and open rolls in the order that they are met.
+/// Numbers cells and lazy rolls in the order that they are met.
 struct Tidier<'a> {
     machine: &'a Machine,
     fuel: Fuel,
     cells: Vec<usize>,
     /// Each with the faces that anything can still see.
-    rolls: Vec<(usize, Faces)>,
+    rolls: Vec<(usize, FaceSet)>,
     first_unsettled: Option<(usize, Unknown)>,
 }
 
 fn has_references(value: &Val) -> bool {
-    matches!(value, Val::Cell(_) | Val::Open(_)) || value.contents().iter().any(has_references)
+    matches!(value, Val::Cell(_) | Val::Lazy(_)) || value.contents().iter().any(has_references)
 }
 
 fn place_in<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> usize {
@@ -40,7 +40,7 @@ fn place_in<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> usize {
 }
 
 impl Tidier<'_> {
-    fn value(&mut self, value: &Val) -> Fallible<Val> {
+    fn value(&mut self, value: &Val) -> ScriptResult<Val> {
         self.fuel.weigh(value.contents())?;
         Ok(self.weighed(value))
     }
@@ -60,11 +60,11 @@ impl Tidier<'_> {
             &Val::Cell(cell) if cell >= self.machine.frozen_cells => Val::Cell(
                 self.machine.frozen_cells + place_in(&mut self.cells, |&known| known == cell, cell),
             ),
-            Val::Open(dice) => self.machine.memory.rolls[dice.roll]
+            Val::Lazy(dice) => self.machine.memory.rolls[dice.roll]
                 .settled(dice)
                 .unwrap_or_else(|unknown| {
                     self.first_unsettled.get_or_insert((dice.roll, unknown));
-                    Val::Open(Rc::new(self.open_dice(dice)))
+                    Val::Lazy(Rc::new(self.lazy_dice(dice)))
                 }),
             Val::List(_) => Val::List(Rc::new(contents)),
             Val::Map(map) => Val::Map(Rc::new(Map {
@@ -82,12 +82,12 @@ impl Tidier<'_> {
         }
     }
 
-    fn open_dice(&mut self, dice: &OpenDice) -> OpenDice {
+    fn lazy_dice(&mut self, dice: &LazyDice) -> LazyDice {
         let faces = self.machine.memory.rolls[dice.roll].possible(&dice.faces);
         let roll = place_in(
             &mut self.rolls,
             |known| known.0 == dice.roll,
-            (dice.roll, Faces::default()),
+            (dice.roll, FaceSet::default()),
         );
         self.rolls[roll].1 = self.rolls[roll].1.with(&faces);
         let only_those = |mapped: &Rc<List>| {
@@ -100,7 +100,7 @@ impl Tidier<'_> {
             });
             Rc::new(List(values.collect()))
         };
-        OpenDice {
+        LazyDice {
             roll,
             mapped: dice.mapped.as_ref().map(only_those),
             faces,
@@ -108,8 +108,8 @@ impl Tidier<'_> {
         }
     }
 
-    /// An array or open dice, less the faces that can no longer be asked about.
-    fn as_far_as_counted(&self, value: &Val, demand: Demand, registers: &[Val]) -> Val {
+    /// An array or lazy dice, less the faces that can no longer be asked about.
+    fn as_far_as_counted(&self, value: &Val, demand: Observed, registers: &[Val]) -> Val {
         let rolls = &self.machine.memory.rolls;
         let Counted {
             numbers,
@@ -129,7 +129,7 @@ impl Tidier<'_> {
                     .iter()
                     .skip(taken as usize)
                     .any(|item| may_be(item, face)),
-                Val::Open(dice) => !rolls[dice.roll]
+                Val::Lazy(dice) => !rolls[dice.roll]
                     .faces_where(dice, |own| same(own, face))
                     .is_empty(),
                 _ => true,
@@ -146,11 +146,11 @@ impl Tidier<'_> {
             Val::List(items) if items.iter().all(Val::is_a_face) => {
                 Val::list(items.iter().filter(|item| is_counted(item)).cloned())
             }
-            Val::Open(dice) if dice.kept.is_none() => Val::Open(Rc::new(OpenDice {
+            Val::Lazy(dice) if dice.kept.is_none() => Val::Lazy(Rc::new(LazyDice {
                 faces: rolls[dice.roll].faces_where(dice, is_counted),
                 ..(**dice).clone()
             })),
-            Val::Open(dice) => rolls[dice.roll].settled(dice).map_or_else(
+            Val::Lazy(dice) => rolls[dice.roll].settled(dice).map_or_else(
                 |_| value.clone(),
                 |all| self.as_far_as_counted(&all, demand, registers),
             ),
@@ -162,9 +162,9 @@ impl Tidier<'_> {
     fn frame(
         &mut self,
         frame: &Frame,
-        live: &[(Register, Demand)],
+        live: &[(Register, Observed)],
         writer: &mut Packer<'_>,
-    ) -> Fallible<()> {
+    ) -> ScriptResult<()> {
         let registers = &self.machine.memory.registers[frame.base..];
         let mut is_count_done_with = false;
         for &(register, demand) in live {
@@ -183,7 +183,7 @@ impl Tidier<'_> {
         Ok(())
     }
 
-    fn everything(&mut self, loaded: &Loaded, writer: &mut Packer<'_>) -> Fallible<()> {
+    fn everything(&mut self, loaded: &Loaded, writer: &mut Packer<'_>) -> ScriptResult<()> {
         let memory = &self.machine.memory;
         writer.count(memory.callers.len());
         let mut last_this = None;
@@ -207,7 +207,7 @@ impl Tidier<'_> {
             &memory
                 .summing
                 .as_ref()
-                .map_or(Val::Unit, |dice| Val::Open(Rc::new(self.open_dice(dice)))),
+                .map_or(Val::Unit, |dice| Val::Lazy(Rc::new(self.lazy_dice(dice)))),
         );
         let mut cells_written = 0;
         while let Some(&cell) = self.cells.get(cells_written) {
@@ -224,7 +224,7 @@ impl Tidier<'_> {
     }
 }
 
-fn live_in(frame: &Frame, is_a_caller: bool, loaded: &Loaded) -> Result<Vec<(Register, Demand)>> {
+fn live_in(frame: &Frame, is_a_caller: bool, loaded: &Loaded) -> Result<Vec<(Register, Observed)>> {
     let demands = loaded.demands(frame.code)?;
     Ok(if is_a_caller {
         demands.during(&loaded.program.functions[frame.code], frame.address)
@@ -233,7 +233,7 @@ fn live_in(frame: &Frame, is_a_caller: bool, loaded: &Loaded) -> Result<Vec<(Reg
     })
 }
 
-fn write_roll(roll: &OpenRoll, seen: &Faces, writer: &mut Packer<'_>) {
+fn write_roll(roll: &LazyRoll, seen: &FaceSet, writer: &mut Packer<'_>) {
     let parts = || roll.parts.iter().filter(|part| part.faces.meets(seen));
     writer.value(&roll.die.name);
     writer.count(parts().count());
@@ -245,11 +245,11 @@ fn write_roll(roll: &OpenRoll, seen: &Faces, writer: &mut Packer<'_>) {
 }
 
 impl Machine {
-    fn pack_position(
+    fn pack_continuation(
         &self,
         loaded: &Loaded,
         ending: Option<Ending>,
-    ) -> Fallible<(Packed, Option<(usize, Unknown)>)> {
+    ) -> ScriptResult<(Packed, Option<(usize, Unknown)>)> {
         let mut tidier = Tidier {
             machine: self,
             fuel: Fuel::default(),
@@ -269,18 +269,32 @@ impl Machine {
     }
 
     /// `ending` is one that the step has called for already, from the side of whoever holds the dice.
-    pub(super) fn position(&self, loaded: &Loaded, ending: Option<Ending>) -> Fallible<Packed> {
-        Ok(self.pack_position(loaded, ending)?.0)
+    pub(super) fn continuation(
+        &self,
+        loaded: &Loaded,
+        ending: Option<Ending>,
+    ) -> ScriptResult<Packed> {
+        Ok(self.pack_continuation(loaded, ending)?.0)
     }
 
-    /// An open roll that is still of use, and what is not yet known of it.
-    pub(super) fn first_unsettled(&self, loaded: &Loaded) -> Fallible<Option<(usize, Unknown)>> {
-        Ok(self.pack_position(loaded, None)?.1)
+    /// A lazy roll that is still of use, and what is not yet known of it.
+    pub(super) fn first_unsettled(
+        &self,
+        loaded: &Loaded,
+    ) -> ScriptResult<Option<(usize, Unknown)>> {
+        Ok(self.pack_continuation(loaded, None)?.1)
     }
 
     /// The memory must have just been cleared. Returns the ending.
-    pub(super) fn resume(&mut self, position: &Packed, loaded: &Loaded) -> Result<Option<Ending>> {
-        let (memory, mut reader) = (&mut self.memory, Unpacker::new(position, &self.state_keys));
+    pub(super) fn resume(
+        &mut self,
+        continuation: &Packed,
+        loaded: &Loaded,
+    ) -> Result<Option<Ending>> {
+        let (memory, mut reader) = (
+            &mut self.memory,
+            Unpacker::new(continuation, &self.state_keys),
+        );
         let ending = reader
             .optional()
             .and_then(|ending| Ending::ALL.get(ending as usize).copied());
@@ -312,7 +326,7 @@ impl Machine {
             memory.callers.push(frame);
         }
         memory.frame = memory.callers.pop().unwrap_or_default();
-        memory.summing = if let Val::Open(dice) = reader.value() {
+        memory.summing = if let Val::Lazy(dice) = reader.value() {
             Some(Rc::unwrap_or_clone(dice))
         } else {
             None
@@ -322,12 +336,12 @@ impl Machine {
         }
         for _ in 0..reader.count() {
             let (die, parts) = (self.dice.find(&reader.value())?, reader.count());
-            let part = |_| Part {
+            let part = |_| RollPart {
                 faces: reader.faces(),
                 count: reader.count(),
                 total: reader.optional(),
             };
-            memory.rolls.push(OpenRoll {
+            memory.rolls.push(LazyRoll {
                 die,
                 parts: (0..parts).map(part).collect(),
             });
@@ -336,7 +350,7 @@ impl Machine {
         Ok(ending)
     }
 
-    /// The named variables that a position keeps, outermost first.
+    /// The named variables that a continuation keeps, outermost first.
     pub(super) fn live_variables(&self, loaded: &Loaded) -> Vec<(String, Val)> {
         let mut found = Vec::new();
         for (depth, frame) in self.memory.frames().enumerate() {

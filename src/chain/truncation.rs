@@ -1,7 +1,7 @@
 //! Exploring the likeliest states first, and leaving out the rest.
 //!
 //! A state's likelihood is the chance that has flowed to it so far, with options taken at random. That only says where to
-//! explore: the chance of reaching the cut is worked out afterwards, from the chain itself.
+//! explore: the chance of reaching the truncation is worked out afterwards, from the chain itself.
 
 use std::collections::VecDeque;
 
@@ -12,7 +12,7 @@ use crate::support::error::Error;
 /// Each stage explores states that are this much less likely than the last did.
 const DEEPER: f64 = 1e-2;
 const MIN_LIKELY: f64 = 1e-290;
-/// A game with few states at each depth is explored to the cube of the usual cut, if it takes no more runs than this.
+/// A game with few states at each depth is explored to the cube of the usual truncation, if it takes no more runs than this.
 const CHEAP_RUNS: u64 = 2_000;
 /// Exploring stops, however much is left out, after this many runs of `step`, batches, or edges followed by the flow.
 const MAX_RUNS: u64 = 5_000_000;
@@ -20,15 +20,15 @@ const MAX_BATCHES: usize = 100_000;
 const MAX_WORK: u64 = 400_000_000;
 /// The search also stops if, after this much work, this much is still left out.
 const WORK_WITHOUT_HOPE: u64 = MAX_WORK / 4;
-const HOPELESS_CUT: f64 = 0.5;
+const HOPELESS_TRUNCATION: f64 = 0.5;
 /// With more than this left out there is no answer worth giving. An overflow must be far rarer to be passed over.
-const MAX_CUT: f64 = 1e-2;
+const MAX_TRUNCATION: f64 = 1e-2;
 const MAX_OVERFLOWING: f64 = 1e-9;
 /// The shallower chain leaves out at least this many times as much, or less where exploring had to stop early.
 const SHALLOWER: f64 = 1e4;
 
 #[derive(Default)]
-struct Flow {
+struct Likelihoods {
     /// By state, the chance that has reached it and has not been passed on.
     waiting: Vec<f64>,
     /// By state, its place in the chain once it is explored.
@@ -50,7 +50,7 @@ struct Stage {
 
 /// If any states are left out, returns how many of them a shallower chain should have.
 pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setback> {
-    let mut flow = Flow::default();
+    let mut flow = Likelihoods::default();
     flow.catch_up(explorer);
     flow.waiting[0] = 1.0;
     let (mut least, mut stages, mut batches) = (DEEPER, Vec::<Stage>::new(), 0);
@@ -62,7 +62,7 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
             .copied()
             .filter(|&state| flow.waiting[state as usize] >= least);
         let batch: Vec<u32> = likely.take(explorer.batch_size()).collect();
-        let is_hopeless = flow.work > WORK_WITHOUT_HOPE && flow.left_out() > HOPELESS_CUT;
+        let is_hopeless = flow.work > WORK_WITHOUT_HOPE && flow.left_out() > HOPELESS_TRUNCATION;
         let is_spent = explorer.whole.runs > MAX_RUNS.min(explorer.most_runs())
             || batches > MAX_BATCHES
             || flow.work > MAX_WORK
@@ -79,11 +79,11 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
             left_out: left_out + flow.overflowed,
         });
         least *= DEEPER;
-        let cut = explorer.task.budget.cut;
+        let truncation = explorer.task.budget.truncation;
         let enough = if explorer.whole.runs < CHEAP_RUNS {
-            cut.powi(3)
+            truncation.powi(3)
         } else {
-            cut
+            truncation
         };
         if is_spent || left_out.max(least) <= enough || least < MIN_LIKELY {
             break;
@@ -99,13 +99,13 @@ pub fn likely_states(explorer: &mut Explorer<'_>) -> Result<Option<usize>, Setba
 
 fn conclude(
     explorer: &Explorer<'_>,
-    flow: &Flow,
+    flow: &Likelihoods,
     stages: &[Stage],
 ) -> Result<Option<usize>, Setback> {
     match &explorer.whole.overflow {
         Some(error) if flow.overflowed > MAX_OVERFLOWING => return Err(error.clone().into()),
         None if flow.unexplored.is_empty() => return Ok(None),
-        _ if flow.left_out() > MAX_CUT => {
+        _ if flow.left_out() > MAX_TRUNCATION => {
             return Err(Error::too_large(
                 "the game has too many states that it is likely to reach",
             )
@@ -123,7 +123,7 @@ fn conclude(
     ))
 }
 
-impl Flow {
+impl Likelihoods {
     /// Takes in the states that have been found or explored since it last looked.
     fn catch_up(&mut self, explorer: &Explorer<'_>) {
         let (known, whole) = (self.places.len(), &explorer.whole);

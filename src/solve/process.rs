@@ -1,4 +1,4 @@
-//! A walk: a chain without choices that adds up one quantity as it goes.
+//! A Markov reward process: a chain without choices that adds up one quantity as it goes.
 
 use super::graph::{Components, Edge, Graph};
 use crate::prob::Number;
@@ -15,7 +15,7 @@ pub struct Reward {
 }
 
 /// It starts at node 0.
-pub struct Walk {
+pub struct RewardProcess {
     pub graph: Graph,
     pub components: Components,
     /// By label.
@@ -59,7 +59,7 @@ pub struct WantedFigures<'a> {
 /// With more edges than this, fractions never fit in their budget, so they are not tried.
 pub const EDGES_FOR_FRACTIONS: usize = 300_000;
 
-impl Walk {
+impl RewardProcess {
     pub fn new(graph: Graph, rewards: Vec<Reward>, exits: usize) -> Self {
         Self {
             components: graph.components(),
@@ -71,7 +71,7 @@ impl Walk {
         }
     }
 
-    /// The same walk, for its moments only, adding one more on leaving by `exit`.
+    /// The same process, for its moments only, adding one more on leaving by `exit`.
     pub fn with_one_more_at(&self, exit: usize) -> Self {
         let raised = |reward: &Reward, by: i64| {
             let (chance, by) = (reward.chance.clone(), Number::whole(by));

@@ -1,7 +1,7 @@
-//! Which method solves a subgame: value iteration if it settles quickly, and otherwise policy iteration.
+//! Which method solves a component: value iteration if it settles quickly, and otherwise policy iteration.
 
-use super::equations::{Objective, Subgame};
-use super::iteration::Patience;
+use super::equations::{ComponentEquations, Objective};
+use super::iteration::SweepLimit;
 use crate::prob::Scalar;
 use crate::solve::graph::Policy;
 use crate::support::error::{Error, Result};
@@ -18,7 +18,7 @@ pub struct Solved<N> {
 /// Up to this many nodes, elimination is quicker than even a few sweeps.
 const TINY: usize = 8;
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     /// `hint` is a policy to start from.
     pub fn solve(&mut self, hint: Option<Policy>, meter: &mut Meter) -> Result<Solved<N>> {
         let mut values = vec![N::zero(); self.owners.len()];
@@ -26,7 +26,7 @@ impl<N: Scalar> Subgame<N> {
             let settled = self.sweep(
                 &Objective::of_the_game(&self.gains),
                 &mut values,
-                Patience::Brief,
+                SweepLimit::Brief,
                 meter,
             )?;
             if settled && let Some(error) = self.quick_bound(&values, meter)? {
@@ -78,7 +78,7 @@ impl<N: Scalar> Subgame<N> {
     }
 }
 
-impl<N> Subgame<N> {
+impl<N> ComponentEquations<N> {
     /// Whether its elimination is worth keeping for another solve.
     pub fn is_worth_keeping(&self) -> bool {
         self.owners.len() > TINY

@@ -1,4 +1,4 @@
-//! How far a subgame's values can be from the truth.
+//! How far a component's values can be from the truth.
 //!
 //! The bound does not trust the method. Call a node's *residual* the distance from its value to what its successors
 //! imply. Each node that play visits, a *step* here, can add one residual to the error. So if none is more than ε, and
@@ -11,7 +11,7 @@
 //! T is itself a float, and is bounded the same way: if lengths L have residuals of at most r < 1, the true lengths
 //! are at most L + rT, which gives T ≤ max L / (1 − r).
 
-use super::equations::{Objective, Owner, Subgame, largest};
+use super::equations::{ComponentEquations, Objective, Owner, largest};
 use super::iteration::QUICK_SWEEPS;
 use crate::prob::Scalar;
 use crate::solve::graph::{EdgeAt, EndComponents, Policy};
@@ -44,7 +44,7 @@ struct Stalls {
     have_gains: bool,
 }
 
-impl<N: Scalar> Subgame<N> {
+impl<N: Scalar> ComponentEquations<N> {
     /// The bound, if sweeps soon show that every nearly best policy leaves.
     pub(super) fn quick_bound(&self, values: &[N], meter: &mut Meter) -> Result<Option<f64>> {
         let residual =
@@ -76,7 +76,7 @@ impl<N: Scalar> Subgame<N> {
         Ok(None)
     }
 
-    /// The bound for any subgame. It is infinite if none can be shown.
+    /// The bound for any component. It is infinite if none can be shown.
     pub(super) fn full_bound(
         &mut self,
         values: &[N],

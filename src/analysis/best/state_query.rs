@@ -11,7 +11,7 @@ use crate::support::watch::Watch;
 use crate::support::words::joined;
 
 /// Values for some of a state's keys.
-pub struct Position(Vec<KeyValue>);
+pub struct StateQuery(Vec<KeyValue>);
 
 struct KeyValue {
     /// Its place among the state's keys.
@@ -27,7 +27,7 @@ fn bare(text: &str) -> String {
     joined(words, ",").to_lowercase()
 }
 
-impl Position {
+impl StateQuery {
     pub fn parse(label: &str, text: &str, game: &Game) -> Result<Self> {
         let first_state = game.rules.start().describe();
         let keys = || first_state.iter().map(|(key, _)| key);
@@ -67,7 +67,7 @@ impl Position {
         ))
     }
 
-    /// The one state that it describes. If that is too near the cut, the game is solved again from there.
+    /// The one state that it describes. If that is too near the truncation, the game is solved again from there.
     pub fn find_in(&self, strategy: &Arc<Strategy>, watch: &Watch) -> Result<(Arc<Strategy>, u32)> {
         let explored = &strategy.explored;
         let mut numbers: Vec<u32> = strategy
@@ -91,7 +91,7 @@ impl Position {
                 Some(state) if strategy.is_sure_at(Some(state)) => Ok((strategy.clone(), state)),
                 _ => Ok((strategy.game.starting_at(explored.states.get(number)).best_watched_by(watch)?.into(), 0)),
             },
-            (None, _) if strategy.is_cut() => Err(Error::too_large("that position is not among those that were explored, in a game whose states have no end")
+            (None, _) if strategy.is_truncated() => Err(Error::too_large("that position is not among those that were explored, in a game whose states have no end")
                 .with_help("to solve from there, make it the state that `start` gives")),
             (None, _) => Err(Error::input("that position cannot arise in this game")
                 .with_help(format!("the first state is {first}"))),

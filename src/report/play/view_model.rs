@@ -17,7 +17,7 @@ const MAX_FACES_LISTED: usize = 20;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Scene {
+pub struct ViewModel {
     /// As they last landed.
     pub dice: Vec<SceneDie>,
     /// Whether the next roll is of fresh dice.

@@ -3,7 +3,7 @@
 use crate::solve::distribution::Distribution;
 
 #[derive(Clone, Debug, Default)]
-pub struct Listing {
+pub struct TruncatedPmf {
     /// Each value with its chance, ascending.
     pub chances: Vec<(i64, f64)>,
     /// What is left out: below the first value, above the last, and in all.
@@ -20,7 +20,7 @@ pub struct Cumulative {
     pub at_most: f64,
 }
 
-impl Listing {
+impl TruncatedPmf {
     pub const TOO_WIDE: Self = Self {
         chances: Vec::new(),
         below: 0.0,
