@@ -67,6 +67,7 @@ pub struct Task<'a> {
     pub counting: &'a Quantity,
     pub budget: &'a Budget,
     pub watch: &'a Watch,
+    /// Whether steps pause before their rolls, so that equal continuations share a node.
     pub merges: bool,
     /// Whether improbable states are left out.
     pub truncates: bool,

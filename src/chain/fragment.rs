@@ -70,6 +70,7 @@ pub struct Fragment {
     pub overflow: Option<Error>,
     transitions: Interner<Transition>,
     totals: Interner<UnseenTotal>,
+    /// The different runs of answers that lead to a choice within a step.
     pub histories: Interner<Box<[i64]>>,
     pub tallies: Vec<Quantity>,
     /// Runs of `step` that it took.
@@ -265,14 +266,14 @@ impl Fragment {
                 then: renumber(then, &totals),
             }));
         }
-        for (place, node) in other.nodes.into_iter().enumerate() {
+        for (index, node) in other.nodes.into_iter().enumerate() {
             let moved = |edge: &Edge| Edge {
                 to: renumber(edge.to, &totals),
                 label: labels[edge.label as usize],
             };
             self.graph
                 .edges
-                .extend(other.graph.from(place).iter().map(moved));
+                .extend(other.graph.from(index).iter().map(moved));
             self.graph.close_node();
             let history = if node.kind == NodeKind::Choice {
                 histories[node.history as usize]

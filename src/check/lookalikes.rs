@@ -73,5 +73,7 @@ pub fn has_a_counter(rolls: &[Vec<ListItem>], sentences: &[&Sentence], dice: usi
         && rolls.is_sorted_by(|a, b| {
             a.first().and_then(|cell| cell.number()) < b.first().and_then(|cell| cell.number())
         });
-    numbers_the_dice || dice > 1 && only_rises
+    // One fair die counts up so far about once in eight thousand times.
+    let counts_up = rolls.len() > 4 && counts_in(usize::MAX);
+    numbers_the_dice || counts_up || dice > 1 && only_rises
 }

@@ -31,6 +31,7 @@ pub fn sources(sentences: &[&Sentence]) -> Vec<DiceSource> {
             (1, 2),
             (2, 0),
             (2, 1),
+            (0, 3),
         ];
         let trims = trims
             .into_iter()

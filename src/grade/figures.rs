@@ -18,6 +18,10 @@ const MONEY: &str =
 const SCORE: &str = "score total sum$ points$ puntos pontos";
 const BET: &str = "bet$ bets$ betting$ wager stake$ apuesta aposta mise$ einsatz";
 
+/// A slot that has agreed with a quantity on so many different values may follow it, or surely does.
+const SEVERAL_VALUES: usize = 3;
+const MANY_VALUES: usize = 6;
+
 /// Each quantity's value after each step of each run.
 pub struct Due {
     values: Vec<Vec<Vec<i64>>>,
@@ -316,7 +320,7 @@ impl Figures {
             };
             is_explained |= everywhere > Some(1);
             if (everywhere > Some(1) || role == Role::Score && at_first() > Some(2))
-                && (!is_dice || role > Role::Money)
+                && (!is_dice || role.may_look_like_dice())
             {
                 *self.kept.entry(role).or_default() |= is_mid_game;
             }
@@ -358,6 +362,7 @@ impl Figures {
                 && !self.kept.contains_key(&role)
                 && !self.kept.contains_key(&Role::Score)
         };
+        // In order: it has held several values or is owed; it is a total that has held many; it held the longest; its label.
         let rank = |&quantity: &usize| {
             let (values, held, _) = support(quantity);
             let distinct = values
@@ -367,10 +372,11 @@ impl Figures {
                 .len();
             let role = due.roles[quantity];
             (
-                distinct > 2 || is_never_right(role),
+                distinct >= SEVERAL_VALUES || is_never_right(role),
                 // Some other quantity may match a wrong total for a scene longer, by chance, and is no better a guess.
-                distinct > 5 && (role == Role::State || role == Role::Score && due.is_for_points),
-                held * usize::from(distinct > 2),
+                distinct >= MANY_VALUES
+                    && (role == Role::State || role == Role::Score && due.is_for_points),
+                held * usize::from(distinct >= SEVERAL_VALUES),
                 label_suits(slot, role),
                 distinct,
                 std::cmp::Reverse(quantity),
@@ -391,8 +397,8 @@ impl Figures {
         {
             return;
         }
-        let is_followed = distinct > 5 && role != Role::DiceTotal
-            || distinct > 2 && held >= 2 * broken.len()
+        let is_followed = distinct >= MANY_VALUES && role != Role::DiceTotal
+            || distinct >= SEVERAL_VALUES && held >= 2 * broken.len()
             || is_named
                 && distinct > usize::from(role != Role::Money || !due.has_a_bank)
                 && !is_constant;
@@ -420,20 +426,23 @@ impl Figures {
             // Programs have many ways of carrying scores from round to round.
             let is_of_a_late_round =
                 due.is_for_points && step.game > 1 && matches!(role, Role::Score | Role::Money);
+            let is_shown_elsewhere = sample.scene().printed.has(due.at(sample, quantity));
+            // Such a slot may hold the stake, the die or a fixed word's number at just these steps.
+            let may_be_something_else = match role {
+                Role::Money => step.points == 0,
+                Role::State => step.ending.is_some() || step.passes && is_constant(),
+                Role::Score => step.game > 0 && values.iter().filter(|value| value.0).count() < 3,
+                _ => false,
+            } || is_followed && shows_only_faces() && !is_named;
+            let is_another_quantity_here = (0..due.roles.len()).any(|other| {
+                due.explains(of_its_kind(), other) > Some(1)
+                    && (due.roles[other] != Role::DiceTotal || !due.is_for_points)
+            });
             let is_excused = is_a_long_list
-                || sample.scene().printed.has(due.at(sample, quantity))
-                || role == Role::Money && step.points == 0
-                || is_followed && shows_only_faces() && !is_named
-                || role == Role::State && is_constant() && step.passes
+                || is_shown_elsewhere
+                || may_be_something_else
                 || is_of_a_late_round
-                || role == Role::State && step.ending.is_some()
-                || role == Role::Score
-                    && step.game > 0
-                    && values.iter().filter(|value| value.0).count() < 3
-                || (0..due.roles.len()).any(|other| {
-                    due.explains(of_its_kind(), other) > Some(1)
-                        && (due.roles[other] != Role::DiceTotal || !due.is_for_points)
-                });
+                || is_another_quantity_here;
             if !is_excused && done.insert(sample.run_number) {
                 let departure = Departure {
                     figure: Some(role),
@@ -447,7 +456,7 @@ impl Figures {
                 }
             }
         }
-        if is_followed && done.is_empty() && distinct > 2 {
+        if is_followed && done.is_empty() && distinct >= SEVERAL_VALUES {
             *self.kept.entry(role).or_default() |= showings
                 .iter()
                 .any(|showing| showing.sample.step().ending.is_none());

@@ -23,6 +23,13 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether a slot may hold it even though its numbers are always faces of the game's dice.
+    pub fn may_look_like_dice(self) -> bool {
+        !matches!(
+            self,
+            Self::DiceTotal | Self::Points | Self::Score | Self::Money
+        )
+    }
     pub fn in_words(self) -> &'static str {
         match self {
             Self::DiceTotal => "the total of the dice",

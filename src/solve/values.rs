@@ -110,7 +110,8 @@ impl<'a, N: Scalar> Solver<'a, N> {
         Ok(values)
     }
 
-    /// Fractions seldom cancel, so each node still to be solved will be as long as the longest that it leads to.
+    /// Fractions seldom cancel, so each node still to be solved will be as long as the longest that it leads to
+    /// or, at a choice, the shortest.
     fn least_work_from(&self, first_unsolved: usize, values: &Values<N>) -> u64 {
         let mut costs: Vec<u64> = values.of.iter().map(N::cost).collect();
         let mut work = 0u64;
@@ -214,7 +215,8 @@ impl<'a, N: Scalar> Solver<'a, N> {
         equations.factors = self.factors.remove(&number);
         let solved = equations.solve(self.hint_for(&members, &equations.graph), meter)?;
         // Plain floats may have no bound, as wider ones are still to be tried.
-        if !solved.error.is_finite() && N::ROUNDING < f64::EPSILON {
+        let is_wider_than_f64 = N::ROUNDING < f64::EPSILON;
+        if !solved.error.is_finite() && is_wider_than_f64 {
             return Err(Error::no_bound());
         }
         if self.chooses.is_empty() && equations.is_worth_keeping() {
@@ -281,6 +283,7 @@ impl<'a, N: Scalar> Solver<'a, N> {
             node: component[0] as usize,
             is_opponents: false,
         };
+        // A place of 0 marks a member as reached. The true places are given below.
         let mut open = vec![first];
         *self.place_of(first) = 0;
         while let Some(from) = open.pop() {

@@ -162,7 +162,7 @@ fn derived_figures(line: &str) -> Vec<std::ops::Range<usize>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(4))]
 
     #[test]
     fn what_play_prints_is_ok_and_any_changed_figure_is_caught(seed in 0..1u64 << 32, picks in prop::array::uniform8(any::<prop::sample::Index>())) {

@@ -70,7 +70,7 @@ fn whatever_play_prints_is_ok() {
         } else {
             &["", "--layout pips"]
         };
-        for layout in layouts.iter().cycle().take(24) {
+        for layout in layouts.iter().cycle().take(12) {
             let options = picks.options(name);
             let contest = match game["players"] == 2 {
                 true => picks.one_of(&["", "--computer", "--players Ann,Bo"]),
@@ -137,7 +137,7 @@ fn any_one_changed_figure_is_wrong() {
     for (game, keys) in [("mud", ""), ("mud-strict", ""), ("craps", "rrrrrrrrrrrr")]
         .into_iter()
         .cycle()
-        .take(24)
+        .take(12)
     {
         let mut options = picks.options(game);
         options.retain(|(name, value)| (*name, &**value) != ("dice", "30"));

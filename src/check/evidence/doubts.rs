@@ -38,7 +38,6 @@ impl Evidence {
                 .slots
                 .keys()
                 .filter(|read| read.template == key.template);
-            let is_all_unread = read_here.clone().next().is_none() && !has_dice;
             let is_read = read_here.any(|read| read.slot == key.slot);
             let is_beside_named_dice =
                 has_dice && template.slot_of_dice.is_some() && slot.highest > highest_face;
@@ -53,12 +52,8 @@ impl Evidence {
             {
                 return None;
             }
-            // A whole template of them casts doubt from any distance.
-            let is_regular = is_all_unread && slot.varies_like_dice();
-            slot.lines
-                .iter()
-                .copied()
-                .find(|&stray| stray < line && (is_regular || stray + nearby >= line))
+            let is_just_before = |stray: &u64| (line.saturating_sub(nearby)..line).contains(stray);
+            slot.lines.iter().copied().find(is_just_before)
         };
         self.slots.iter().filter_map(stray_line).min()
     }

@@ -220,9 +220,15 @@ impl Evidence {
         for (gap, last) in closings.chain([(&self.endings.gap, last)]) {
             judged += u64::from(players.judge_winner(gap, last, model.goal(), &mut found));
         }
-        // A race that fits only with a turn skipped may have been misread.
+        // A race that fits only with a turn skipped may have been misread, unless totals that are shown often hold.
+        let vouches = |reading: &Reading| {
+            reading.meaning.is_seat()
+                && reading.trust == Trust::Holds
+                && 4 * reading.compared > self.turns.count
+        };
+        let is_unsure = last.has_skipped && !players.readings.values().any(vouches);
         faults.extend(found.into_iter().map(|fault| Fault {
-            is_doubtful: fault.is_doubtful || last.has_skipped,
+            is_doubtful: fault.is_doubtful || is_unsure,
             ..fault
         }));
         judged

@@ -21,6 +21,7 @@ const OUTRANKS_A_LABEL: f64 = 6.0;
 
 /// A total that was never right must have moved with the true one this often.
 const DRIFTS_TO_ACCUSE: u64 = 3;
+const DRIFTS_WITHOUT_A_LABEL: u64 = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Reading {
@@ -61,9 +62,32 @@ impl Tally {
         let mistakes = if self.is_one_sided() && self.hits > 1 {
             self.misses.min(1)
         } else {
-            self.misses - self.telling
+            self.misses - self.near_misses
         };
         self.bits - A_MISS * mistakes as f64 - supposing
+    }
+
+    /// Whether it holds often enough for its misses to be the program's fault. A label counts as one more hit.
+    fn mostly_holds(&self) -> bool {
+        let (good, bad) = (
+            self.fresh_hits + self.near_misses / 2,
+            self.misses - self.near_misses,
+        );
+        let label = u64::from(self.is_labelled);
+        match self.meaning {
+            // A bank may be wrong after every loss, which is half the games.
+            Purse => self.hits + label > 1 && (self.is_one_sided() || 2 * good >= bad),
+            // A known slip is itself an accusation, so it must nearly always fit.
+            meaning if meaning.slip().is_some() => good > 4 * bad,
+            _ => {
+                let enough = if self.is_labelled {
+                    DRIFTS_TO_ACCUSE
+                } else {
+                    DRIFTS_WITHOUT_A_LABEL
+                };
+                (self.hits > 0 || self.near_misses > enough) && good + label > bad
+            }
+        }
     }
 
     fn is_clean(&self) -> bool {
@@ -102,7 +126,8 @@ impl Slot {
             _ => matches!(meaning, Purse | PurseBackwards | Bet),
         };
         let is_possible = |tally: &&Tally| {
-            let is_a_menu_answer = tally.meaning.is_seat() && tally.misses > 0 && self.is_small();
+            let is_a_menu_answer =
+                tally.meaning.is_seat() && tally.misses > 0 && self.may_be_a_menu_answer();
             // A bet can pass for a player's total, or for takings that were wrong from the first.
             let passes_for = |first: &Miss| {
                 tally.meaning.is_seat() || tally.meaning == Takings && first.is_untried
@@ -157,37 +182,17 @@ impl Slot {
         }
     }
 
+    /// Whether a meaning with misses accuses the slot. `clean_bits` are those of the best meaning with none.
     fn is_broken(&self, tally: &Tally, clean_bits: f64) -> bool {
-        let margin = if tally.is_labelled || tally.telling > 0 {
+        let margin = if tally.is_labelled || tally.near_misses > 0 {
             MARGIN / 2.0
         } else {
             MARGIN
         };
-        let (good, bad) = (
-            tally.fresh_hits + tally.telling / 2,
-            tally.misses - tally.telling,
-        );
-        let mostly_holds = match tally.meaning {
-            Purse => {
-                tally.hits + u64::from(tally.is_labelled) > 1
-                    && (tally.is_one_sided() || 2 * good >= bad)
-            }
-            meaning if meaning.slip().is_some() => good > 4 * bad,
-            _ => {
-                (tally.hits > 0
-                    || tally.telling
-                        > if tally.is_labelled {
-                            DRIFTS_TO_ACCUSE
-                        } else {
-                            5
-                        })
-                    && good + u64::from(tally.is_labelled) > bad
-            }
-        };
-        let is_attested = tally.score() >= clean_bits + margin && mostly_holds;
+        let is_attested = tally.score() >= clean_bits + margin && tally.mostly_holds();
         // Small numbers match a player's total by chance.
-        let is_small = tally.meaning.is_seat() && self.highest <= 6 && tally.telling == 0;
-        let is_another_total = tally.telling == 0 && self.is_always_a_total(tally.hits);
+        let is_small = tally.meaning.is_seat() && self.highest <= 6 && tally.near_misses == 0;
+        let is_another_total = tally.near_misses == 0 && self.is_always_a_total(tally.hits);
         // A total that is right as each turn opens may have the turn so far added to it.
         let has_the_pot = tally.meaning.is_seat()
             && self.comes_roll_after_roll()
@@ -223,7 +228,7 @@ impl Slot {
     }
 
     /// Whether it has no label, and is never more than an answer to a menu could be.
-    fn is_small(&self) -> bool {
+    fn may_be_a_menu_answer(&self) -> bool {
         self.hint.is_none() && self.highest <= 6
     }
 
@@ -266,7 +271,7 @@ impl Slot {
             .map_or((meaning, None), |(honest, cause)| (honest, Some(cause)));
         let tally = self.tallies.iter().find(|tally| tally.meaning == honest);
         let missed = tally.into_iter().flat_map(|tally| &tally.missed);
-        let follows_the_total = tally.is_some_and(|tally| tally.telling >= DRIFTS_TO_ACCUSE);
+        let follows_the_total = tally.is_some_and(|tally| tally.near_misses >= DRIFTS_TO_ACCUSE);
         let fault = |miss: &Miss| {
             let fault = Fault::new(describe(honest, miss)).at(&miss.place, miss.standing.round);
             let off_by = match miss.wanted {

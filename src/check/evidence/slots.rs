@@ -141,10 +141,11 @@ impl Slot {
                         let off_by = stated[0].saturating_sub(wanted);
                         let drifts = tally.drifts(stated[0] - last, wanted.saturating_sub(last));
                         tally
-                            .telling_bits(off_by, surprise, at)
+                            .near_miss_bits(off_by, surprise, at)
                             .or(drifts.then_some(A_DRIFT))
                     }) {
-                        (tally.telling, tally.bits) = (tally.telling + 1, tally.bits + bits);
+                        (tally.near_misses, tally.bits) =
+                            (tally.near_misses + 1, tally.bits + bits);
                     }
                     if tally.missed.len() < MISSES_KEPT.min(1 + tally.hits as usize) {
                         let (place, standing) = (at.place.clone(), at.standing.clone());

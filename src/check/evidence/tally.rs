@@ -41,7 +41,7 @@ pub struct Tally {
     pub bits: f64,
     pub misses: u64,
     /// Misses that are as telling as a hit: by just the pot that was lost, or by next to nothing in a large total.
-    pub telling: u64,
+    pub near_misses: u64,
     pub missed: Vec<Miss>,
     /// How many of the hits, and of the misses, came after a win.
     pub hits_on_wins: u64,
@@ -72,7 +72,7 @@ impl Tally {
             fresh_hits: 0,
             bits: 0.0,
             misses: 0,
-            telling: 0,
+            near_misses: 0,
             missed: Vec::new(),
             hits_on_wins: 0,
             misses_on_wins: 0,
@@ -91,7 +91,7 @@ impl Tally {
 
     /// Giving these up keeps a long file quick.
     pub fn is_hopeless(&self) -> bool {
-        let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.telling);
+        let is_mostly_wrong = self.misses > 4 + 2 * (self.hits + self.near_misses);
         is_mostly_wrong && !self.is_labelled && !self.is_one_sided() || self.misses > MAX_MISSES
     }
 
@@ -101,7 +101,7 @@ impl Tally {
         self.is_labelled && matches!(self.meaning, Seat { of: 2, .. }) && should_move > 1 && is_near
     }
 
-    pub fn telling_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {
+    pub fn near_miss_bits(&self, off_by: i64, surprise: f64, at: &Sighting<'_>) -> Option<f64> {
         /// The bits that it takes to say "one more" or "one less".
         const OFF_BY_ONE: f64 = 2.5;
         let is_a_total = self.meaning.is_seat() || matches!(self.meaning, Score | Pot);

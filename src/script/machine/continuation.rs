@@ -40,12 +40,12 @@ fn place_in<T>(all: &mut Vec<T>, is_it: impl Fn(&T) -> bool, new: T) -> usize {
 }
 
 impl Tidier<'_> {
-    fn value(&mut self, value: &Val) -> ScriptResult<Val> {
+    fn tidy(&mut self, value: &Val) -> ScriptResult<Val> {
         self.fuel.weigh(value.contents())?;
-        Ok(self.weighed(value))
+        Ok(self.renumbered(value))
     }
 
-    fn weighed(&mut self, value: &Val) -> Val {
+    fn renumbered(&mut self, value: &Val) -> Val {
         if !has_references(value) {
             return value.clone();
         }
@@ -53,7 +53,7 @@ impl Tidier<'_> {
             value
                 .contents()
                 .iter()
-                .map(|item| self.weighed(item))
+                .map(|item| self.renumbered(item))
                 .collect(),
         );
         match value {
@@ -169,10 +169,11 @@ impl Tidier<'_> {
         let mut is_count_done_with = false;
         for &(register, demand) in live {
             let counted = self.as_far_as_counted(&registers[register as usize], demand, registers);
-            let mut value = demand.least_of(self.value(&counted)?);
+            let mut value = demand.least_of(self.tidy(&counted)?);
             if std::mem::take(&mut is_count_done_with) {
                 value = Val::Int(0);
             }
+            // A loop's count is the register after its cursor. The items taken are dropped, so the count becomes 0.
             if let (Val::List(items), true) = (&value, demand.is_cursor) {
                 let taken = registers[register as usize + 1].int().unwrap_or(0);
                 (value, is_count_done_with) =
@@ -183,6 +184,7 @@ impl Tidier<'_> {
         Ok(())
     }
 
+    /// In the order that `resume` reads them: each frame, any sum under way, the cells, and the lazy rolls.
     fn everything(&mut self, loaded: &Loaded, writer: &mut Packer<'_>) -> ScriptResult<()> {
         let memory = &self.machine.memory;
         writer.count(memory.callers.len());
@@ -194,7 +196,7 @@ impl Tidier<'_> {
             if let Some(this) = frame.this
                 && frame.this != last_this
             {
-                writer.value(&self.value(&memory.registers[this])?);
+                writer.value(&self.tidy(&memory.registers[this])?);
             }
             last_this = frame.this;
             self.frame(
@@ -212,7 +214,7 @@ impl Tidier<'_> {
         let mut cells_written = 0;
         while let Some(&cell) = self.cells.get(cells_written) {
             writer.optional(Some(1));
-            writer.value(&self.value(&memory.cells[cell])?);
+            writer.value(&self.tidy(&memory.cells[cell])?);
             cells_written += 1;
         }
         writer.optional(None);
@@ -262,7 +264,7 @@ impl Machine {
         writer.optional(ending.map(|ending| ending as i64));
         tidier.everything(loaded, &mut writer)?;
         packed.add_outcome(self.memory.outcome.as_ref());
-        if packed.0.len() > limits::POSITION_BYTES {
+        if packed.0.len() > limits::CONTINUATION_BYTES {
             return Err(too_large());
         }
         Ok((packed, tidier.first_unsettled))

@@ -2,13 +2,13 @@
 
 export type Align = "left" | "right";
 
-export type AnyReply = Catalogue | Description | Scene | Report | Checked | string;
+export type AnyReply = Catalogue | Description | ViewModel | Illustrated | CheckedClass | string;
 
 export type Arrangement = { game: GameChoice, 
 /**
  * With none, one person plays alone.
  */
-players: Array<Player>, end: MatchEnd, hints: boolean, };
+players: Array<Player>, end: TypedMatchEnd, hints: boolean, };
 
 export type Bar = { value: number, 
 /**
@@ -42,7 +42,11 @@ categories: Array<string>,
  */
 y_categories: Array<string>, layers: Array<Layer>, };
 
-export type Checked = { rows: Array<CheckedJson>, csv: string, };
+export type ChartMark = { "kind": "bars", width: number, } | { "kind": "line" } | { "kind": "dots" } | { "kind": "cells" };
+
+export type ChartPoint = { x: number, y: number, };
+
+export type CheckedClass = { rows: Array<CheckedJson>, csv: string, };
 
 export type CheckedJson = { file: string, verdict: string, line: number | null, message: string, rolls: number, fits: Array<string>, rng: Array<string>, figures: number, text: string | null, faults: Array<FaultJson>, not_found: Array<string>, untested: Array<string>, same_dice_as: Array<string>, explanation?: Array<LineJson>, };
 
@@ -58,11 +62,23 @@ export type Document = { blocks: Array<Block>, };
 
 export type EngineProblem = { message: string, help: string | null, notes: Array<string>, line: number | null, column: number | null, };
 
+export type EngineRequest = { "ask": "catalogue" } | { "ask": "describe", game: GameChoice, } | { "ask": "decode" } | { "ask": "play", seed: string, moves: Array<Move>, game: GameChoice, 
+/**
+ * With none, one person plays alone.
+ */
+players: Array<Player>, end: TypedMatchEnd, hints: boolean, } | { "ask": "assignment", game: GameChoice, platform: string, seed: string, keys?: KeysPressed, } | { "ask": "odds", question: OddsRequest, view?: View, form: OutputForm, } | { "ask": "best", game: GameChoice, state?: string, form: OutputForm, } | { "ask": "check", game: GameChoice, 
+/**
+ * Their bytes come with the request, one after another.
+ */
+files: Array<SentFile>, 
+/**
+ * A negative one is unknown.
+ */
+seed?: string, rng?: string, until?: Array<string>, dice_pattern?: string, score_pattern?: string, explain: boolean, };
+
 export type Fact = { label: string, value: string, };
 
 export type FaultJson = { line: number, message: string, };
-
-export type Form = "report" | "table" | "csv" | "svg" | "json";
 
 export type GameChoice = { 
 /**
@@ -84,31 +100,23 @@ usual: string, is_flag: boolean, };
 
 export type Hue = { number: number, out_of: number, };
 
+export type Illustrated = { text: Document, chart: Chart | null, };
+
 export type Ink = "plain" | "bold" | "faint" | "red" | "green" | "yellow";
 
-export type Keys = { rolls: number, has_quit: boolean, };
+export type KeysPressed = { rolls: number, has_quit: boolean, };
 
 export type Layer = { 
 /**
  * In the legend.
  */
-name: string | null, hue: Hue, mark: Mark, points: Array<Point>, };
+name: string | null, hue: Hue, mark: ChartMark, points: Array<ChartPoint>, };
 
 export type LineJson = { line: number, text: string, reading: string, };
 
-export type Mark = { "kind": "bars", width: number, } | { "kind": "line" } | { "kind": "dots" } | { "kind": "cells" };
-
-export type MatchEnd = { "kind": "rounds", "number": string } | { "kind": "first-to", "number": string } | { "kind": "equal-turns", "number": string };
-
 export type Move = "roll" | { "enter": string } | { "choose": number } | "computer_chooses";
 
-export type Platform = { name: string, title: string, };
-
-export type Player = { name: string, is_computer: boolean, };
-
-export type Point = { x: number, y: number, };
-
-export type Question = { 
+export type OddsRequest = { 
 /**
  * The first one's house rules go for all that have them.
  */
@@ -120,41 +128,17 @@ players?: string,
 /**
  * It counts only where players take turns at a game for one.
  */
-end: MatchEnd, };
+end: TypedMatchEnd, };
+
+export type OutputForm = "report" | "table" | "csv" | "svg" | "json";
+
+export type Platform = { name: string, title: string, };
+
+export type Player = { name: string, is_computer: boolean, };
 
 export type Rack = { label: string, tiles: Array<Tile>, };
 
-export type Report = { text: Document, chart: Chart | null, };
-
-export type Request = { "ask": "catalogue" } | { "ask": "describe", game: GameChoice, } | { "ask": "decode" } | { "ask": "play", seed: string, moves: Array<Move>, game: GameChoice, 
-/**
- * With none, one person plays alone.
- */
-players: Array<Player>, end: MatchEnd, hints: boolean, } | { "ask": "assignment", game: GameChoice, platform: string, seed: string, keys?: Keys, } | { "ask": "odds", question: Question, view?: View, form: Form, } | { "ask": "best", game: GameChoice, state?: string, form: Form, } | { "ask": "check", game: GameChoice, 
-/**
- * Their bytes come with the request, one after another.
- */
-files: Array<SentFile>, 
-/**
- * A negative one is unknown.
- */
-seed?: string, rng?: string, until?: Array<string>, dice_pattern?: string, score_pattern?: string, explain: boolean, };
-
 export type Sample = { trials: string, seed: string, };
-
-export type Scene = { 
-/**
- * As they last landed.
- */
-dice: Array<SceneDie>, 
-/**
- * Whether the next roll is of fresh dice.
- */
-is_new_turn: boolean, heading: string | null, seats: Array<Seat>, facts: Array<Fact>, racks: Array<Rack>, 
-/**
- * What the last move led to, and the last few hundred lines of the whole game.
- */
-news: Document, history: Document, wants: Wants, is_computers_turn: boolean, lacks_some_hints: boolean, };
 
 export type SceneDie = { face: string, has_pips: boolean, is_stuck: boolean, was_rolled: boolean, };
 
@@ -172,6 +156,22 @@ export type Taps = "buttons" | "dice" | { "rack": number };
 
 export type Tile = { face: string, is_gone: boolean, };
 
+export type TypedMatchEnd = { "kind": "rounds", "number": string } | { "kind": "first-to", "number": string } | { "kind": "equal-turns", "number": string };
+
 export type View = "exactly" | "at-least" | "at-most";
+
+export type ViewModel = { 
+/**
+ * As they last landed.
+ */
+dice: Array<SceneDie>, 
+/**
+ * Whether the next roll is of fresh dice.
+ */
+is_new_turn: boolean, heading: string | null, seats: Array<Seat>, facts: Array<Fact>, racks: Array<Rack>, 
+/**
+ * What the last move led to, and the last few hundred lines of the whole game.
+ */
+news: Document, history: Document, wants: Wants, is_computers_turn: boolean, lacks_some_hints: boolean, };
 
 export type Wants = { "kind": "roll", count: number, faces: Array<string>, has_pips: boolean, } | { "kind": "choice", question: string, options: Array<Choice>, taps: Taps, } | { "kind": "nothing" };
