@@ -79,7 +79,7 @@ pub enum Operand {
 
 /// Something that can be assigned to: `this.hands[seat]`.
 #[derive(Clone)]
-pub struct JumpTarget {
+pub struct StoreTarget {
     pub root: Root,
     pub path: Box<[Turn]>,
 }
@@ -140,7 +140,7 @@ pub enum Instruction {
         index: Operand,
     },
     Store {
-        target: JumpTarget,
+        target: StoreTarget,
         operator: Option<Operator>,
         value: Operand,
     },
@@ -186,7 +186,7 @@ pub enum Instruction {
         to: Register,
         how: Changing,
         name: Name,
-        target: JumpTarget,
+        target: StoreTarget,
         arguments: Box<[Operand]>,
     },
     Table {

@@ -29,7 +29,7 @@ fn no_honest_file_is_wrong_and_no_fewer_faults_are_caught() {
     println!(
         "| Honest files `ok` | Honest files `wrong` | Faults marked `wrong` | At the fault's own line |\n{table}"
     );
-    assert!(read >= 55 && caught >= 48 && placed >= 43, "{table}");
+    assert!(read >= 56 && caught >= 49 && placed >= 44, "{table}");
     assert!(
         data("../../docs/teaching.md").contains(&table),
         "the manual should say {table}"

@@ -4,7 +4,6 @@ use super::figures::{Key, PlaceInList};
 use super::findings::Interpretation;
 use super::slots::Slot;
 use super::whole::Evidence;
-
 use crate::check::replay::GameModel;
 use crate::check::text::labels::Topic;
 use crate::check::text::templates::{Line, Template, Templates};
@@ -41,12 +40,16 @@ impl Evidence {
             let is_read = read_here.any(|read| read.slot == key.slot);
             let is_beside_named_dice =
                 has_dice && template.slot_of_dice.is_some() && slot.highest > highest_face;
+            let numbers_a_die = has_dice
+                && (model.dice > 2 || slot.sightings > 1)
+                && slot.highest <= model.dice as i64;
             // No two dice add up to 1.
             let is_no_roll = model.kind.rolls_a_total() && slot.highest == 1;
             if key.position == PlaceInList::Whole
                 || is_no_roll
                 || template.states_a_rule()
                 || is_beside_named_dice
+                || numbers_a_die
                 || is_read
                 || !slot.could_be_dice(highest)
             {

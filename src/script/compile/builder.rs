@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::effects::Effects;
 use crate::rules::Options;
 use crate::script::code::{
-    Address, Code, Constant, Instruction, JumpTarget, Operand, Register, Root, Test, Variable,
+    Address, Code, Constant, Instruction, Operand, Register, Root, StoreTarget, Test, Variable,
 };
 use crate::script::syntax::{At, Literal, Name, SourceTree};
 use crate::support::error::Error;
@@ -86,7 +86,7 @@ impl Local {
     }
 }
 
-impl From<Root> for JumpTarget {
+impl From<Root> for StoreTarget {
     fn from(root: Root) -> Self {
         Self {
             root,
@@ -262,7 +262,7 @@ impl Draft {
 #[derive(Clone)]
 pub enum Subject {
     /// Something that it may change.
-    Target(JumpTarget),
+    Target(StoreTarget),
     Value(Operand),
     /// Part of this constant.
     Constant(Operand, Name),

@@ -3,7 +3,7 @@
 use super::builder::{Compiler, Label, Subject, changes_a_constant};
 use super::effects::first_method;
 use super::expressions::unknown_variable;
-use crate::script::code::{Instruction, JumpTarget, Operand, Register, Root, Test, Turn};
+use crate::script::code::{Instruction, Operand, Register, Root, StoreTarget, Test, Turn};
 use crate::script::syntax::{ChainLink, Kind, LinkKind, Literal, Name, SyntaxNode};
 use crate::script::values::operators::Operator;
 use crate::support::error::Error;
@@ -88,7 +88,7 @@ impl Compiler<'_> {
             }
             (
                 LinkKind::Key(key),
-                Subject::Target(JumpTarget {
+                Subject::Target(StoreTarget {
                     root: Root::This,
                     path,
                 }),
@@ -138,11 +138,11 @@ impl Compiler<'_> {
     }
 
     /// The code jumps to `absent` where an optional link meets `()`.
-    fn target(&mut self, root: Root, links: &[Ready<'_>], absent: Label) -> JumpTarget {
+    fn target(&mut self, root: Root, links: &[Ready<'_>], absent: Label) -> StoreTarget {
         let mut path = Vec::new();
         for Ready { link, arguments } in links {
             if link.is_optional {
-                let so_far = self.read(Subject::Target(JumpTarget {
+                let so_far = self.read(Subject::Target(StoreTarget {
                     root,
                     path: path.clone().into(),
                 }));
@@ -154,7 +154,7 @@ impl Compiler<'_> {
             };
             path.push(Turn { index, at: link.at });
         }
-        JumpTarget {
+        StoreTarget {
             root,
             path: path.into(),
         }

@@ -2,7 +2,7 @@
 
 use super::builder::{Compiler, Subject};
 use crate::script::builtins::ArrayUse;
-use crate::script::code::{Instruction, JumpTarget, Operand, Receiver, Register, Root, Test};
+use crate::script::code::{Instruction, Operand, Receiver, Register, Root, StoreTarget, Test};
 use crate::script::syntax::{Literal, Name};
 use crate::script::values::operators::Relation;
 
@@ -119,11 +119,11 @@ impl Compiler<'_> {
         call: impl FnOnce(Receiver) -> Instruction,
     ) {
         match &subject {
-            Subject::Target(JumpTarget {
+            Subject::Target(StoreTarget {
                 root: Root::This,
                 path,
             }) if path.is_empty() => return self.emit(call(Receiver::Same)),
-            Subject::Target(JumpTarget {
+            Subject::Target(StoreTarget {
                 root: Root::Register(register),
                 path,
             }) if path.is_empty() => return self.emit(call(Receiver::Register(*register))),

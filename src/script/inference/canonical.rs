@@ -4,7 +4,7 @@
 use super::demand::{NOTHING, Observed, WHOLE};
 use super::liveness::{LiveParts, reachable};
 use crate::script::builtins::Changing;
-use crate::script::code::{Bytecode, Code, Instruction, JumpTarget, Operand, Receiver, Root};
+use crate::script::code::{Bytecode, Code, Instruction, Operand, Receiver, Root, StoreTarget};
 use crate::script::syntax::Literal;
 use crate::script::values::operators::Operator;
 use crate::script::values::value::{Map, Val};
@@ -111,7 +111,7 @@ fn look<'a>(
         },
         _ => Use::Everywhere,
     };
-    let changed = |target: &JumpTarget, is_blind: bool| match &target.path[..] {
+    let changed = |target: &StoreTarget, is_blind: bool| match &target.path[..] {
         _ if target.root != Root::This => Use::Nowhere,
         [] => Use::Everywhere,
         [only] if is_blind => at(only.index, NOTHING),

@@ -1,6 +1,6 @@
 //! Which registers each instruction reads and writes.
 
-use crate::script::code::{Instruction, JumpTarget, Operand, Receiver, Register, Root, Test};
+use crate::script::code::{Instruction, Operand, Receiver, Register, Root, StoreTarget, Test};
 
 impl Instruction {
     /// The register that it overwrites.
@@ -111,7 +111,7 @@ impl Instruction {
     }
 }
 
-impl JumpTarget {
+impl StoreTarget {
     #[inline(always)]
     fn inputs(&self, arguments: &[Operand], visit: &mut impl FnMut(Root)) {
         visit(self.root);

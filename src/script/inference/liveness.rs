@@ -3,7 +3,7 @@
 use super::demand::{Counted, ITEMS, LIVE, NONE_COUNTED, NOTHING, Observed, WHOLE};
 use crate::script::builtins::{ArrayUse, Changing};
 use crate::script::code::{
-    Address, Code, Instruction, JumpTarget, Operand, Receiver, Register, Root, Test,
+    Address, Code, Instruction, Operand, Receiver, Register, Root, StoreTarget, Test,
 };
 use crate::script::syntax::Literal;
 use crate::script::values::operators::Operator;
@@ -148,7 +148,7 @@ fn undo_changes(instruction: &Instruction, row: &mut [Observed]) -> Observed {
     let changed = match instruction {
         Store {
             target:
-                JumpTarget {
+                StoreTarget {
                     root: Root::Register(register),
                     ..
                 },
@@ -156,7 +156,7 @@ fn undo_changes(instruction: &Instruction, row: &mut [Observed]) -> Observed {
         }
         | Change {
             target:
-                JumpTarget {
+                StoreTarget {
                     root: Root::Register(register),
                     ..
                 },

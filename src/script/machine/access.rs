@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::core::Machine;
 use super::memory::Location;
 use crate::script::builtins::{Changing, unknown_function};
-use crate::script::code::{Bytecode, Constant, JumpTarget, Operand, Root, Turn};
+use crate::script::code::{Bytecode, Constant, Operand, Root, StoreTarget, Turn};
 use crate::script::values::arrays::{self, place_at};
 use crate::script::values::halt::{Fuel, Halt, ScriptResult, mistake, too_large};
 use crate::script::values::library;
@@ -54,7 +54,7 @@ impl Machine {
     #[inline(never)]
     pub(super) fn store(
         &mut self,
-        target: &JumpTarget,
+        target: &StoreTarget,
         operator: Option<Operator>,
         value: Operand,
     ) -> ScriptResult<()> {
@@ -95,7 +95,7 @@ impl Machine {
         &mut self,
         how: Changing,
         name: &str,
-        target: &JumpTarget,
+        target: &StoreTarget,
         arguments: &[Operand],
         program: &Bytecode,
     ) -> ScriptResult<Val> {

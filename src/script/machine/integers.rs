@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::core::Machine;
 use crate::script::builtins::ArrayUse;
-use crate::script::code::{Constant, JumpTarget, Operand, Root};
+use crate::script::code::{Constant, Operand, Root, StoreTarget};
 use crate::script::values::arrays;
 use crate::script::values::halt::ScriptResult;
 use crate::script::values::operators::Operator;
@@ -37,7 +37,7 @@ impl Machine {
     #[inline(always)]
     pub(super) fn store_integer(
         &mut self,
-        target: &JumpTarget,
+        target: &StoreTarget,
         operator: Option<Operator>,
         value: Operand,
     ) -> Option<()> {
