@@ -25,10 +25,15 @@ fn step() {
     } else {
         this.scoring = scoring_dice(roll(this.dice));
         if this.scoring.is_empty() {
-            say("Farkle!");
+            say(if this.turn > 0 { `Farkle! That loses the turn's ${this.turn} points.` } else { "Farkle!" });
+            this.turn = 0;
             finish();
         }
     }
+}
+
+fn view() {
+    [#{ label: "At stake", value: this.turn }, #{ label: "Dice in play", value: this.dice }]
 }
 
 fn scoring_dice(faces) {

@@ -45,7 +45,6 @@ pub mod app;
 mod assignments;
 mod chain;
 mod check;
-#[cfg(feature = "cli")]
 mod classroom;
 mod dice;
 

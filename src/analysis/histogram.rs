@@ -55,17 +55,18 @@ impl Bins {
             .unwrap_or_else(|| of_width(spacing))
     }
 
+    pub fn empty(&self) -> impl Iterator<Item = Bin> {
+        let lows = (0..self.count as i128).map(|bin| self.first + bin * self.width);
+        lows.map(|low| Bin {
+            low,
+            high: low + self.width - self.spacing,
+            chance: 0.0,
+        })
+    }
+
     pub fn fill(&self, listing: &TruncatedPmf) -> Histogram {
-        let empty = |bin: usize| {
-            let low = self.first + bin as i128 * self.width;
-            Bin {
-                low,
-                high: low + self.width - self.spacing,
-                chance: 0.0,
-            }
-        };
         let mut histogram = Histogram {
-            bins: (0..self.count).map(empty).collect(),
+            bins: self.empty().collect(),
             below: 0.0,
             above: 0.0,
         };

@@ -12,14 +12,15 @@ use crate::support::limits;
 use crate::support::tip::Tip;
 use crate::support::typed::count;
 
+const USUAL_ROUNDS: u64 = 3;
+
 #[derive(Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct ContestRequest {
     pub until: Vec<String>,
     /// Their number, or their names with commas between.
     pub players: Option<String>,
-    /// It counts only where players take turns at a game for one.
-    pub end: TypedMatchEnd,
+    pub end: Option<TypedMatchEnd>,
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -36,13 +37,21 @@ pub(super) fn stops(until: &[String]) -> Result<Vec<Until>> {
 }
 
 impl ContestRequest {
-    pub fn seating(&self, game: &Game, wording: Wording) -> Result<Seating> {
+    /// If they `may_race`, players race through a game that allows it, unless they have set an end.
+    pub fn seating(&self, game: &Game, may_race: bool, wording: Wording) -> Result<Seating> {
         let label = wording.label(Control::Players);
         match &self.players {
-            Some(players) if self.until.is_empty() => {
-                self.end
-                    .seat(Some(parse_players(label, players)?), game, wording)
-            }
+            Some(_) if self.end.is_some() && is_for_two(game) => Err(Error::input(format!(
+                "{} has an ending of its own, so a match's cannot be used",
+                game.name()
+            ))),
+            Some(players) if self.until.is_empty() => seat(
+                parse_players(label, players)?,
+                self.end.as_ref(),
+                game,
+                may_race,
+                wording,
+            ),
             Some(_) => Err(Error::input(format!(
                 "{} cannot be used with {label}",
                 wording.label(Control::Until)
@@ -54,26 +63,30 @@ impl ContestRequest {
     }
 }
 
-impl TypedMatchEnd {
-    /// Named players play a match, unless the game is itself for two.
-    pub(super) fn seat(
-        &self,
-        names: Option<Vec<String>>,
-        game: &Game,
-        wording: Wording,
-    ) -> Result<Seating> {
-        let players = match &names {
-            Some(names) if !is_for_two(game) => names.len(),
-            _ => return Seating::new(game, Contest::Single, names),
-        };
-        let number = |field, text| count(wording.label(field), text, limits::TARGET);
-        let rules = match self {
-            Self::Rounds(rounds) => Match::rounds(players, number(Control::Rounds, rounds)?),
-            Self::FirstTo(score) => Match::first_to(players, number(Control::FirstTo, score)?),
-            Self::EqualTurns(score) => {
-                Match::first_to_with_equal_turns(players, number(Control::FirstTo, score)?)
-            }
-        };
-        Seating::new(game, Contest::Match(rules), names)
+/// Named players play a match, unless they race or the game is itself for two.
+pub(super) fn seat(
+    names: Vec<String>,
+    end: Option<&TypedMatchEnd>,
+    game: &Game,
+    may_race: bool,
+    wording: Wording,
+) -> Result<Seating> {
+    if is_for_two(game) || may_race && game.about.can_be_raced && end.is_none() {
+        return Seating::new(game, Contest::Single, Some(names));
     }
+    let number = |field, text| count(wording.label(field), text, limits::TARGET);
+    let players = names.len();
+    let rules = match end {
+        None => Match::rounds(players, USUAL_ROUNDS),
+        Some(TypedMatchEnd::Rounds(rounds)) => {
+            Match::rounds(players, number(Control::Rounds, rounds)?)
+        }
+        Some(TypedMatchEnd::FirstTo(score)) => {
+            Match::first_to(players, number(Control::FirstTo, score)?)
+        }
+        Some(TypedMatchEnd::EqualTurns(score)) => {
+            Match::first_to_with_equal_turns(players, number(Control::FirstTo, score)?)
+        }
+    };
+    Seating::new(game, Contest::Match(rules), Some(names))
 }

@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::assignment::{AssignmentForm, ExpectedRun, RunRequest};
 use super::best::BestRequest;
 use super::check::{CheckRequest, Contents, check_all};
 use super::game::{Catalogue, Description, GameChoice, catalogue};
-use super::play::{Arrangement, fixed_seed};
+use super::play::{MatchPlayer, PlayRequest, fixed_seed};
 use super::question::{QuestionRequest, Sampling};
 use super::wording::Wording;
 use crate::analysis::answer::{Answer, solve_all};
 use crate::analysis::best::Strategy;
 use crate::analysis::sim::Method;
+use crate::check::{Difference, game_of};
 use crate::dice::Generator;
 use crate::report::answers::{self, View};
 use crate::report::check::CheckedJson;
 use crate::report::document::Document;
-use crate::report::play::{KeysPressed, Move, Replay, ViewModel, expected_output};
+use crate::report::play::ViewModel;
 use crate::report::plot::Chart;
 use crate::report::{best, check, error};
 use crate::support::encoding::decode;
@@ -38,18 +40,13 @@ pub(super) enum EngineRequest {
     },
     /// The text of the rule file whose bytes come with the request.
     Decode,
-    Play {
-        #[serde(flatten)]
-        arrangement: Arrangement,
-        seed: String,
-        moves: Vec<Move>,
-    },
-    Assignment {
-        game: GameChoice,
-        platform: String,
-        seed: String,
-        keys: Option<KeysPressed>,
-    },
+    Play(PlayRequest),
+    Expected(RunRequest),
+    /// The student's own run comes with the request.
+    Compare(RunRequest),
+    WriteAssignment(AssignmentForm),
+    /// The name of the game that the transcript which comes with the request is of. It is empty if there is none.
+    Identify,
     Odds {
         question: Box<OddsRequest>,
         view: Option<View>,
@@ -112,10 +109,12 @@ pub(super) struct SentFile {
 pub(super) enum AnyReply<'a> {
     Catalogue(Catalogue),
     Description(Description),
-    Scene(ViewModel),
+    Play(Box<ViewModel>),
+    Expected(ExpectedRun),
+    Difference(Difference),
     Report(Illustrated),
     Checked(CheckedClass<'a>),
-    /// A file, or a program's output. JSON is sent so too, since the page's numbers cannot hold all of 64 bits.
+    /// A file or a name. JSON is sent so too, since the page's numbers cannot hold all of 64 bits.
     Text(String),
 }
 
@@ -124,6 +123,8 @@ pub(super) enum AnyReply<'a> {
 pub(super) struct Illustrated {
     text: Document,
     chart: Option<Chart>,
+    /// Whether it shows the chance of each value, and so depends on the `View`.
+    has_values: bool,
 }
 
 #[derive(Serialize)]
@@ -154,7 +155,7 @@ enum Response<'a> {
 pub struct Engine {
     wording: Wording,
     watch: Watch,
-    replay: Option<(Arrangement, Replay)>,
+    matches: MatchPlayer,
     answers: Option<(OddsRequest, Vec<Answer>)>,
     strategy: Option<(GameChoice, Arc<Strategy>)>,
     checked: Vec<check::Checked>,
@@ -164,12 +165,16 @@ fn as_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our own types have strings for keys")
 }
 
+fn text_of(bytes: &[u8]) -> Result<String> {
+    decode(bytes).map_err(|why| Error::input(format!("the file is {why}")))
+}
+
 impl Engine {
     pub fn new(wording: Wording, watch: Watch) -> Self {
         Self {
             wording,
             watch,
-            replay: None,
+            matches: MatchPlayer::default(),
             answers: None,
             strategy: None,
             checked: Vec::new(),
@@ -210,28 +215,22 @@ impl Engine {
                     "the file is larger than the limit of 1 MB for a rule file",
                 ));
             }
-            EngineRequest::Decode => AnyReply::Text(
-                decode(bytes).map_err(|why| Error::input(format!("the file is {why}")))?,
+            EngineRequest::Decode => AnyReply::Text(text_of(bytes)?),
+            EngineRequest::Play(request) => AnyReply::Play(
+                self.matches
+                    .play(request, self.wording, &self.watch)?
+                    .into(),
             ),
-            EngineRequest::Play {
-                arrangement,
-                seed,
-                moves,
-            } => AnyReply::Scene(self.scene(arrangement, &seed, &moves)?),
-            EngineRequest::Assignment {
-                game,
-                platform,
-                seed,
-                keys,
-            } => {
-                let generator = platform.parse()?;
-                AnyReply::Text(expected_output(
-                    &game.game()?,
-                    generator,
-                    fixed_seed(&seed, generator)?,
-                    keys,
-                )?)
+            EngineRequest::Expected(run) => AnyReply::Expected(run.expected()?),
+            EngineRequest::Compare(run) => {
+                AnyReply::Difference(run.compare(&text_of(bytes)?, self.wording)?)
             }
+            EngineRequest::WriteAssignment(form) => AnyReply::Text(form.write()?),
+            EngineRequest::Identify => AnyReply::Text(
+                game_of(bytes)?
+                    .map(|game| game.name().to_owned())
+                    .unwrap_or_default(),
+            ),
             EngineRequest::Odds {
                 question,
                 view,
@@ -256,19 +255,11 @@ impl Engine {
                 self.checked = check_all(&checker, files, &self.watch)?;
                 AnyReply::Checked(CheckedClass {
                     rows: self.checked.iter().map(check::json).collect(),
-                    csv: check::csv(&self.checked),
+                    // Without the byte-order mark, Excel takes the file for the system's own encoding.
+                    csv: format!("\u{feff}{}", check::csv(&self.checked)),
                 })
             }
         })
-    }
-
-    fn scene(&mut self, arrangement: Arrangement, seed: &str, moves: &[Move]) -> Result<ViewModel> {
-        let replay = match self.replay.take() {
-            Some((last, replay)) if last == arrangement => replay,
-            _ => arrangement.replay(self.wording, &self.watch)?,
-        };
-        let (_, replay) = self.replay.insert((arrangement, replay));
-        replay.scene_after(fixed_seed(seed, Generator::default())?, moves, &self.watch)
     }
 
     fn odds(
@@ -283,6 +274,7 @@ impl Engine {
         };
         let (_, all) = self.answers.insert((question, all));
         let is_listed = answers::check_that_values_are_listed(all);
+        let has_values = all.iter().any(answers::has_values_to_show);
         Ok(match form {
             OutputForm::Report => {
                 let mut text = error::warnings(&Vec::from_iter(all.iter().map(Answer::game)));
@@ -293,6 +285,7 @@ impl Engine {
                 );
                 AnyReply::Report(Illustrated {
                     text,
+                    has_values,
                     chart: is_listed.ok().and_then(|()| answers::chart(all, view)),
                 })
             }
@@ -303,7 +296,11 @@ impl Engine {
                         "These are the first {MAX_ROWS} rows. The CSV has them all."
                     ));
                 }
-                AnyReply::Report(Illustrated { text, chart: None })
+                AnyReply::Report(Illustrated {
+                    text,
+                    chart: None,
+                    has_values,
+                })
             }
             OutputForm::Csv => AnyReply::Text(is_listed.map(|()| answers::csv(all))?),
             OutputForm::Svg => AnyReply::Text(is_listed.and_then(|()| answers::svg(all, view))?),
@@ -319,12 +316,15 @@ impl Engine {
             sample,
         }: &OddsRequest,
     ) -> Result<Vec<Answer>> {
-        let changes = games.first().map_or(&[][..], |game| &game.set);
-        let games = games
+        let unchanged = games
             .iter()
             .map(GameChoice::unchanged)
             .collect::<Result<Vec<_>>>()?;
-        let asked = request.ask(&games, changes, self.wording, &self.watch)?;
+        let changes = games
+            .first()
+            .map(|first| first.changes_to(&unchanged[0]))
+            .unwrap_or_default();
+        let asked = request.ask(&unchanged, &changes, self.wording, &self.watch)?;
         let Some(Sample { trials, seed }) = sample else {
             return solve_all(asked, self.wording.tips);
         };
@@ -358,6 +358,7 @@ impl Engine {
             OutputForm::Report | OutputForm::Table => AnyReply::Report(Illustrated {
                 text: answer.text(self.wording)?,
                 chart: best::chart(&answer.whole).ok(),
+                has_values: false,
             }),
             OutputForm::Csv => AnyReply::Text(answer.csv().collect::<Result<_>>()?),
             OutputForm::Svg => AnyReply::Text(best::svg(&answer.whole)?),

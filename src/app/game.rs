@@ -2,20 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::assignment::AssignmentSheet;
+use crate::classroom::AssignmentFile;
 use crate::dice::platforms;
 use crate::games::{all_games, is_a_games_name, is_for_two, new_rule_file};
 use crate::notation::looks_like_an_expression;
 use crate::report::games::paragraphs;
 use crate::rules::{Game, Value};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 
 #[derive(Clone, Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct GameChoice {
-    /// A name in the catalogue, a dice expression, or the name of the rule file.
+    /// A name in the catalogue, a dice expression, or the name of the file.
     name: String,
     rules: Option<String>,
-    pub set: Vec<(String, String)>,
+    /// The text of an assignment file. Any `rules` are then those that it names.
+    assignment: Option<String>,
+    set: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +52,9 @@ pub struct Description {
     title: String,
     summary: Vec<String>,
     is_for_two: bool,
+    can_be_raced: bool,
     options: Vec<HouseRule>,
+    assignment: Option<AssignmentSheet>,
 }
 
 #[derive(Serialize)]
@@ -58,10 +64,53 @@ struct HouseRule {
     /// As it would be typed.
     usual: String,
     is_flag: bool,
+    is_a_count: bool,
 }
 
 impl GameChoice {
+    /// Whether the two differ in nothing but their house rules.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.name, &self.rules, &self.assignment)
+            == (&other.name, &other.rules, &other.assignment)
+    }
+
+    fn read_assignment(&self, text: &str) -> Result<AssignmentFile> {
+        AssignmentFile::read(&self.name, text.as_bytes(), |name| match &self.rules {
+            Some(rules) => Game::from_rule_file(name, rules),
+            None => Err(Error::input(format!("its rule file `{name}` is missing"))
+                .with_help("open the two files together")),
+        })
+    }
+
+    /// With the house rules. `None` for a game that is no assignment.
+    pub fn assignment(&self) -> Result<Option<AssignmentFile>> {
+        let file = match &self.assignment {
+            Some(text) => Some(self.read_assignment(text)?),
+            None => AssignmentFile::of(&self.unchanged()?),
+        };
+        file.map(|file| {
+            let changes = self.changes_to(&file.game);
+            file.with_options(changes)
+        })
+        .transpose()
+    }
+
+    /// A number's box that has been emptied stands for the usual number.
+    pub fn changes_to(&self, game: &Game) -> Vec<(String, String)> {
+        let is_emptied = |(name, text): &(String, String)| {
+            text.trim().is_empty() && matches!(game.options.get(name), Ok(Value::Number(_)))
+        };
+        self.set
+            .iter()
+            .filter(|change| !is_emptied(change))
+            .cloned()
+            .collect()
+    }
+
     pub fn unchanged(&self) -> Result<Game> {
+        if let Some(text) = &self.assignment {
+            return Ok(self.read_assignment(text)?.game_called(&self.name));
+        }
         match &self.rules {
             Some(rules) => Game::from_rule_file(&self.name, rules),
             None if looks_like_an_expression(&self.name) && !is_a_games_name(&self.name) => {
@@ -72,7 +121,13 @@ impl GameChoice {
     }
 
     pub fn game(&self) -> Result<Game> {
-        self.unchanged()?.with_options(self.set.iter().cloned())
+        if self.assignment.is_some()
+            && let Some(file) = self.assignment()?
+        {
+            return Ok(file.game);
+        }
+        let game = self.unchanged()?;
+        game.with_options(self.changes_to(&game))
     }
 
     /// A house rule that makes no game does not stop its form from being shown, so that it can be mended there.
@@ -83,11 +138,20 @@ impl GameChoice {
             name: name.clone(),
             usual: value.as_typed(),
             is_flag: matches!(value, Value::Flag(_)),
+            is_a_count: matches!(value, Value::Number(1..)),
         };
         Ok(Description {
             title: game.title().to_owned(),
             summary: paragraphs(&game),
             is_for_two: is_for_two(&game),
+            can_be_raced: game.about.can_be_raced,
+            assignment: self
+                .assignment()
+                .ok()
+                .flatten()
+                .as_ref()
+                .map(AssignmentSheet::of)
+                .transpose()?,
             options: usual.options().iter().map(house_rule).collect(),
         })
     }

@@ -5,6 +5,7 @@
 //!
 //! All this is public only so that they can reach it, and it promises nothing.
 
+mod assignment;
 mod best;
 mod check;
 mod contest;

@@ -1,48 +1,224 @@
-//! A game that the page keeps as its seed and its moves.
+//! A match that the page keeps as its seed and its moves, so that shortening the list is an undo.
 
 use serde::Deserialize;
 
-use super::contest::TypedMatchEnd;
+use super::contest::{TypedMatchEnd, seat};
 use super::game::GameChoice;
 use super::wording::Wording;
 use crate::dice::{Generator, parse_seed};
-use crate::report::play::{Replay, is_craps_dialogue};
-use crate::session::{RollSource, Setup, players_named};
+use crate::games::is_for_two;
+use crate::play::contest::Contest;
+use crate::report::play::{Replay, ViewModel, is_craps_dialogue};
+use crate::session::{RollSource, Seating, Setup, players_named};
 use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Arrangement {
-    game: GameChoice,
-    /// With none, one person plays alone.
-    players: Vec<Player>,
-    end: TypedMatchEnd,
+pub struct PlayRequest {
+    start: Arrangement,
+    seed: String,
+    moves: Vec<Move>,
     hints: bool,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Clone, Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+struct Arrangement {
+    game: GameChoice,
+    /// With none, one person plays alone, as the player whose `id` is 0.
+    players: Vec<Player>,
+    end: Option<TypedMatchEnd>,
+}
+
+#[derive(Clone, Deserialize, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Player {
+    /// It stays the same while others come and go.
+    id: u32,
+    /// It may be empty.
     name: String,
     is_computer: bool,
 }
 
-impl Arrangement {
-    pub fn replay(&self, wording: Wording, watch: &Watch) -> Result<Replay> {
-        let game = self.game.game()?;
-        let names = players_named(self.players.iter().map(|player| player.name.as_str()))?;
-        let mut seating =
-            self.end
-                .seat((!names.is_empty()).then(|| names.clone()), &game, wording)?;
-        for (name, player) in names.iter().zip(&self.players) {
-            if player.is_computer {
-                seating.seat_computer(name, wording.tips)?;
-            }
+#[derive(Clone, Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+enum Move {
+    Roll,
+    /// The faces of real dice, as they were typed.
+    Enter(String),
+    Choose(usize),
+    /// Whatever is best. Games stored in version 1 have it.
+    ComputerChooses,
+    Change(Arrangement),
+}
+
+impl Player {
+    fn shown_name(&self) -> String {
+        let usual = if self.is_computer { "Robot" } else { "Player" };
+        match self.name.trim() {
+            "" => format!("{usual} {}", u64::from(self.id) + 1),
+            name => name.to_owned(),
         }
-        let mut setup = Setup::new(game, seating, RollSource::Drawn, self.hints, watch)?;
+    }
+}
+
+/// An arrangement, ready to be played under.
+#[derive(Clone)]
+struct Prepared {
+    arrangement: Arrangement,
+    setup: Setup,
+    /// By seat.
+    ids: Vec<u32>,
+    has_hints: bool,
+}
+
+impl Prepared {
+    fn new(arrangement: &Arrangement, wording: Wording) -> Result<Self> {
+        let (game, mut players) = (arrangement.game.game()?, arrangement.players.clone());
+        if is_for_two(&game) {
+            let is_free = |id: &u32| arrangement.players.iter().all(|player| player.id != *id);
+            players.extend((0..2).filter(is_free).map(|id| Player {
+                id,
+                name: String::new(),
+                is_computer: false,
+            }));
+            players.truncate(2);
+        }
+        let mut ids: Vec<u32> = players.iter().map(|player| player.id).collect();
+        if (1..ids.len()).any(|seat| ids[..seat].contains(&ids[seat])) {
+            return Err(Error::input("the match is damaged: a player has two seats"));
+        }
+        let seating = if players.is_empty() {
+            ids.push(0);
+            Seating::new(&game, Contest::Single, None)?
+        } else {
+            let names: Vec<String> = players.iter().map(Player::shown_name).collect();
+            let names = players_named(names.iter().map(String::as_str))?;
+            let mut seating = seat(names, arrangement.end.as_ref(), &game, true, wording)?;
+            seating.computers = players.iter().map(|player| player.is_computer).collect();
+            seating
+        };
+        let mut setup = Setup::new(game, seating, RollSource::Drawn)?;
         setup.is_open_ended = is_craps_dialogue(&setup.game, &setup.seating);
-        Replay::new(setup)
+        Ok(Self {
+            arrangement: arrangement.clone(),
+            setup,
+            ids,
+            has_hints: false,
+        })
+    }
+}
+
+/// It keeps the last match as far as it was played, and what was solved for it.
+#[derive(Default)]
+pub struct MatchPlayer {
+    prepared: Vec<Prepared>,
+    last: Option<(PlayRequest, Replay)>,
+}
+
+impl PlayRequest {
+    fn arrangements(&self) -> impl Iterator<Item = &Arrangement> {
+        let changes = self.moves.iter().filter_map(|made| {
+            if let Move::Change(to) = made {
+                Some(to)
+            } else {
+                None
+            }
+        });
+        [&self.start].into_iter().chain(changes)
+    }
+
+    fn goes_on_from(&self, last: &Self) -> bool {
+        (&self.start, &self.seed, self.hints) == (&last.start, &last.seed, last.hints)
+            && self.moves.starts_with(&last.moves)
+    }
+}
+
+impl MatchPlayer {
+    /// Only the new moves are played, if these go on from the last.
+    pub fn play(
+        &mut self,
+        request: PlayRequest,
+        wording: Wording,
+        watch: &Watch,
+    ) -> Result<ViewModel> {
+        let prepared = self.prepare(&request, wording, watch)?;
+        let (mut replay, done) = match self.last.take() {
+            Some((last, replay)) if request.goes_on_from(&last) => (replay, last.moves.len()),
+            _ => {
+                let mut replay = Replay::new(
+                    prepared[0].setup.clone(),
+                    fixed_seed(&request.seed, Generator::default())?,
+                )?;
+                replay.make(request.moves.is_empty(), |_| Ok(()))?;
+                (replay, 0)
+            }
+        };
+        let mut changes = request.moves[..done]
+            .iter()
+            .filter(|made| matches!(made, Move::Change(_)))
+            .count();
+        for (at, next) in request.moves.iter().enumerate().skip(done) {
+            replay.make(at + 1 == request.moves.len(), |session| match next {
+                Move::Roll => session.roll(),
+                Move::Enter(faces) => session.enter_roll(&faces.trim().to_lowercase()),
+                Move::Choose(option) => session.choose(*option),
+                Move::ComputerChooses => session.let_the_computer_choose(watch),
+                Move::Change(_) => {
+                    let (old, new) = (&prepared[changes], &prepared[changes + 1]);
+                    let former: Vec<_> = new
+                        .ids
+                        .iter()
+                        .map(|id| old.ids.iter().position(|other| other == id))
+                        .collect();
+                    session.rearrange(new.setup.clone(), &former);
+                    changes += 1;
+                    Ok(())
+                }
+            })?;
+        }
+        self.last.insert((request, replay)).1.view_model(watch)
+    }
+
+    /// Each of the match's arrangements, in order. Those with the same rules share one solution.
+    fn prepare(
+        &mut self,
+        request: &PlayRequest,
+        wording: Wording,
+        watch: &Watch,
+    ) -> Result<Vec<Prepared>> {
+        let mut all: Vec<Prepared> = Vec::new();
+        for arrangement in request.arrangements() {
+            if !arrangement.game.is_like(&request.start.game) {
+                return Err(Error::input("the match is damaged: it changes its game"));
+            }
+            let known = || all.iter().chain(&self.prepared);
+            let prepared = match known()
+                .find(|known| known.arrangement == *arrangement && known.has_hints == request.hints)
+            {
+                Some(known) => known.clone(),
+                None => {
+                    let mut new = Prepared::new(arrangement, wording)?;
+                    if let Some(alike) =
+                        known().find(|known| known.arrangement.game == arrangement.game)
+                    {
+                        new.setup.best = alike.setup.best.clone();
+                    }
+                    if request.hints {
+                        new.setup.add_hints(watch)?;
+                    }
+                    Prepared {
+                        has_hints: request.hints,
+                        ..new
+                    }
+                }
+            };
+            all.push(prepared);
+        }
+        self.prepared.clone_from(&all);
+        Ok(all)
     }
 }
 

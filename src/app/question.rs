@@ -35,7 +35,7 @@ impl QuestionRequest {
         watch: &Watch,
     ) -> Result<Vec<Asked>> {
         let ask = |Variant { game, swept }| {
-            let seating = self.contest.seating(&game, wording)?;
+            let seating = self.contest.seating(&game, false, wording)?;
             let mut question = Question::new(&game)
                 .of(self.of.as_deref().unwrap_or("score"))
                 .watched_by(watch);

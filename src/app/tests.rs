@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::engine::{AnyReply, EngineProblem, EngineRequest};
-use super::play::Arrangement;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/src/engine/generated.ts");
 
@@ -35,7 +34,7 @@ fn the_page_has_the_types_of_the_engine() {
         by_name: BTreeMap::new(),
     };
     all.visit::<EngineRequest>();
-    all.visit::<Arrangement>();
+
     all.visit::<AnyReply<'static>>();
     all.visit::<EngineProblem>();
     let mut text = "// Made by the test in src/app/tests.rs. Do not edit it.\n".to_owned();

@@ -1,6 +1,5 @@
 //! The three classroom assignments: which game each is, and what it demands beyond the rules.
 
-#[cfg(feature = "cli")]
 mod adoption;
 mod demands;
 mod slips;

@@ -5,6 +5,7 @@ use super::hand_in::confirm;
 use super::known::{KnownReader, Refusal};
 use super::reader::Reader;
 use super::report::{Report, Verdict, not_text, too_large, unreadable};
+use crate::games::all_games;
 use crate::rules::Game;
 use crate::support::encoding::decode;
 use crate::support::error::Result;
@@ -63,7 +64,10 @@ impl Checker {
             Ok(text) if text.lines().any(|line| line.len() > limits::LINE_BYTES) => Ok(not_text(
                 "not readable: it has a line longer than the limit of 64 KB",
             )),
-            Ok(text) => Ok(confirm(read(&text, &self.0)?, &self.0.options)),
+            Ok(text) if text.trim().is_empty() => Ok(unreadable(
+                "the file is empty; run the program, and save what it prints",
+            )),
+            Ok(text) => Ok(confirm(read(&text, &self.0)?, &self.0.options).quoting(&text)),
         }
     }
 }
@@ -76,6 +80,21 @@ impl std::fmt::Debug for Checker {
 
 pub fn checker_with(game: &Game, options: CheckOptions) -> Result<Checker> {
     Audit::new(game, options).map(Checker)
+}
+
+/// The first game in the catalogue whose rules a transcript follows.
+pub fn game_of(contents: &[u8]) -> Result<Option<Game>> {
+    /// Each game reads it anew, so a long file is not worth the wait.
+    const MAX_BYTES: usize = 200_000;
+    if contents.len() > MAX_BYTES {
+        return Ok(None);
+    }
+    let follows = |game: &Game| {
+        Checker::new(game)
+            .and_then(|checker| checker.check(contents))
+            .is_ok_and(|report| report.verdict == Verdict::Ok)
+    };
+    Ok(all_games()?.into_iter().find(follows))
 }
 
 /// The report is that of the reader of known layouts, if it can follow the whole text.

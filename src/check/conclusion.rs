@@ -11,7 +11,7 @@ use super::learn::explains_much;
 use super::reader::{BETTER_RULES, OtherGame, Reader};
 use super::report::{Report, ReportedFault, Verdict, unreadable};
 use crate::support::tip::Tip;
-use crate::support::words::listed;
+use crate::support::words::{listed, with_likely_cause};
 
 /// A layout that explains fewer bits than this is too weak to accuse anyone.
 const CONVINCING: f64 = 4.0;
@@ -320,6 +320,18 @@ pub fn about_the_seed(mut report: Report, options: &CheckOptions, dice: &DiceTes
     // Files from one seed are meant to share their dice.
     report.fingerprint = None;
     if report.verdict == Verdict::Unreadable {
+        return report;
+    }
+    if let Some((departure, cause)) = dice
+        .streams
+        .departure(report.seed.and_then(|seed| seed.try_into().ok()))
+        && let Some(fault) = report
+            .faults
+            .iter_mut()
+            .find(|fault| fault.message == departure)
+    {
+        (fault.message, fault.has_a_cause) = (with_likely_cause(departure, Some(&cause)), true);
+        report.message.clone_from(&report.faults[0].message);
         return report;
     }
     let names: Vec<String> = report

@@ -55,7 +55,7 @@ impl DiceTests {
         let fault = match form {
             Form::Totals => self.streams.add_total(die, faces.len(), roll.total),
             _ if roll.is_guessed => return self.streams.lose_track(),
-            _ => self.streams.add(die, &faces),
+            _ => self.streams.add(die, &roll.faces),
         };
         self.faults
             .extend(fault.map(|fault| fault.at(&sentence.place, step.standing.round)));
@@ -69,11 +69,8 @@ impl DiceTests {
         if !is_rerun {
             self.fairness.add(place.line, die, &faces);
         }
-        self.faults.extend(
-            self.streams
-                .add(die, &faces)
-                .map(|fault| fault.at(place, 0)),
-        );
+        self.faults
+            .extend(self.streams.add(die, sides).map(|fault| fault.at(place, 0)));
     }
 
     pub fn see_histogram(&mut self, rows: &[HistogramRow]) {

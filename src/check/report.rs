@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::explain::Explained;
 use super::series::SeriesProgress;
+use super::text::tokens::plain;
 use crate::dice::Generator;
+use crate::support::safe_text::excerpt;
 use crate::support::words::counted;
 
 /// What a transcript shows. It displays as the word that the command line prints.
@@ -94,6 +96,21 @@ impl Report {
         };
         format!("{rolls} and {rounds} replayed, {figures} compared{missing}")
     }
+    /// Gives each fault the text of its line, where the reader did not keep that.
+    pub(super) fn quoting(mut self, text: &str) -> Self {
+        for fault in self.faults.iter_mut().filter(|fault| fault.quote.is_none()) {
+            let line = fault
+                .line
+                .checked_sub(1)
+                .and_then(|line| text.lines().nth(line as usize));
+            fault.quote = line.map(|line| excerpt(plain(line).trim()));
+        }
+        self.quote = self
+            .quote
+            .or(self.faults.first().and_then(|first| first.quote.clone()));
+        self
+    }
+
     /// What the transcript shows.
     pub fn verdict(&self) -> Verdict {
         self.verdict

@@ -2,6 +2,7 @@
 
 use super::fairness::uneven_histogram;
 use super::fault::Fault;
+use super::stray_dice::{ShownRoll, StrayDice};
 use crate::dice::{Dice, Generator, HISTOGRAM_ROLLS};
 use crate::play::draw;
 use crate::rules::{Die, Value};
@@ -24,6 +25,9 @@ pub struct Streams {
     /// Those that have given every die so far.
     agreeing: Vec<CandidateStream>,
     dice: u64,
+    /// With a required generator: what could tell why the dice left it, and what was said when they did.
+    stray: Option<StrayDice>,
+    departure: Option<String>,
     /// The rows of the histogram being read: line, face and count.
     rows: Vec<(u64, i64, i64)>,
     /// Whether this run of the program has shown its histogram.
@@ -53,6 +57,10 @@ impl Streams {
             required,
             agreeing,
             dice: 0,
+            stray: required
+                .zip(seed)
+                .and_then(|(generator, seed)| StrayDice::new(generator, seed)),
+            departure: None,
             rows: Vec::new(),
             has_histogram: false,
             compared: 0,
@@ -74,6 +82,9 @@ impl Streams {
     /// The program was run again.
     pub fn start_again(&mut self) {
         self.has_histogram = false;
+        if let (Some(generator), Some(seed), None) = (self.required, self.seed, &self.departure) {
+            self.stray = StrayDice::new(generator, seed);
+        }
         for stream in &mut self.agreeing {
             if let Some(Ok(dice)) = self
                 .seed
@@ -89,7 +100,52 @@ impl Streams {
         self.agreeing.clear();
     }
 
-    pub fn add(&mut self, die: &Die, faces: &[Value]) -> Option<Fault> {
+    /// The message of the fault at which the dice left the required generator, and its likely cause.
+    pub fn departure(&self, stated_seed: Option<u64>) -> Option<(&str, String)> {
+        Some((
+            self.departure.as_deref()?,
+            self.stray.as_ref()?.cause(stated_seed)?,
+        ))
+    }
+
+    pub fn add(&mut self, die: &Die, sides: &[i64]) -> Option<Fault> {
+        let fault = self.compare(
+            die,
+            &Vec::from_iter(sides.iter().map(|&side| die.face(side))),
+        );
+        self.remember(die, sides.len(), sides, fault)
+    }
+
+    pub fn add_total(&mut self, die: &Die, count: usize, total: i64) -> Option<Fault> {
+        let fault = self.compare_total(die, count, total);
+        self.remember(die, count, &[total], fault)
+    }
+
+    fn remember(
+        &mut self,
+        die: &Die,
+        count: usize,
+        sides: &[i64],
+        fault: Option<Fault>,
+    ) -> Option<Fault> {
+        if let Some(stray) = &mut self.stray {
+            self.departure = self
+                .departure
+                .take()
+                .or(fault.as_ref().map(|fault| fault.message.clone()));
+            stray.see(
+                ShownRoll {
+                    die: die.clone(),
+                    count,
+                    sides: sides.to_vec(),
+                },
+                self.departure.is_some(),
+            );
+        }
+        fault
+    }
+
+    fn compare(&mut self, die: &Die, faces: &[Value]) -> Option<Fault> {
         let shown: Vec<_> = faces.iter().map(|face| die.rank_of(face).ok()).collect();
         let drawn = self.keep(die, faces.len(), |drawn| {
             drawn
@@ -106,7 +162,7 @@ impl Streams {
         )))
     }
 
-    pub fn add_total(&mut self, die: &Die, count: usize, total: i64) -> Option<Fault> {
+    fn compare_total(&mut self, die: &Die, count: usize, total: i64) -> Option<Fault> {
         let drawn: i64 = self
             .keep(die, count, |drawn| drawn.iter().sum::<i64>() == total)?
             .iter()

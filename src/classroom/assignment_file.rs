@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use minijinja::context;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::templates::render;
 use crate::assignments::{ASSIGNMENTS, Assignment};
 use crate::grade::{Criterion, Grader, OwnAnswer};
 use crate::play::contest::Until;
-use crate::report::json::ValueJson;
-use crate::rules::Game;
+use crate::rules::{Game, Value};
 use crate::support::encoding::decode;
 use crate::support::error::{Error, LineAndColumn, Place, Result};
 use crate::support::limits;
@@ -23,11 +20,11 @@ use crate::support::words::joined;
 const FORMAT: i64 = 1;
 
 pub struct AssignmentFile {
-    pub(super) assignment: &'static Assignment,
+    pub(crate) assignment: &'static Assignment,
     pub game: Game,
-    pub(super) title: String,
+    pub(crate) title: String,
     /// Every check that the assignment may have. One that is worth 0 is left out.
-    rubric: Vec<Criterion>,
+    pub(crate) rubric: Vec<Criterion>,
     answers: Vec<(String, String)>,
     /// The seed and the end of the run that is to be handed in.
     pub hand_in: Option<(u64, Until)>,
@@ -123,6 +120,11 @@ fn as_typed(value: &toml::Value) -> Result<String> {
             )));
         }
     })
+}
+
+/// JSON's strings are TOML's too.
+fn quoted(text: &str) -> String {
+    serde_json::json!(text).to_string()
 }
 
 /// Options are changed all at once, since one may be valid only beside another.
@@ -309,28 +311,58 @@ impl AssignmentFile {
 
     /// As a file with every key, and none of the teacher's own comments. Its rule file is called `rules.rhai`.
     pub fn text(&self) -> String {
-        let about = |name: &str| {
-            self.assignment
+        let option = |(name, value): &(String, Value)| {
+            let is_bare = name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+                && !name.is_empty();
+            let key = if is_bare { name.clone() } else { quoted(name) };
+            let value = if let Value::Text(text) = value {
+                quoted(text)
+            } else {
+                value.to_string()
+            };
+            match self
+                .assignment
                 .options
                 .iter()
-                .find(|option| option.0 == name && self.game.file.is_none())
-                .map(|option| option.1)
+                .find(|option| option.0 == name)
+            {
+                Some((_, about)) if self.game.file.is_none() => {
+                    format!("{key} = {value}  # {about}\n")
+                }
+                _ => format!("{key} = {value}\n"),
+            }
         };
-        let options: Vec<_> = self
-            .game
-            .options()
+        let points =
+            |Criterion { name, about, worth }: &Criterion| format!("{name} = {worth}  # {about}\n");
+        let run = |(seed, until): (u64, Until)| {
+            format!(
+                "\n# The run that students hand in.\n[run]\nseed = {seed}  # What they type as the seed\n\
+                 until = \"{until}\"  # When they quit: at so many games, wins or losses, or so far up or down\n"
+            )
+        };
+        let answers = self
+            .answers
             .iter()
-            .map(|(name, value)| (name, ValueJson(value.clone()), about(name)))
-            .collect();
-        let context = context! {
-            assignment => self.assignment.game,
-            has_rules => self.game.file.is_some(),
-            title => self.title,
-            options,
-            rubric => self.rubric,
-            run => self.hand_in.map(|(seed, until)| context! { seed, until => until.to_string() }),
-            answers => self.answers,
-        };
-        render(include_str!("templates/assignment.toml.jinja"), &context)
+            .map(|(pattern, text)| format!("{} = {}", quoted(pattern), quoted(text)));
+        format!(
+            include_str!("templates/assignment.toml"),
+            assignment = quoted(self.assignment.game),
+            rules = if self.game.file.is_some() {
+                r#"rules = "rules.rhai""#
+            } else {
+                r#"# rules = "my-rules.rhai""#
+            },
+            title = quoted(&self.title),
+            options = joined(self.game.options().iter().map(option), ""),
+            points = joined(self.rubric.iter().map(points), ""),
+            run = self.hand_in.map(run).unwrap_or_default(),
+            answers = if self.answers.is_empty() {
+                r#"# "student number" = "12345""#.to_owned()
+            } else {
+                joined(answers, "\n")
+            },
+        )
     }
 }

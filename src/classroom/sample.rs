@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::dice::{Dice, Generator};
 use crate::play::{Next, Play};
-use crate::report::play::{KeysPressed, expected_output};
+use crate::report::play::{CrapsRun, KeysPressed, expected_output};
 use crate::rules::{Ending, Event, Game};
 use crate::support::error::{Error, Result};
 
@@ -50,10 +50,10 @@ impl SampleRun {
             game,
             generator,
             seed,
-            Some(KeysPressed {
+            Some(CrapsRun::ByHand(KeysPressed {
                 rolls,
                 has_quit: true,
-            }),
+            })),
         )?;
         Ok(Self { seed, text })
     }

@@ -1,4 +1,4 @@
-//! Filling in the templates of assignment files and kits.
+//! Filling in the templates of kits.
 
 use minijinja::{AutoEscape, Environment, Value};
 
@@ -19,11 +19,6 @@ pub fn render(template: &str, context: &Value) -> String {
             items.iter().map(|item| format!("{name} == {item}")),
             &format!(" {or} "),
         )
-    });
-    // JSON's strings, whole numbers, truth values and lists are TOML's too.
-    environment.add_filter("toml", |value: Value| match serde_json::json!(value) {
-        serde_json::Value::Array(items) => format!("[{}]", joined(items, ", ")),
-        other => other.to_string(),
     });
     environment.add_filter("points", |points: f64| points.to_string());
     environment

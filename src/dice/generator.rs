@@ -90,6 +90,17 @@ impl Generator {
         self.facts().platform
     }
 
+    /// The seed that a program has if it sets none. The others then take one from the system.
+    pub(crate) fn seed_when_unseeded(self) -> Option<u64> {
+        match self {
+            Self::Glibc | Self::Msvc | Self::Macos | Self::DefaultGcc | Self::DefaultLibcxx => {
+                Some(1)
+            }
+            Self::Mt19937 | Self::Mt19937Libcxx | Self::Matlab => Some(5489),
+            Self::ChaCha8 | Self::Python | Self::Numpy | Self::Java => None,
+        }
+    }
+
     pub(crate) fn check_seed(self, seed: impl Into<u128>) -> Result<u64> {
         let (seed, most) = (seed.into(), u64::MAX >> (64 - self.facts().seed_bits));
         u64::try_from(seed)

@@ -51,7 +51,15 @@ impl Rules for Pig {
             return Ok(());
         }
         match table.die(&self.die)? {
-            BUST_FACE => scores.end_turn(0, table),
+            BUST_FACE => {
+                if scores.turn > 0 {
+                    table.say(format_args!(
+                        "That loses the turn's {} points.",
+                        scores.turn
+                    ));
+                }
+                scores.end_turn(0, table);
+            }
             face => {
                 scores.turn += face as u32;
                 if scores.mine + scores.turn >= self.target {

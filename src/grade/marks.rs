@@ -82,6 +82,7 @@ impl CheckGroup {
 
 /// A check, as a handout tells of it.
 #[derive(Clone, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Criterion {
     pub name: &'static str,
     pub about: &'static str,

@@ -216,7 +216,7 @@ impl Search {
 
     fn fields(&self) -> Vec<i64> {
         let state = match self.play.request {
-            Some(Request::Choice { .. }) => self.play.state_so_far.clone(),
+            Some(Request::Choice { .. }) => self.play.state_in_sight().describe(),
             _ => self.play.state.describe(),
         };
         state

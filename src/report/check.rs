@@ -155,6 +155,7 @@ pub struct CheckedJson<'a> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct FaultJson<'a> {
     line: u64,
+    text: Option<&'a str>,
     message: &'a str,
 }
 
@@ -178,8 +179,13 @@ pub fn json(Checked { file, report }: &Checked) -> CheckedJson<'_> {
         figures: report.figures,
         text: report.quote.as_deref(),
         faults: report
-            .faults()
-            .map(|(line, message)| FaultJson { line, message })
+            .faults
+            .iter()
+            .map(|fault| FaultJson {
+                line: fault.line,
+                text: fault.quote.as_deref(),
+                message: &fault.message,
+            })
             .collect(),
         not_found: &report.not_found,
         untested: &report.untested,

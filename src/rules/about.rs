@@ -21,6 +21,8 @@ pub struct About {
     pub(crate) goal: Goal,
     /// Whether the lowest total wins a match. A game that is played to win can still have a score.
     pub(crate) low_totals_win: bool,
+    /// Whether several players can play it side by side, a step each, until one finishes.
+    pub(crate) can_be_raced: bool,
 }
 
 impl About {
@@ -32,6 +34,7 @@ impl About {
             players: 1,
             goal: Goal::High,
             low_totals_win: false,
+            can_be_raced: false,
         }
     }
 

@@ -6,7 +6,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::faults::always_left_out;
-use super::{About, Ending, Ledger, Rules, Stop, Table, Value};
+use super::{About, Ending, Ledger, Rules, StateView, Stop, Table, Value};
+use crate::support::error::Error;
 use crate::support::interner::Interner;
 use crate::support::limits;
 
@@ -30,6 +31,11 @@ pub trait Interpreted: Send + Sync {
     fn has_lookalike_states(&self) -> bool;
     /// A guess at whether there is no end to the states.
     fn seems_endless(&self) -> bool;
+
+    fn has_a_view(&self) -> bool;
+
+    /// What the rules would have a player see of one of their states.
+    fn view(&self, state: &dyn Any) -> Option<Result<StateView, Error>>;
 }
 
 /// The state of one game in progress, with its rules.

@@ -47,6 +47,8 @@ pub enum Event {
     Said(String),
     /// The player picked this.
     Chose(Value),
+    /// This was the only option, so it was taken without asking.
+    Forced(Value),
     /// The other player now holds the dice.
     Passed,
     /// One step of the rules is complete.

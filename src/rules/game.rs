@@ -173,7 +173,6 @@ impl Game {
         &self.warnings
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn called(self, name: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -193,6 +192,12 @@ impl Game {
         self.rules
             .interpreted()
             .is_some_and(|rules| rules.calls_given())
+    }
+
+    pub(crate) fn has_a_view(&self) -> bool {
+        self.rules
+            .interpreted()
+            .is_some_and(|rules| rules.has_a_view())
     }
 
     /// Names the rule file in an error that the rules are to blame for.

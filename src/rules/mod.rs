@@ -12,6 +12,7 @@ mod ledger;
 mod options;
 mod request;
 pub mod source;
+mod state_view;
 mod table;
 mod value;
 
@@ -23,5 +24,6 @@ pub use game::{Adoption, Facts, Game, RaceFacts};
 pub use ledger::{Ledger, Quantity};
 pub use options::Options;
 pub use request::{Continuation, Reply, Request};
+pub use state_view::{Board, Fact, Rack, StateView};
 pub use table::{Checkpoint, Stop, Table, Throw};
 pub use value::{Value, show_fields};

@@ -1,16 +1,20 @@
 //! A compiled rule file with its options settled, as [`Rules`].
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::builtins::AtTable;
+use super::code::{Bytecode, Instruction, Operand};
 use super::compile::compile;
 use super::file::RuleFile;
 use super::inference::canonical::Canonicalizer;
 use super::machine::{Loaded, Machine};
-use super::syntax::SourceTree;
+use super::syntax::{Literal, SourceTree};
 use super::values::packing::Packed;
 use super::values::shape::Shape;
-use crate::rules::{About, Options, Rules, Stop, Table, Value};
+use crate::rules::erased::Interpreted;
+use crate::rules::{About, Options, Rules, StateView, Stop, Table, Value};
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
 
@@ -27,6 +31,7 @@ pub struct Script {
     about: About,
     pub loaded: Loaded,
     step: usize,
+    view: Option<usize>,
     shape: Shape,
     start: Packed,
 }
@@ -43,6 +48,15 @@ pub fn required(name: &str, loaded: &Loaded) -> Result<usize> {
             .with_help("in `step`, the state is `this`");
         error.at(program.file.place_of_function(name))
     })
+}
+
+/// A `view` that the file itself calls is one of its helpers.
+fn view_of(program: &Bytecode) -> Option<usize> {
+    let view = program.find("view", 0)?;
+    let mut instructions = program.functions.iter().flat_map(|code| &code.instructions);
+    let is_a_helper = instructions
+        .any(|instruction| matches!(instruction, Instruction::Call { code, .. } if *code == view));
+    (!is_a_helper).then_some(view)
 }
 
 impl Script {
@@ -65,6 +79,7 @@ impl Script {
         Ok(Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             about: about.clone(),
+            view: view_of(&loaded.program),
             loaded,
             step,
             shape,
@@ -92,6 +107,47 @@ impl Script {
         self.with_machine(|machine| machine.with_numbers(state, &self.loaded, self.step, change))
             .ok()?
             .ok()
+    }
+}
+
+impl Interpreted for Script {
+    fn has_choices(&self) -> bool {
+        self.loaded.program.has_choices()
+    }
+
+    fn calls_given(&self) -> bool {
+        self.loaded
+            .program
+            .calls_of(AtTable::Given)
+            .next()
+            .is_some()
+    }
+
+    fn names_the_tally(&self, name: &str) -> bool {
+        let program = &self.loaded.program;
+        program.calls_of(AtTable::Tally).any(|arguments| match arguments[0] {
+            Operand::Constant(at) => matches!(&program.constants[at as usize], Literal::Text(own) if own.eq_ignore_ascii_case(name)),
+            _ => false,
+        })
+    }
+
+    fn has_lookalike_states(&self) -> bool {
+        self.loaded.canonicalizer.is_possible()
+    }
+
+    fn seems_endless(&self) -> bool {
+        self.keeps_growing()
+    }
+
+    fn has_a_view(&self) -> bool {
+        self.view.is_some()
+    }
+
+    fn view(&self, state: &dyn Any) -> Option<Result<StateView>> {
+        let (view, state) = (self.view?, state.downcast_ref()?);
+        let returned = self.with_machine(|machine| machine.call_on(state, &self.loaded, view));
+        let read = returned.and_then(|returned| StateView::read(&returned?));
+        Some(read.map_err(|error| error.at(self.loaded.program.file.place_of_function("view"))))
     }
 }
 

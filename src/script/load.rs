@@ -79,5 +79,10 @@ fn load(file: &RuleFile) -> Result<Game> {
     };
     let mut game = Game::made_by(&file.name, Facts::default(), options, Arc::new(make))?;
     game.warnings = warnings;
+    let first_view = game
+        .rules
+        .interpreted()
+        .and_then(|rules| rules.view(game.rules.start().as_any()));
+    game.warnings.extend(first_view.and_then(Result::err));
     Ok(game)
 }

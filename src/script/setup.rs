@@ -12,7 +12,9 @@ use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
 use crate::support::tip::Tip;
 
-const KEYS: [&str; 6] = ["format", "title", "players", "goal", "totals", "options"];
+const KEYS: [&str; 7] = [
+    "format", "title", "players", "goal", "totals", "race", "options",
+];
 const FORMAT: i64 = 1;
 
 pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
@@ -77,6 +79,8 @@ pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
                 low_totals_win = Some(best == "low")
             }
             ("totals", _) => return Err(bad(r#""high" or "low""#)),
+            ("race", Value::Flag(flag)) => about.can_be_raced = *flag,
+            ("race", _) => return Err(bad("true or false")),
             ("options", _) => {
                 let Val::Map(defaults) = raw else {
                     return Err(bad("a map of defaults"));
@@ -106,6 +110,11 @@ pub fn read(loaded: &Loaded) -> Result<(About, Options)> {
         (_, None | Some(Goal::Win)) => Goal::Win,
         _ => return Err(Error::rules(r#"with two players the goal is "win""#).at(place("goal"))),
     };
+    if about.can_be_raced && about.players == 2 {
+        return Err(
+            Error::rules("`race` is for a game that is written for one player").at(place("race")),
+        );
+    }
     about.low_totals_win = low_totals_win.unwrap_or(about.goal == Goal::Low);
     Ok((about, options))
 }

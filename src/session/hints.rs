@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::best_play::BestPlay;
 use crate::analysis::best::Strategy;
 use crate::analysis::figure::Figure;
 use crate::analysis::odds::{MatchChances, MatchOdds};
@@ -54,6 +55,7 @@ impl Mistakes {
 }
 
 /// Each part is there unless it is too large to solve.
+#[derive(Clone)]
 pub struct Hints {
     /// The game solved for what the hints speak of. In craps that is the chance of making the target.
     pub strategy: Option<Arc<Strategy>>,
@@ -61,12 +63,14 @@ pub struct Hints {
 }
 
 impl Hints {
-    pub fn new(game: &Game, contest: &Contest, watch: &Watch) -> Result<Self> {
-        let mut solved_for = game.clone();
-        if game.facts.is_for_money {
-            solved_for.about.goal = Goal::Win;
-        }
-        let strategy = if_affordable(solved_for.best_watched_by(watch))?.map(Arc::new);
+    pub fn new(game: &Game, contest: &Contest, best: &BestPlay, watch: &Watch) -> Result<Self> {
+        let strategy = if game.facts.is_for_money {
+            let mut to_win = game.clone();
+            to_win.about.goal = Goal::Win;
+            BestPlay::default().of(&to_win, watch)?
+        } else {
+            best.of(game, watch)?
+        };
         let mut match_odds = None;
         if let (Contest::Match(rules), Some(strategy)) = (contest, &strategy) {
             let question = Question::new(game).as_match(*rules).watched_by(watch);
@@ -100,7 +104,11 @@ impl Hints {
 
     /// After a turn that did not end the match.
     pub fn standings(&mut self, play: &Play) -> Result<Option<Hint>> {
-        let Some(odds) = &mut self.match_odds else {
+        let Some(odds) = self
+            .match_odds
+            .as_mut()
+            .filter(|odds| odds.can_go_on_from(&play.contest_state.board))
+        else {
             return Ok(None);
         };
         let budget = Budget {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::best_play::BestPlay;
 use super::hints::{Hint, Mistakes, Worths};
 use super::setup::{RollSource, Setup};
 use super::typed;
@@ -11,7 +12,7 @@ use crate::analysis::best::Strategy;
 use crate::dice::Dice;
 use crate::play::{Next, Play};
 
-use crate::rules::{Ending, Event, Value};
+use crate::rules::{Ending, Event, StateView, Value};
 use crate::support::error::{Error, Result};
 use crate::support::safe_text::excerpt;
 use crate::support::watch::Watch;
@@ -25,6 +26,8 @@ pub enum Update {
     /// The last roll can be drawn, now that it is known which dice stick.
     Landed,
     Hint(Hint),
+    /// The rule file's view has changed. In a race there is one for each seat.
+    View(Vec<StateView>),
     /// It needs this many dice, from [`Session::roll`] or [`Session::enter_roll`].
     Roll(usize),
     /// It needs a choice, from [`Session::choose`] or [`Session::let_the_computer_choose`].
@@ -49,16 +52,16 @@ struct Snapshot {
     dice: Dice,
     /// By seat, once it has made a choice with hints.
     mistakes: Vec<Option<Mistakes>>,
+    choices_made: u64,
+    views_shown: Vec<StateView>,
 }
 
 impl Snapshot {
     fn at_the_start(setup: &Setup, dice: Dice) -> Self {
-        let play = match setup.is_open_ended {
-            true => Play::without_end(&setup.game),
-            false => Play::of(&setup.game, setup.seating.contest.clone()),
-        };
         Self {
-            play,
+            play: setup.play(),
+            choices_made: 0,
+            views_shown: Vec::new(),
             view: Tabletop::default(),
             dice,
             mistakes: vec![None; setup.seating.computers.len()],
@@ -71,8 +74,10 @@ pub struct Session {
     now: Snapshot,
     /// The latest first.
     before_typed_rolls: VecDeque<Snapshot>,
-    /// Found only when somebody needs it.
+    /// For the rest of a game that has gone where best play from the start never would.
     strategy: Option<Arc<Strategy>>,
+    /// While old moves are played again, hints and views would be seen by nobody.
+    pub is_catching_up: bool,
     /// What is to be handed out before the game goes on.
     due_hint: Option<Hint>,
     held_back: Option<Next>,
@@ -86,10 +91,8 @@ impl Session {
         Self {
             now: Snapshot::at_the_start(&setup, dice),
             before_typed_rolls: VecDeque::new(),
-            strategy: setup
-                .hints
-                .as_ref()
-                .and_then(|hints| hints.strategy.clone()),
+            strategy: None,
+            is_catching_up: false,
             due_hint: None,
             held_back: None,
             is_roll_landing: false,
@@ -98,14 +101,15 @@ impl Session {
         }
     }
 
-    /// Begins a new game, and keeps what has been solved.
-    pub fn start_again(&mut self, dice: Dice) {
-        self.now = Snapshot::at_the_start(&self.setup, dice);
+    /// Goes on under another setup of the same game. `former` gives each seat's old number.
+    pub fn rearrange(&mut self, setup: Setup, former: &[Option<usize>]) {
+        self.now.play.rearrange(&setup.play(), former);
+        self.now.mistakes = former
+            .iter()
+            .map(|&seat| self.now.mistakes[seat?])
+            .collect();
         self.before_typed_rolls.clear();
-        self.due_hint = None;
-        self.held_back = None;
-        self.is_roll_landing = false;
-        self.is_between_steps = false;
+        (self.setup, self.strategy) = (setup, None);
     }
 
     /// The next thing to show, or else what the game is waiting for.
@@ -123,8 +127,20 @@ impl Session {
             self.held_back = Some(next);
             return Ok(Update::Landed);
         }
+        if !matches!(next, Next::Event(_)) && !self.is_catching_up && self.setup.game.has_a_view() {
+            let views = self.views();
+            if views != self.now.views_shown {
+                (self.held_back, self.now.views_shown) = (Some(next), views.clone());
+                return Ok(Update::View(views));
+            }
+        }
         let was_between_steps = std::mem::take(&mut self.is_between_steps);
-        let (play, hints) = (&self.now.play, self.setup.hints.as_mut());
+        let play = &self.now.play;
+        let hints = if self.is_catching_up {
+            None
+        } else {
+            self.setup.hints.as_mut()
+        };
         Ok(match next {
             Next::Event(event) => {
                 self.now.view.follow(&event);
@@ -144,7 +160,7 @@ impl Session {
                 outlook.map_or(Update::Roll(count), Update::Hint)
             }
             Next::Choose(options) => Update::Choose(Menu {
-                state: play.state_so_far.clone(),
+                state: play.state_in_sight().describe(),
                 question: play.question().unwrap_or_default().to_owned(),
                 options,
                 worths: hints.and_then(|hints| hints.worths(play)),
@@ -155,6 +171,20 @@ impl Session {
 
     pub fn play(&self) -> &Play {
         &self.now.play
+    }
+
+    /// One for each racer, or else one alone. A view that fails gives way to its error.
+    pub(crate) fn views(&self) -> Vec<StateView> {
+        let view = |seat| {
+            let view = self.now.play.view(seat)?;
+            Some(view.unwrap_or_else(|error| StateView {
+                lines: vec![format!("The view failed: {error}")],
+                ..StateView::default()
+            }))
+        };
+        (0..self.setup.seating.racers(&self.setup.game).max(1))
+            .filter_map(view)
+            .collect()
     }
 
     pub(crate) fn view(&self) -> &Tabletop {
@@ -235,7 +265,7 @@ impl Session {
             .is_some()
     }
 
-    /// A person's choice, counting from 0.
+    /// The option of whoever holds the dice, counting from 0.
     pub fn choose(&mut self, option: usize) -> Result<()> {
         let worths = self
             .setup
@@ -243,7 +273,10 @@ impl Session {
             .as_ref()
             .and_then(|hints| hints.worths(&self.now.play));
         self.now.play.choose(option)?;
-        if let Some(worths) = worths {
+        self.now.choices_made += 1;
+        if let Some(worths) = worths
+            && !self.is_computers_turn()
+        {
             self.now.mistakes[self.now.play.seat]
                 .get_or_insert_default()
                 .add(&worths, option);
@@ -251,30 +284,42 @@ impl Session {
         Ok(())
     }
 
-    /// The first time, this solves the game.
     pub fn let_the_computer_choose(&mut self, watch: &Watch) -> Result<()> {
+        let option = self.computers_option(watch)?;
+        self.choose(option)
+    }
+
+    /// The first time, this solves the game. In one that is too large for that, any option may be taken.
+    pub fn computers_option(&mut self, watch: &Watch) -> Result<usize> {
         let (game, play) = (&self.setup.game, &self.now.play);
-        let mut strategy = match self.strategy.take() {
-            Some(strategy) => strategy,
-            None => game.best_watched_by(watch)?.into(),
+        let Some(options) = play.options() else {
+            return Err(Error::input("there is nothing to choose now"));
         };
-        // A person may have led the game to where best play from the start would never go.
-        if strategy.is_truncated()
-            && !(strategy.is_sure_at(strategy.state_of(play)) && strategy.choose(play).is_some())
-        {
-            strategy = game
-                .starting_at(play.state.as_any())
-                .best_watched_by(watch)?
-                .into();
+        if self.strategy.is_none() {
+            self.strategy = self.setup.best.of(game, watch)?;
         }
-        let strategy = self.strategy.insert(strategy);
-        self.now
-            .play
-            .choose(strategy.choose(&self.now.play).ok_or_else(|| {
-                Error::too_large(
-                    "the game has come to a position that was too improbable to be solved",
-                )
-            })?)
+        let is_sure = |strategy: &Strategy| {
+            strategy.is_sure_at(strategy.state_of(play)) && strategy.choose(play).is_some()
+        };
+        if self
+            .strategy
+            .as_deref()
+            .is_some_and(|strategy| !is_sure(strategy))
+        {
+            self.strategy =
+                BestPlay::default().of(&game.starting_at(play.state.as_any()), watch)?;
+        }
+        let best = self
+            .strategy
+            .as_ref()
+            .and_then(|strategy| strategy.choose(play));
+        Ok(best.unwrap_or_else(|| self.computers_dice().roll(options.len() as u32) as usize - 1))
+    }
+
+    /// Dice for one choice. They follow from the seed, but use up none of the game's own.
+    fn computers_dice(&self) -> Dice {
+        let key = u64::from(self.now.dice.clone().roll(u32::MAX));
+        Dice::new(key ^ self.now.choices_made << 32)
     }
 
     /// Refuses faces that were given and never used, which are likely to be a slip.
@@ -303,6 +348,7 @@ impl Session {
                 .board
                 .leaders(&self.setup.game.about)
                 .collect(),
+            Some(_) if self.setup.is_a_race() => vec![play.seat],
             Some(Ending::Win) => vec![0],
             Some(Ending::Lose) => vec![1],
             _ => Vec::new(),

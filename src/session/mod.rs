@@ -1,5 +1,6 @@
 //! A game with people at it: seats, undo, the computer and hints. It says what it needs, and never waits for it.
 
+mod best_play;
 mod hints;
 mod machine;
 mod seats;

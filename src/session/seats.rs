@@ -43,6 +43,15 @@ impl Seating {
         })
     }
 
+    /// How many players race each other through a game that is written for one.
+    pub fn racers(&self, game: &Game) -> usize {
+        if self.contest == Contest::Single && game.about.players == 1 {
+            self.names.len()
+        } else {
+            0
+        }
+    }
+
     /// Gives the program a seat, by its name or number, or else the last that is free. Where no names were typed, a
     /// new one goes with that seat.
     pub fn seat_computer(&mut self, name: &str, tips: Tips) -> Result<()> {

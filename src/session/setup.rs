@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use super::best_play::BestPlay;
 use super::hints::Hints;
 use super::seats::Seating;
 use crate::analysis::best::explore_for_best_play;
 use crate::analysis::model::Model;
 use crate::analysis::question::Question;
+use crate::play::Play;
 use crate::play::contest::Contest;
 use crate::rules::{Game, Quantity, Value};
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
@@ -20,6 +22,7 @@ const STEPS_FOR_A_CONTEST: u64 = 60_000;
 /// A person who makes choices can leave at any of them, and so is not kept waiting for a longer look than this.
 const STEPS_BEFORE_PEOPLE_CHOOSE: u64 = 1_000;
 
+#[derive(Clone)]
 pub enum RollSource {
     /// From a seeded generator.
     Drawn,
@@ -46,43 +49,71 @@ impl RollSource {
     }
 }
 
+#[derive(Clone)]
 pub struct Setup {
     pub game: Game,
     pub seating: Seating,
     pub rolls: RollSource,
     /// Whether one game follows another until the player leaves.
     pub is_open_ended: bool,
+    pub best: BestPlay,
     pub(super) hints: Option<Hints>,
 }
 
 impl Setup {
-    /// Refuses play that would never end, where a quick look can tell. It solves the game only for `hints`.
-    pub fn new(
-        game: Game,
-        seating: Seating,
-        rolls: RollSource,
-        hints: bool,
-        watch: &Watch,
-    ) -> Result<Self> {
-        check_that_it_ends(
-            &game,
-            &seating.contest,
-            hints || seating.computers.contains(&true),
-        )?;
-        let hints = hints
-            .then(|| Hints::new(&game, &seating.contest, watch))
-            .transpose()?;
+    /// Refuses play that would never end, where a quick look can tell.
+    pub fn new(game: Game, seating: Seating, rolls: RollSource) -> Result<Self> {
+        check_that_it_ends(&game, &seating.contest, seating.computers.contains(&true))?;
         Ok(Self {
             game,
             seating,
             rolls,
             is_open_ended: false,
-            hints,
+            best: BestPlay::default(),
+            hints: None,
         })
     }
 
+    /// This solves the game.
+    pub fn add_hints(&mut self, watch: &Watch) -> Result<()> {
+        if !self.seating.computers.contains(&true) {
+            check_that_it_ends(&self.game, &self.seating.contest, true)?;
+        }
+        self.hints = Some(Hints::new(
+            &self.game,
+            &self.seating.contest,
+            &self.best,
+            watch,
+        )?);
+        Ok(())
+    }
+
+    pub fn is_a_race(&self) -> bool {
+        self.seating.racers(&self.game) > 0
+    }
+
+    pub(super) fn play(&self) -> Play {
+        match self.is_open_ended {
+            true => Play::without_end(&self.game),
+            false => Play::of(&self.game, self.seating.contest.clone())
+                .with_racers(self.seating.racers(&self.game)),
+        }
+    }
+
+    /// What players should know of a game that is too large to solve.
+    pub fn caveats(&self) -> Vec<&'static str> {
+        let mut caveats = Vec::new();
+        if self.lacks_some_hints() {
+            caveats.push("This game is too large to solve in full, so some hints are left out.");
+        }
+        if self.best.is_out_of_reach() && self.seating.computers.contains(&true) {
+            caveats.push("This game is too large to solve, so the computer chooses at random.");
+        }
+        caveats
+    }
+
     /// Whether hints were asked for, and the game is too large for some of them.
-    pub fn lacks_some_hints(&self) -> bool {
+    fn lacks_some_hints(&self) -> bool {
         self.hints
             .as_ref()
             .is_some_and(|hints| !hints.is_complete(&self.seating.contest))

@@ -273,13 +273,19 @@ impl Strategy {
 
     fn node_of(&self, play: &Play) -> Option<usize> {
         let Some(Request::Choice {
-            seen, continuation, ..
+            seen,
+            continuation,
+            options,
+            ..
         }) = &play.request
         else {
             return None;
         };
-        self.explored
-            .choice_at(self.state_of(play), seen, &|| continuation.clone())
+        let node = self
+            .explored
+            .choice_at(self.state_of(play), seen, &|| continuation.clone())?;
+        // A step that began under other rules may offer other options.
+        (self.explored.chain.graph.from(node).len() == options.len()).then_some(node)
     }
 
     fn option_worths(&self, node: usize) -> Vec<Figure> {

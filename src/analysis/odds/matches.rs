@@ -22,6 +22,7 @@ const LARGEST_TOTAL: u64 = 1 << 61;
 const TURN_WORK: u64 = 2_000;
 
 /// The chances in one match, from any scoreboard.
+#[derive(Clone)]
 pub struct MatchOdds {
     contest: Match,
     /// The score of one turn, in units, and turned over if low is best.
@@ -99,6 +100,11 @@ impl MatchOdds {
         Self { room, ..self }
     }
 
+    /// Whether these rules could have given the totals, which they may not if the rules changed during the match.
+    pub fn can_go_on_from(&self, board: &Scoreboard) -> bool {
+        board.totals.iter().all(|total| total % self.unit == 0)
+    }
+
     /// From a scoreboard between turns.
     pub fn chances(
         &mut self,
@@ -119,9 +125,12 @@ impl MatchOdds {
             tie: 0.0,
         };
         let rounds = match end {
-            MatchEnd::Rounds(rounds) => {
-                work.rounds(&totals, board.seat, rounds - board.rounds, &mut shares)?
-            }
+            MatchEnd::Rounds(rounds) => work.rounds(
+                &totals,
+                board.seat,
+                rounds.saturating_sub(board.rounds).max(1),
+                &mut shares,
+            )?,
             MatchEnd::FirstTo {
                 target,
                 equal_turns,

@@ -184,11 +184,11 @@ pub fn contest(flags: &args::Contest, games: &[Game]) -> Result<ContestRequest> 
                 "with --rounds, the turns are equal already",
             ));
         }
-        (_, Some(score), true) => TypedMatchEnd::EqualTurns(score.clone()),
-        (_, Some(score), false) => TypedMatchEnd::FirstTo(score.clone()),
-        (rounds, None, false) => TypedMatchEnd::Rounds(rounds.clone().unwrap_or("3".to_owned())),
+        (_, Some(score), true) => Some(TypedMatchEnd::EqualTurns(score.clone())),
+        (_, Some(score), false) => Some(TypedMatchEnd::FirstTo(score.clone())),
+        (rounds, None, false) => rounds.clone().map(TypedMatchEnd::Rounds),
     };
-    let ends_a_match = flags.rounds.is_some() || flags.first_to.is_some();
+    let ends_a_match = end.is_some();
     if ends_a_match && games.iter().any(is_for_two) {
         return Err(refusal(
             "--rounds and --first-to are for matches of a one-player game",

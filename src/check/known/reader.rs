@@ -120,6 +120,9 @@ impl<'a> KnownReader<'a> {
             Drawing::None if line.is_empty() || self.listing.holds(line) || is_a_caption(line) => {
                 return Ok(());
             }
+            Drawing::None if line.starts_with('|') && self.audit.asked.game.has_a_view() => {
+                return Ok(());
+            }
             Drawing::None if self.referee.wants_more_faces() => {
                 Statement::Rolled(line.split(' ').map(Value::from_word).collect())
             }

@@ -122,6 +122,7 @@ impl Statement {
         } else if line.eq_ignore_ascii_case("Stuck in the mud:") {
             Self::StuckDice(Vec::new())
         } else if line.starts_with("Hint: ")
+            || line.starts_with("Only one choice: ")
             || line.starts_with("It is a ")
             || line.contains(" made ") && line.contains(" mistake")
         {

@@ -101,15 +101,27 @@ impl Match {
             board.rounds += 1;
         }
         Ok(match self.end {
-            MatchEnd::Rounds(rounds) => board.rounds == rounds,
+            // Only this total has changed.
             MatchEnd::FirstTo {
                 target,
                 equal_turns: false,
             } => total >= target as i64,
-            MatchEnd::FirstTo { target, .. } => {
-                board.seat == 0 && board.totals.iter().any(|&total| total >= target as i64)
-            }
+            _ => self.is_over(board),
         })
+    }
+
+    #[inline]
+    pub(crate) fn is_over(self, board: &Scoreboard) -> bool {
+        match self.end {
+            MatchEnd::Rounds(rounds) => board.seat == 0 && board.rounds >= rounds,
+            MatchEnd::FirstTo {
+                target,
+                equal_turns,
+            } => {
+                (board.seat == 0 || !equal_turns)
+                    && board.totals.iter().any(|&total| total >= target as i64)
+            }
+        }
     }
 
     /// `2 players, first to 500`.

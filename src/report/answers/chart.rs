@@ -82,6 +82,22 @@ impl Chart {
         }
     }
 
+    fn of_bins(quantity: &str, bins: &Bins, view: View) -> Self {
+        if !matches!(view, View::Exactly) || bins.width == bins.spacing {
+            return Self::labelled(quantity, &format!("{} (%)", view.in_words()));
+        }
+        Self {
+            ranges: bins
+                .empty()
+                .map(|bin| (middle(&bin), bin.low as f64, bin.high as f64))
+                .collect(),
+            ..Self::labelled(
+                quantity,
+                &format!("Chance (%), in ranges of {}", bins.width),
+            )
+        }
+    }
+
     fn add(&mut self, name: Option<&str>, hue: Hue, mark: ChartMark, points: Vec<ChartPoint>) {
         self.layers.push(Layer {
             name: name.map(str::to_owned),
@@ -137,7 +153,7 @@ impl Chart {
         let visible =
             |points: Vec<ChartPoint>| points.into_iter().filter(|point| point.y > 0.0).collect();
         let bars = visible(points(answer.distribution(), &bins, view));
-        Self::labelled(quantity(&answer.asked), &y_label(&bins, view)).with_bars(
+        Self::of_bins(quantity(&answer.asked), &bins, view).with_bars(
             answer,
             bins.width as f64,
             bars,
@@ -182,7 +198,11 @@ impl Chart {
         let bins = bins_for(&mixture(&Vec::from_iter(
             answers.iter().map(Answer::distribution),
         )));
-        let mut chart = Self::labelled(quantity(&answers[0].asked), &y_label(&bins, view));
+        let shared = quantity(&answers[0].asked);
+        let is_shared = answers
+            .iter()
+            .all(|answer| quantity(&answer.asked) == shared);
+        let mut chart = Self::of_bins(if is_shared { shared } else { "value" }, &bins, view);
         for (number, answer) in answers.iter().enumerate() {
             let hue = Hue {
                 number,
@@ -302,13 +322,8 @@ fn bins_for(distribution: &TruncatedPmf) -> Bins {
     Bins::new(distribution, MAX_BARS, ignored)
 }
 
-fn y_label(bins: &Bins, view: View) -> String {
-    match view {
-        View::Exactly if bins.width > bins.spacing => {
-            format!("Chance (%), in ranges of {}", bins.width)
-        }
-        _ => format!("{} (%)", view.in_words()),
-    }
+fn middle(bin: &Bin) -> f64 {
+    (bin.low + bin.high) as f64 / 2.0
 }
 
 /// A point for each bin, from the distribution's lowest value to its highest.
@@ -319,7 +334,7 @@ fn points(listing: &TruncatedPmf, bins: &Bins, view: View) -> Vec<ChartPoint> {
         let at_least = chance(&histogram.bins[place..]) + histogram.above;
         let at_most = chance(&histogram.bins[..=place]) + histogram.below;
         (at_least > 0.0 && at_most > 0.0).then(|| match view {
-            View::Exactly => ChartPoint::of_chance((bin.low + bin.high) as f64 / 2.0, bin.chance),
+            View::Exactly => ChartPoint::of_chance(middle(bin), bin.chance),
             View::AtLeast => ChartPoint::of_chance(bin.low as f64, at_least),
             View::AtMost => ChartPoint::of_chance(bin.high as f64, at_most),
         })

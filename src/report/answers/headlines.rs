@@ -99,11 +99,16 @@ pub fn columns(answers: &[Answer]) -> Vec<Headline<'_>> {
         .max_by_key(Vec::len)
         .unwrap_or_default();
     for headline in answers.iter().flat_map(headlines) {
-        if columns
-            .iter()
-            .all(|column| column.finding != headline.finding)
+        match columns
+            .iter_mut()
+            .find(|column| column.finding == headline.finding)
         {
-            columns.push(headline);
+            None => columns.push(headline),
+            // One game's mean may be of money, and another's of points.
+            Some(column) if column.finding == Finding::Mean && column.label != headline.label => {
+                column.label = "Mean".to_owned()
+            }
+            Some(_) => {}
         }
     }
     columns

@@ -14,5 +14,6 @@ mod view;
 pub use chart::{chart, svg};
 pub use json::json;
 pub use rows::{check_that_values_are_listed, csv, table};
+pub use several::has_values_to_show;
 pub use text::text;
 pub use view::View;

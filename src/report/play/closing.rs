@@ -38,6 +38,8 @@ fn left_unfinished(session: &Session, document: &mut Document) {
         scoreboard(session, document.prose("The match was left unfinished."));
     } else if seating.names.is_empty() {
         document.prose(format!("You left with a score of {}.", play.total()));
+    } else if session.setup.is_a_race() {
+        document.prose("The game was left unfinished.");
     } else {
         document.prose(format!(
             "The game was left unfinished, at {}.",

@@ -9,10 +9,13 @@ use crate::report::terminal::Terminal;
 use crate::rules::Game;
 use crate::session::{RollSource, Seating, Session, Setup, Update};
 use crate::support::error::{Error, Result};
-use crate::support::watch::Watch;
 
-/// The craps assignment's own run.
-const LOSSES: u64 = 20;
+/// How craps is played.
+#[derive(Clone, Copy)]
+pub enum CrapsRun {
+    Until(Until),
+    ByHand(KeysPressed),
+}
 
 /// The keys of craps: so many `r`s, and then perhaps a `q`.
 #[derive(Clone, Copy, serde::Deserialize)]
@@ -22,18 +25,18 @@ pub struct KeysPressed {
     pub has_quit: bool,
 }
 
-/// Without keys, craps is played to the assignment's 20 losses.
+/// Any other game is played once.
 pub fn expected_output(
     game: &Game,
     generator: Generator,
     seed: u64,
-    keys: Option<KeysPressed>,
+    run: Option<CrapsRun>,
 ) -> Result<String> {
     let is_craps = game.facts.is_for_money;
-    let contest = if is_craps && keys.is_none() {
-        Contest::Series(vec![Until::Losses(LOSSES)])
-    } else {
-        Contest::Single
+    let (contest, keys) = match run {
+        Some(CrapsRun::Until(stop)) if is_craps => (Contest::Series(vec![stop]), None),
+        Some(CrapsRun::ByHand(keys)) if is_craps => (Contest::Single, Some(keys)),
+        _ => (Contest::Single, None),
     };
     let seating = Seating::new(game, contest, None)?;
     let layout = Layout::new(None, game, &seating, false)?;
@@ -41,20 +44,10 @@ pub fn expected_output(
     if is_craps_dialogue(game, &seating) {
         document.line(format!("Seed: {seed}"));
     }
-    let mut setup = Setup::new(
-        game.clone(),
-        seating,
-        RollSource::Drawn,
-        false,
-        &Watch::new(),
-    )?;
-    setup.is_open_ended = is_craps && keys.is_some();
+    let mut setup = Setup::new(game.clone(), seating, RollSource::Drawn)?;
+    setup.is_open_ended = keys.is_some();
     let mut session = Session::new(setup, Dice::with_generator(generator, seed)?);
-    let mut rolls_left = if is_craps {
-        keys.map(|keys| keys.rolls)
-    } else {
-        None
-    };
+    let mut rolls_left = keys.map(|keys| keys.rolls);
     loop {
         match session.advance()? {
             Update::Roll(_) if rolls_left != Some(0) => {

@@ -93,7 +93,7 @@ pub fn event_json<'a>(event: &'a Event, session: &Session) -> Option<EventJson<'
             result: "finish",
             score,
         },
-        Event::Stuck(_) | Event::Stepped => return None,
+        Event::Stuck(_) | Event::Forced(_) | Event::Stepped => return None,
     })
 }
 

@@ -3,6 +3,7 @@
 use super::assignments::{craps, craps_roll, log, table};
 use super::closing::closing;
 use super::story::{announce_turn, hint, scoreboard, story};
+use super::views::add_views;
 use crate::assignments::{Assignment, Prescribed};
 use crate::report::document::{Block, Document};
 use crate::rules::{Event, Game};
@@ -55,8 +56,12 @@ impl Layout {
         match update {
             Update::Event(event) => self.event(event, session, &mut document),
             Update::Landed => self.dice(session, &mut document),
-            Update::Hint(given) => {
-                _ = document.add(Block::Hint(hint(given, &session.setup.seating.names)))
+            Update::Hint(given) => _ = document.add(Block::Hint(hint(given, session))),
+            // An assignment's layout has no room for a view.
+            Update::View(_) if session.setup.game.adoption.is_some() => {}
+            Update::View(views) => {
+                let (up, names) = (session.play().seat(), &session.setup.seating.names);
+                add_views(views, up, names, self.style == Style::Pips, &mut document);
             }
             Update::Roll(_) | Update::Choose(_) | Update::Over => {}
         }

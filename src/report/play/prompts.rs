@@ -6,9 +6,10 @@ use crate::rules::{Game, Goal, show_fields};
 use crate::session::typed::are_picked_by_name;
 use crate::session::{Menu, Session, Worths};
 
-pub fn state_at_a_choice(menu: &Menu) -> Document {
+/// A game with a view has shown that instead.
+pub fn state_at_a_choice(menu: &Menu, game: &Game) -> Document {
     let mut document = Document::default();
-    if !menu.state.is_empty() {
+    if !menu.state.is_empty() && !game.has_a_view() {
         document.prose(format!("State: {}", show_fields(&menu.state)));
     }
     document
@@ -41,13 +42,30 @@ pub(super) fn option_worth(worths: &Worths, option: usize, game: &Game) -> Strin
     let unit = if game.about.goal == Goal::Win {
         "to win"
     } else {
-        "points"
+        "points on average"
     };
     format!(
         "{} {unit}{}",
         worth(game, &worths.each[option]),
         if option == worths.best { " (best)" } else { "" }
     )
+}
+
+/// What the best option leads to, and for whom. `label` is how that option is shown.
+pub(super) fn advice(label: &str, worths: &Worths, session: &Session) -> String {
+    let (game, who) = (&session.setup.game, session.player().unwrap_or("you"));
+    let worth = worth(game, &worths.each[worths.best]);
+    let gain = match game.about.goal {
+        Goal::Win => format!("a {worth} chance of winning"),
+        Goal::High | Goal::Low => format!("{worth} points on average, by the end"),
+    };
+    let has_rivals = session.setup.seating.contest.is_match() || session.setup.is_a_race();
+    let scope = if has_rivals {
+        " That is for this turn alone, whatever the standings."
+    } else {
+        ""
+    };
+    format!("\u{201c}{label}\u{201d} is best, and gives {who} {gain}.{scope}")
 }
 
 pub fn undone(session: &Session) -> Document {

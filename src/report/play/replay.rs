@@ -1,10 +1,8 @@
-//! Plays a session by a list of moves, so that keeping the list keeps the game, and shortening it is an undo.
-
-use serde::Deserialize;
+//! Follows a session from move to move, for a front end that draws it whole after each.
 
 use super::layout::{Layout, Style};
 use super::story::turn_heading;
-use super::view_model::{Look, SceneDie, ViewModel, Wants};
+use super::view_model::{DieOnTable, Look, ViewModel, Wants};
 use crate::dice::Dice;
 use crate::report::document::{Block, Document};
 use crate::rules::Event;
@@ -15,76 +13,39 @@ use crate::support::words::joined;
 
 const LINES_OF_HISTORY: usize = 300;
 
-#[derive(Clone, Deserialize, PartialEq, Eq)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum Move {
-    Roll,
-    /// The faces of real dice, as they were typed.
-    Enter(String),
-    Choose(usize),
-    ComputerChooses,
-}
-
 pub struct Replay {
     session: Session,
     layout: Layout,
-    /// What has been played, unless a move has failed.
-    played: Option<(u64, Vec<Move>)>,
-    dice: Vec<SceneDie>,
-    is_new_turn: bool,
+    dice: Vec<DieOnTable>,
+    /// The seat that rolled those dice, and its player's name.
+    roller: Option<(usize, String)>,
     menu: Option<Menu>,
     news: Vec<Block>,
     history: Vec<Block>,
 }
 
 impl Replay {
-    pub fn new(setup: Setup) -> Result<Self> {
-        let layout = Layout::new(Some(Style::Pips), &setup.game, &setup.seating, true)?;
+    /// Nothing has happened until the first `make`.
+    pub fn new(setup: Setup, seed: u64) -> Result<Self> {
         Ok(Self {
-            session: Session::new(setup, Dice::new(0)),
-            layout,
-            played: None,
+            layout: Layout::new(Some(Style::Pips), &setup.game, &setup.seating, true)?,
+            session: Session::new(setup, Dice::new(seed)),
             dice: Vec::new(),
-            is_new_turn: true,
+            roller: None,
             menu: None,
             news: Vec::new(),
             history: Vec::new(),
         })
     }
 
-    /// Only the new moves are played, if these go on from the last.
-    pub fn scene_after(&mut self, seed: u64, moves: &[Move], watch: &Watch) -> Result<ViewModel> {
-        let done = match self.played.take() {
-            Some((known, played)) if known == seed && moves.starts_with(&played) => played.len(),
-            _ => self.start_again(seed).map(|()| 0)?,
-        };
-        for next in &moves[done..] {
-            self.make(next, watch)?;
-        }
-        self.played = Some((seed, moves.to_vec()));
-        Ok(self.scene())
-    }
-
-    fn start_again(&mut self, seed: u64) -> Result<()> {
-        self.session.start_again(Dice::new(seed));
-        self.dice.clear();
-        self.history.clear();
-        self.run_on()
-    }
-
-    fn make(&mut self, next: &Move, watch: &Watch) -> Result<()> {
-        match next {
-            Move::Roll => self.session.roll()?,
-            Move::Enter(faces) => self.session.enter_roll(&faces.trim().to_lowercase())?,
-            Move::Choose(option) => self.session.choose(*option)?,
-            Move::ComputerChooses => self.session.let_the_computer_choose(watch)?,
-        }
-        self.run_on()
-    }
-
-    /// Until the game wants something, or is over.
-    fn run_on(&mut self) -> Result<()> {
+    /// Acts on the session, and goes on until the game wants something or is over. Only the last move gets hints.
+    pub fn make(
+        &mut self,
+        is_last: bool,
+        act: impl FnOnce(&mut Session) -> Result<()>,
+    ) -> Result<()> {
+        self.session.is_catching_up = !is_last;
+        act(&mut self.session)?;
         self.news.clear();
         self.menu = None;
         loop {
@@ -92,97 +53,127 @@ impl Replay {
             self.follow(&update);
             match update {
                 Update::Choose(menu) => self.menu = Some(menu),
-                Update::Over => self.tell(self.layout.close(&self.session), true),
+                Update::Over => self.tell(self.layout.close(&self.session), Audience::Everyone),
                 Update::Roll(_) => {}
-                Update::Event(_) | Update::Landed | Update::Hint(_) => continue,
+                Update::Event(_) | Update::Landed | Update::Hint(_) | Update::View(_) => continue,
             }
             return Ok(());
         }
     }
 
     fn follow(&mut self, update: &Update) {
-        let (view, mut told) = (self.session.view(), self.layout.show(update, &self.session));
-        match update {
-            Update::Event(Event::Began) => self.is_new_turn = true,
+        let (session, mut told) = (&self.session, self.layout.show(update, &self.session));
+        // The view model itself has the dice, the view, whose turn it is, and the scoreboard.
+        let audience = match update {
+            Update::Event(Event::Began) => Audience::History,
             Update::Event(Event::Passed) => {
-                self.is_new_turn = true;
-                self.news.push(Block::Prose("That ends the turn.".into()));
+                if !session.setup.is_a_race() {
+                    self.news.push(Block::Prose("That ends the turn.".into()));
+                }
+                Audience::History
             }
             Update::Event(Event::Rolled(faces)) => {
-                _ = told.prose(format!("Rolled {}", joined(faces, " ")))
+                told.prose(format!("Rolled {}", joined(faces, " ")));
+                Audience::History
+            }
+            Update::Event(Event::Scored(_)) if session.setup.game.about.can_be_raced => {
+                Audience::History
+            }
+            Update::Event(Event::Chose(option) | Event::Forced(option)) => {
+                self.dice = self.look().dice_after(option);
+                Audience::Everyone
+            }
+            Update::Event(Event::Ended(_)) => {
+                told.blocks.truncate(1);
+                Audience::Everyone
             }
             Update::Landed => {
-                self.dice = view
+                let table = session.view();
+                self.dice = table
                     .columns
                     .dice
                     .iter()
-                    .map(|die| SceneDie::new(die, view.has_pips))
+                    .map(|die| DieOnTable::new(die, table.has_pips))
                     .collect();
-                self.is_new_turn = false;
+                self.roller = session
+                    .player()
+                    .map(|name| (session.play().seat(), name.to_owned()));
+                Audience::Everyone
             }
-            _ => {}
-        }
-        // The scene itself shows the dice, whose turn it is, and the scoreboard.
-        let is_news = !matches!(
-            update,
-            Update::Event(Event::Began | Event::Passed | Event::Rolled(_))
-        );
-        if matches!(update, Update::Event(Event::Ended(_))) {
-            told.blocks.truncate(1);
-        }
-        self.tell(told, is_news);
+            Update::View(_) => return,
+            Update::Hint(_) => Audience::News,
+            _ => Audience::Everyone,
+        };
+        self.tell(told, audience);
     }
 
-    fn tell(&mut self, mut told: Document, is_news: bool) {
+    fn tell(&mut self, mut told: Document, audience: Audience) {
         told.blocks.retain(|block| match block {
             Block::Line(spans) => !spans.is_empty(),
             block => !matches!(block, Block::Dice { .. }),
         });
-        if is_news {
-            self.news.extend(told.blocks.iter().cloned());
-            self.news
-                .drain(..self.news.len().saturating_sub(LINES_OF_HISTORY));
+        for (lines, left_out) in [
+            (&mut self.news, Audience::History),
+            (&mut self.history, Audience::News),
+        ] {
+            if audience != left_out {
+                lines.extend(told.blocks.iter().cloned());
+                lines.drain(..lines.len().saturating_sub(LINES_OF_HISTORY));
+            }
         }
-        self.history.append(&mut told.blocks);
-        self.history
-            .drain(..self.history.len().saturating_sub(LINES_OF_HISTORY));
     }
 
-    fn scene(&self) -> ViewModel {
-        let session = &self.session;
-        let state = self.menu.as_ref().map_or_else(
-            || session.play().state.describe(),
-            |menu| menu.state.clone(),
-        );
-        let look = Look {
-            session,
-            state,
-            dice: &self.dice,
+    fn look(&self) -> Look<'_> {
+        Look::new(&self.session, &self.dice)
+    }
+
+    /// At a choice of the computer's, this may solve the game.
+    pub fn view_model(&mut self, watch: &Watch) -> Result<ViewModel> {
+        let is_computers_turn = self.session.is_computers_turn() && !self.session.is_over();
+        let computers_option = match self.menu {
+            Some(_) if is_computers_turn => Some(self.session.computers_option(watch)?),
+            _ => None,
         };
+        let (session, look) = (&self.session, self.look());
         let wants = self
             .menu
             .as_ref()
             .map_or_else(|| look.roll(), |menu| look.choice(menu));
-        ViewModel {
+        let is_anothers = |(seat, _): &&(usize, String)| {
+            *seat != session.play().seat() && !matches!(wants, Wants::Nothing)
+        };
+        Ok(ViewModel {
             dice: self.dice.clone(),
-            is_new_turn: self.is_new_turn,
+            dice_caption: self
+                .roller
+                .as_ref()
+                .filter(is_anothers)
+                .map(|(_, name)| format!("{name}'s last roll")),
             heading: if session.is_over() {
                 None
             } else {
                 turn_heading(session)
             },
             seats: look.seats(),
-            facts: look.facts(),
-            racks: look.racks(),
             news: Document {
                 blocks: self.news.clone(),
             },
             history: Document {
                 blocks: self.history.clone(),
             },
-            is_computers_turn: session.is_computers_turn() && !matches!(wants, Wants::Nothing),
-            lacks_some_hints: session.setup.lacks_some_hints(),
+            caveats: session.setup.caveats(),
+            view: look.view,
+            is_computers_turn,
+            computers_option,
             wants,
-        }
+        })
     }
+}
+
+/// Where some lines are shown: under the dice until the next move, in the whole game's history, or in both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Audience {
+    News,
+    History,
+    Everyone,
 }

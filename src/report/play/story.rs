@@ -15,6 +15,15 @@ pub fn story(event: &Event, session: &Session) -> Option<String> {
         Event::Stepped if is_mud && session.view().points == 0 => {
             format!("No points. Score: {score}")
         }
+        // In a race, only who finishes first counts.
+        Event::Scored(_) | Event::Bonus(_) | Event::Ended(Ending::Win | Ending::Finish)
+            if session.setup.is_a_race() =>
+        {
+            return None;
+        }
+        Event::Ended(_) if session.setup.is_a_race() => {
+            "That is a loss, so it is back to the start.".to_owned()
+        }
         Event::Scored(points) | Event::Bonus(points) if *points != 0 => {
             format!("{points:+}. Score: {score}")
         }
@@ -24,6 +33,7 @@ pub fn story(event: &Event, session: &Session) -> Option<String> {
             Some(name) => format!("{name} chose {option}"),
             None => format!("Chose {option}"),
         },
+        Event::Forced(option) => format!("Only one choice: {option}"),
         Event::Ended(ending) if game.about.players == 1 => {
             let result = match ending {
                 Ending::Win => "You win.",
@@ -90,7 +100,11 @@ pub fn scoreboard(session: &Session, document: &mut Document) {
         .grid(&[Align::Left, Align::Right], rows);
 }
 
-pub fn hint(hint: &Hint, names: &[String]) -> String {
+pub fn hint(hint: &Hint, session: &Session) -> String {
+    let names = &session.setup.seating.names;
+    let whose = session
+        .player()
+        .map_or_else(String::new, |name| format!(" for {name}"));
     match hint {
         Hint::ChanceOfTarget(chance) => {
             format!(
@@ -99,11 +113,11 @@ pub fn hint(hint: &Hint, names: &[String]) -> String {
             )
         }
         Hint::ChanceOfWinning(chance) => format!(
-            "{} chance of winning",
+            "{} chance of winning{whose}",
             PrintedFigure::new(chance, true).roughly(1)
         ),
         Hint::PointsToCome(points) => format!(
-            "{} more points expected",
+            "{} more points expected{whose}",
             PrintedFigure::new(points, false).roughly(1)
         ),
         Hint::TooFarOff => "the end is too far off to work out the chances".to_owned(),

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::prompts::option_worth;
+use super::prompts::{advice, option_worth};
 use crate::play::columns::Column;
 use crate::play::contest::Contest;
 use crate::report::document::Document;
-use crate::rules::Value;
+use crate::rules::{Fact, Rack, StateView, Value};
 use crate::session::{Menu, Session};
 use crate::support::words::{capitalised, dollars, joined};
 
@@ -19,28 +19,30 @@ const MAX_FACES_LISTED: usize = 20;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ViewModel {
     /// As they last landed.
-    pub dice: Vec<SceneDie>,
-    /// Whether the next roll is of fresh dice.
-    pub is_new_turn: bool,
+    pub dice: Vec<DieOnTable>,
+    /// Whose they are, if the turn has passed since.
+    pub dice_caption: Option<String>,
     pub heading: Option<String>,
     pub seats: Vec<Seat>,
-    pub facts: Vec<Fact>,
-    pub racks: Vec<Rack>,
+    pub view: StateView,
     /// What the last move led to, and the last few hundred lines of the whole game.
     pub news: Document,
     pub history: Document,
     pub wants: Wants,
     pub is_computers_turn: bool,
-    pub lacks_some_hints: bool,
+    /// At a choice, the option that it will take.
+    pub computers_option: Option<usize>,
+    pub caveats: Vec<&'static str>,
 }
 
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct SceneDie {
+pub struct DieOnTable {
     face: String,
     has_pips: bool,
     is_stuck: bool,
     was_rolled: bool,
+    is_chosen: bool,
 }
 
 #[derive(Serialize)]
@@ -51,29 +53,8 @@ pub struct Seat {
     is_computer: bool,
     is_up: bool,
     has_won: bool,
-}
-
-/// A number or a word of the state.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Fact {
-    label: String,
-    value: String,
-}
-
-/// A list of the state, as tiles.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Rack {
-    label: String,
-    tiles: Vec<Tile>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-struct Tile {
-    face: String,
-    is_gone: bool,
+    /// In a race on a board.
+    square: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -89,6 +70,7 @@ pub enum Wants {
         question: String,
         options: Vec<Choice>,
         taps: Taps,
+        advice: Option<String>,
     },
     Nothing,
 }
@@ -113,14 +95,22 @@ pub enum Taps {
     Rack(usize),
 }
 
-impl SceneDie {
+impl DieOnTable {
     pub(super) fn new(column: &Column, has_pips: bool) -> Self {
         Self {
             face: column.face.to_string(),
             has_pips,
             is_stuck: column.stuck,
             was_rolled: column.rolled,
+            is_chosen: false,
         }
+    }
+}
+
+fn fact(label: &str, value: impl ToString) -> Fact {
+    Fact {
+        label: label.to_owned(),
+        value: value.to_string(),
     }
 }
 
@@ -145,12 +135,37 @@ fn are_among(some: &[String], others: &[String]) -> bool {
 
 /// A session, with the state that its players are to be shown.
 pub(super) struct Look<'a> {
-    pub session: &'a Session,
-    pub state: Vec<(String, Value)>,
-    pub dice: &'a [SceneDie],
+    session: &'a Session,
+    state: Vec<(String, Value)>,
+    dice: &'a [DieOnTable],
+    pub view: StateView,
 }
 
-impl Look<'_> {
+impl<'a> Look<'a> {
+    /// Without a view of the rule file's own, each key of the state is shown.
+    pub fn new(session: &'a Session, dice: &'a [DieOnTable]) -> Self {
+        let play = session.play();
+        let mut look = Self {
+            session,
+            state: play.state_in_sight().describe(),
+            dice,
+            view: StateView::default(),
+        };
+        let of_the_state = |lines| StateView {
+            lines,
+            facts: look.facts_of_the_state(),
+            racks: look.racks_of_the_state(),
+            board: None,
+        };
+        look.view = match play.view(play.seat()) {
+            Some(Ok(view)) => view,
+            Some(Err(error)) => of_the_state(vec![format!("The view failed: {error}")]),
+            None => of_the_state(Vec::new()),
+        };
+        look.view.facts.splice(..0, look.scores());
+        look
+    }
+
     fn amount(&self, points: i64) -> String {
         if self.session.setup.game.facts.is_for_money {
             dollars(points)
@@ -166,7 +181,14 @@ impl Look<'_> {
         } else {
             Vec::new()
         };
+        let square = |seat: usize| match play.view(seat) {
+            Some(Ok(view)) if self.session.setup.is_a_race() => view.board.map(|board| board.at),
+            _ => None,
+        };
         let total = |seat: usize| match seating.contest {
+            _ if self.session.setup.is_a_race() => {
+                Some(square(seat).unwrap_or(play.score_of(seat)).to_string())
+            }
             Contest::Match(_) => play
                 .contest_state
                 .board
@@ -185,57 +207,53 @@ impl Look<'_> {
             is_computer: seating.computers[seat],
             is_up: seat == play.seat && !self.session.is_over(),
             has_won: winners.contains(&seat),
+            square: square(seat),
         };
         seating.names.iter().enumerate().map(seat).collect()
     }
 
-    pub fn facts(&self) -> Vec<Fact> {
+    fn scores(&self) -> Vec<Fact> {
         let (setup, play) = (&self.session.setup, self.session.play());
-        let fact = |label: &str, value: String| Fact {
-            label: label.to_owned(),
-            value,
-        };
-        let (standing, is_mud) = (play.contest_state.standing, setup.game.facts.dice_stick);
-        let mut facts = match () {
-            () if setup.is_open_ended => vec![
+        let standing = play.contest_state.standing;
+        if setup.is_open_ended {
+            return vec![
                 fact("Money", self.amount(play.total())),
-                fact("Wins", standing.wins.to_string()),
-                fact("Losses", standing.losses.to_string()),
-            ],
-            () if setup.seating.contest.is_match() => {
-                vec![fact("This turn", self.amount(play.score()))]
-            }
-            () if is_mud || self.session.view().has_scored => {
-                vec![fact("Score", self.amount(play.score()))]
-            }
-            () => Vec::new(),
+                fact("Wins", standing.wins),
+                fact("Losses", standing.losses),
+            ];
+        }
+        let has_a_score = setup.game.facts.dice_stick || self.session.view().has_scored;
+        if !has_a_score || setup.game.about.can_be_raced && !setup.seating.contest.is_match() {
+            return Vec::new();
+        }
+        let label = if setup.seating.contest.is_match() {
+            "This turn"
+        } else {
+            "Score"
         };
-        if is_mud {
-            return facts;
-        }
-        for (name, value) in &self.state {
-            let is_a_total = setup.game.about.players == 2 && SCORE_FIELDS.contains(&name.as_str());
-            match value {
-                Value::List(_) => {}
-                Value::Flag(flag) => facts.push(fact(
-                    &label(name),
-                    if *flag { "yes" } else { "no" }.to_owned(),
-                )),
-                _ if is_a_total => {}
-                value => facts.push(fact(&label(name), value.to_string())),
-            }
-        }
-        facts
+        vec![fact(label, self.amount(play.score()))]
+    }
+
+    fn facts_of_the_state(&self) -> Vec<Fact> {
+        let game = &self.session.setup.game;
+        let shown = |(name, value): &(String, Value)| match value {
+            _ if game.facts.dice_stick => None,
+            _ if game.about.players == 2 && SCORE_FIELDS.contains(&name.as_str()) => None,
+            Value::List(_) => None,
+            Value::Flag(flag) => Some(fact(&label(name), if *flag { "yes" } else { "no" })),
+            value => Some(fact(&label(name), value)),
+        };
+        self.state.iter().filter_map(shown).collect()
     }
 
     /// A list that only loses items keeps their places. One that starts empty and holds the dice on show is left out.
-    pub fn racks(&self) -> Vec<Rack> {
+    fn racks_of_the_state(&self) -> Vec<Rack> {
         let (start, dice) = (
             self.session.setup.game.rules.start().describe(),
             self.dice_faces(),
         );
         let rack = |(name, value): &(String, Value)| {
-            let mut left = matches!(value, Value::List(_)).then(|| faces_of(value))?;
+            let left = matches!(value, Value::List(_)).then(|| faces_of(value))?;
             let at_first = start
                 .iter()
                 .find(|field| field.0 == *name)
@@ -246,22 +264,38 @@ impl Look<'_> {
             let all = if are_among(&left, &at_first) {
                 at_first
             } else {
-                left.clone()
+                Vec::new()
             };
-            let tile = |face: String| Tile {
-                is_gone: left
-                    .iter()
-                    .position(|other| *other == face)
-                    .map(|at| left.remove(at))
-                    .is_none(),
-                face,
-            };
-            Some(Rack {
-                label: label(name),
-                tiles: all.into_iter().map(tile).collect(),
-            })
+            Some(Rack::new(label(name), left, all))
         };
         self.state.iter().filter_map(rack).collect()
+    }
+
+    /// The dice, with those marked that an option names. Faces that could as well be tiles are not taken for dice.
+    pub fn dice_after(&self, option: &Value) -> Vec<DieOnTable> {
+        let (mut dice, faces) = (self.dice.to_vec(), faces_of(option));
+        let could_be_tiles = |rack: &Rack| {
+            rack.tiles.len() > dice.len()
+                && are_among(
+                    &faces,
+                    &Vec::from_iter(rack.tiles.iter().map(|tile| tile.face.clone())),
+                )
+        };
+        if matches!(option, Value::List(_))
+            && are_among(&faces, &self.dice_faces())
+            && !self.view.racks.iter().any(could_be_tiles)
+        {
+            dice.iter_mut().for_each(|die| die.is_chosen = false);
+            for face in faces {
+                if let Some(die) = dice
+                    .iter_mut()
+                    .find(|die| die.face == face && !die.is_chosen && !die.is_stuck)
+                {
+                    die.is_chosen = true;
+                }
+            }
+        }
+        dice
     }
 
     fn dice_faces(&self) -> Vec<String> {
@@ -337,7 +371,8 @@ impl Look<'_> {
             .all(|option| matches!(option, Value::List(_)))
             && (0..options.len()).all(is_distinct);
         let taps = match self
-            .racks()
+            .view
+            .racks
             .iter()
             .position(|rack| offers_all(&open_tiles(rack)))
         {
@@ -348,6 +383,10 @@ impl Look<'_> {
         };
         Wants::Choice {
             question: menu.question.clone(),
+            advice: menu
+                .worths
+                .as_ref()
+                .map(|worths| advice(&options[worths.best].label, worths, self.session)),
             options,
             taps,
         }

@@ -14,6 +14,8 @@ pub struct Chart {
     /// The same for the y axis.
     pub y_categories: Vec<String>,
     pub layers: Vec<Layer>,
+    /// For each place on the x axis that stands for several values: that place, and the lowest and highest of them.
+    pub ranges: Vec<(f64, f64, f64)>,
 }
 
 #[derive(Serialize)]

@@ -104,7 +104,10 @@ impl Table {
     ) -> Result<usize, Stop> {
         match count {
             0 => return Err(self.fail("there is nothing to choose from")),
-            1 => return Ok(0),
+            1 => {
+                self.record(|| Event::Forced(option(0)));
+                return Ok(0);
+            }
             _ => self.begin_question()?,
         }
         let seen = self.seen.as_deref().unwrap_or_default();

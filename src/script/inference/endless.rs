@@ -11,8 +11,7 @@ use crate::rules::enumerate::Branches;
 use crate::rules::erased::{Interpreted, step};
 use crate::rules::source::Source;
 use crate::rules::{Ledger, Quantity, Rules, Table};
-use crate::script::builtins::AtTable;
-use crate::script::code::Operand;
+
 use crate::script::compiled::Script;
 use crate::script::syntax::Literal;
 use crate::script::values::packing::Packed;
@@ -33,32 +32,8 @@ struct Growth {
     was_still_rising: bool,
 }
 
-impl Interpreted for Script {
-    fn has_choices(&self) -> bool {
-        self.loaded.program.has_choices()
-    }
-
-    fn calls_given(&self) -> bool {
-        self.loaded
-            .program
-            .calls_of(AtTable::Given)
-            .next()
-            .is_some()
-    }
-
-    fn names_the_tally(&self, name: &str) -> bool {
-        let program = &self.loaded.program;
-        program.calls_of(AtTable::Tally).any(|arguments| match arguments[0] {
-            Operand::Constant(at) => matches!(&program.constants[at as usize], Literal::Text(own) if own.eq_ignore_ascii_case(name)),
-            _ => false,
-        })
-    }
-
-    fn has_lookalike_states(&self) -> bool {
-        self.loaded.canonicalizer.is_possible()
-    }
-
-    fn seems_endless(&self) -> bool {
+impl Script {
+    pub fn keeps_growing(&self) -> bool {
         let first = self.climb(self.start(), &|size| size);
         let sizes = self.sizes(&first.top);
         let mut places: Vec<usize> = (0..sizes.len()).collect();
@@ -72,9 +47,6 @@ impl Interpreted for Script {
         first.was_still_rising && places.into_iter().take(NUMBERS_TRIED).any(keeps_growing)
             || keeps_lengthening()
     }
-}
-
-impl Script {
     /// A limit that is tested with `==` is met only from just below.
     fn leaps_from(&self, size: u64) -> impl Iterator<Item = u64> {
         let constants = self.loaded.program.constants.iter();

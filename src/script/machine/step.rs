@@ -37,6 +37,17 @@ impl Machine {
     pub fn call(&mut self, loaded: &Loaded, code: usize) -> Result<Val> {
         self.clear();
         self.begin(&loaded.program, code, None, Clearing::All);
+        self.run_away_from_the_table(loaded, code)
+    }
+
+    /// The same, with a copy of a state as `this`.
+    pub fn call_on(&mut self, state: &Packed, loaded: &Loaded, code: usize) -> Result<Value> {
+        self.load(state, loaded, code, Clearing::All)?;
+        self.run_away_from_the_table(loaded, code)
+            .map(|returned| to_value(&returned))
+    }
+
+    fn run_away_from_the_table(&mut self, loaded: &Loaded, code: usize) -> Result<Val> {
         let result = self.run(
             &mut Context {
                 loaded,

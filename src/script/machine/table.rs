@@ -40,7 +40,7 @@ fn fault(message: impl Into<String>) -> Halt {
 #[inline]
 pub fn table_of<'a>(context: &'a mut Context<'_>, name: &str) -> ScriptResult<&'a mut Table> {
     context.table.as_deref_mut().ok_or_else(|| {
-        let help = "`setup` and `start` may not roll, choose, score or end the game";
+        let help = "`setup`, `start` and `view` may not roll, choose, score or end the game";
         Error::rules(format!("`{name}` can be called only during `step`"))
             .with_help(help)
             .into()

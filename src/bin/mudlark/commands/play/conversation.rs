@@ -10,7 +10,7 @@ use mudlark::app::text::{counted, items, sanitize, width};
 
 use crate::console::{Console, is_blank};
 use crate::failure::Result;
-use crate::progress::with_bar;
+
 use crate::screen::{self, Screen};
 
 /// What a roll waits for.
@@ -232,10 +232,11 @@ impl<'a> Conversation<'a> {
     }
 
     fn choose(&mut self, menu: &Menu) -> Result<People> {
-        self.screen.show(&reports::state_at_a_choice(menu))?;
+        self.screen
+            .show(&reports::state_at_a_choice(menu, &self.session.setup.game))?;
         if self.session.is_computers_turn() {
             self.screen.flush()?;
-            with_bar(|watch| self.session.let_the_computer_choose(watch))?;
+            super::let_the_computer_choose(&mut self.session)?;
             return Ok(People::Stay);
         }
         self.screen

@@ -19,11 +19,15 @@ use conversation::{Conversation, Pace};
 
 pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
     let game = load::rules(&arguments.rules)?;
-    let seating = seating(arguments, &game)?;
-    let generator = seed::generator(&arguments.dice)?;
-    let mut given_seed = seed::given(arguments.dice.seed.as_deref(), generator)?;
     let mut console = Console::new();
     let at_the_screen = console.is_terminal && screen.terminal.is_screen;
+    let seating = seating(
+        arguments,
+        &game,
+        at_the_screen && !arguments.json || arguments.real_dice,
+    )?;
+    let generator = seed::generator(&arguments.dice)?;
+    let mut given_seed = seed::given(arguments.dice.seed.as_deref(), generator)?;
     let layout = Layout::new(arguments.layout.map(style), &game, &seating, at_the_screen)?;
     let pace = if arguments.json {
         Pace::Free
@@ -32,11 +36,12 @@ pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
     };
     let rolls = roll_source(arguments)?;
 
-    let mut setup = with_bar(|watch| Setup::new(game, seating, rolls, arguments.hints, watch))?;
+    let mut setup = Setup::new(game, seating, rolls)?;
     setup.is_open_ended = pace == Pace::WaitsForR;
-    if setup.lacks_some_hints() {
-        screen::aside("This game is too large to solve in full, so some hints are left out.");
+    if arguments.hints {
+        with_bar(|watch| setup.add_hints(watch))?;
     }
+    setup.caveats().into_iter().for_each(screen::aside);
     let is_drawn = matches!(setup.rolls, RollSource::Drawn);
     if pace.is_dialogue() && is_drawn && arguments.dice.seed.is_none() {
         given_seed = ask_for_seed(generator, &mut console, screen)?;
@@ -51,9 +56,23 @@ pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
     Conversation::new(session, layout, pace, console, screen).run()
 }
 
-fn seating(arguments: &args::Play, game: &Game) -> Result<Seating> {
-    let mut seating = load::contest(&arguments.contest, std::slice::from_ref(game))?
-        .seating(game, wording::FLAGS)?;
+/// Solving the game may show that it is too large, and the players are then told.
+fn let_the_computer_choose(session: &mut Session) -> Result {
+    let told = session.setup.caveats().len();
+    with_bar(|watch| session.let_the_computer_choose(watch))?;
+    session
+        .setup
+        .caveats()
+        .into_iter()
+        .skip(told)
+        .for_each(screen::aside);
+    Ok(())
+}
+
+/// Only people at a table race, so that a script gets the match that `odds` describes.
+fn seating(arguments: &args::Play, game: &Game, are_at_a_table: bool) -> Result<Seating> {
+    let contest = load::contest(&arguments.contest, std::slice::from_ref(game))?;
+    let mut seating = contest.seating(game, are_at_a_table, wording::FLAGS)?;
     for name in arguments.computer.iter().flat_map(|names| names.split(',')) {
         seating.seat_computer(name, wording::with_flags)?;
     }
@@ -146,8 +165,8 @@ fn as_json(mut session: Session, seed: Option<u64>, screen: &mut Screen) -> Resu
                 event_json(&event, &session).map_or(Ok(()), |event| screen.json(&event))?
             }
             Update::Roll(_) => session.roll()?,
-            Update::Choose(_) => with_bar(|watch| session.let_the_computer_choose(watch))?,
-            Update::Landed | Update::Hint(_) => {}
+            Update::Choose(_) => let_the_computer_choose(&mut session)?,
+            Update::Landed | Update::Hint(_) | Update::View(_) => {}
             Update::Over => break,
         }
     }

@@ -1,5 +1,7 @@
 //! Running a game into events. Nothing here blocks: a game in progress says what it needs, and waits to be told.
 
+mod rearranging;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -9,7 +11,9 @@ use crate::play::contest::{Contest, ContestState};
 use crate::rules::erased::GameState;
 use crate::rules::faults::{always_left_out, during_step, history};
 use crate::rules::source::{Log, Source};
-use crate::rules::{Die, Ending, Event, Game, Ledger, Quantity, Reply, Request, Table, Value};
+use crate::rules::{
+    Die, Ending, Event, Game, Ledger, Quantity, Reply, Request, StateView, Table, Value,
+};
 use crate::support::error::{Error, Result};
 use crate::support::limits;
 use crate::support::words::counted;
@@ -46,8 +50,12 @@ pub struct Play {
     events_queued: usize,
     queue: VecDeque<Event>,
     pub(crate) request: Option<Request>,
-    /// At a choice, the state as the step has changed it so far.
-    pub(crate) state_so_far: Vec<(String, Value)>,
+    /// While it waits, the state as the step has changed it so far.
+    state_so_far: Option<Box<dyn GameState>>,
+    /// Whether the rules changed during the current step, which goes on under the old ones.
+    has_new_rules: bool,
+    /// In a race, each seat's own game, as it was when the dice last left that seat.
+    lanes: Vec<Lane>,
     over: bool,
     /// Whether this game has had a roll.
     has_rolled: bool,
@@ -59,6 +67,21 @@ pub struct Play {
     pub(crate) rolls: u64,
     pub(crate) seat: usize,
     pub(crate) ending: Option<Ending>,
+}
+
+#[derive(Clone)]
+struct Lane {
+    state: Box<dyn GameState>,
+    ledger: Ledger,
+}
+
+impl Lane {
+    fn at_the_start(game: &Game) -> Self {
+        Self {
+            state: game.rules.start(),
+            ledger: Ledger::default(),
+        }
+    }
 }
 
 /// What a [`Play`] has to say or to ask.
@@ -90,7 +113,9 @@ impl Play {
             events_queued: 0,
             queue: [Event::Began].into(),
             request: None,
-            state_so_far: Vec::new(),
+            state_so_far: None,
+            has_new_rules: false,
+            lanes: Vec::new(),
             over: false,
             has_rolled: false,
             left_out: 0,
@@ -100,6 +125,14 @@ impl Play {
             rolls: 0,
             seat: 0,
             ending: None,
+        }
+    }
+
+    /// With `racers`, that many take a step each at games of their own. The first to finish wins, and a loser starts again.
+    pub(crate) fn with_racers(self, racers: usize) -> Self {
+        Self {
+            lanes: vec![Lane::at_the_start(&self.game); racers],
+            ..self
         }
     }
 
@@ -206,6 +239,13 @@ impl Play {
         }
     }
 
+    pub(crate) fn options(&self) -> Option<&[Value]> {
+        match &self.request {
+            Some(Request::Choice { options, .. }) => Some(options),
+            _ => None,
+        }
+    }
+
     /// The total of the finished games and of the one in progress.
     pub(crate) fn total(&self) -> i64 {
         self.contest_state
@@ -216,6 +256,30 @@ impl Play {
 
     pub(crate) fn is_over(&self) -> bool {
         self.over
+    }
+
+    pub(crate) fn state_in_sight(&self) -> &dyn GameState {
+        match (&self.request, &self.state_so_far) {
+            (Some(_), Some(state)) => &**state,
+            _ => &*self.state,
+        }
+    }
+
+    /// The rule file's view of the state that a seat plays from. A fault in it must not stop the game.
+    pub(crate) fn view(&self, seat: usize) -> Option<Result<StateView>> {
+        let state = match self.lanes.get(seat) {
+            Some(lane) if seat != self.seat => &*lane.state,
+            _ => self.state_in_sight(),
+        };
+        self.game.rules.interpreted()?.view(state.as_any())
+    }
+
+    /// A racer's own score.
+    pub(crate) fn score_of(&self, seat: usize) -> i64 {
+        match self.lanes.get(seat) {
+            Some(lane) if seat != self.seat => lane.ledger.points,
+            _ => self.score,
+        }
     }
 
     /// The roll that the game is waiting for.
@@ -250,6 +314,7 @@ impl Play {
 
     /// Runs the current step from its start, as far as the replies take it.
     fn run_step(&mut self) -> Result<()> {
+        let ends_a_racers_turn = self.lanes.len() > 1 && !self.replies.is_empty();
         let log = Log {
             replies: std::mem::take(&mut self.replies),
             ..Log::default()
@@ -271,25 +336,26 @@ impl Play {
                 return self.start_again();
             }
             self.queue.extend(table.ledger.ending.map(Event::Ended));
-            self.state = state;
-            self.ledger = table.ledger;
+            if ends_a_racers_turn && table.ledger.ending.is_none() {
+                self.queue.push_back(Event::Passed);
+            }
+            (self.state, self.ledger) = (state, table.ledger);
+            self.take_up_new_rules();
             return Ok(());
         }
         if let Source::Log(log) = &mut table.source {
             self.replies = std::mem::take(&mut log.replies);
             self.request = log.unanswered.take();
         }
-        match self.request {
-            None => {
-                return Err(self.game.blame(during_step(
-                    table.take_fault(),
-                    &self.state.describe(),
-                    &history(&events),
-                )));
-            }
-            Some(Request::Choice { .. }) => self.state_so_far = state.describe(),
-            Some(Request::Roll { .. }) => {}
+        if self.request.is_none() {
+            let fault = during_step(
+                table.take_fault(),
+                &self.state.describe(),
+                &history(&events),
+            );
+            return Err(self.game.blame(fault));
         }
+        self.state_so_far = Some(state);
         let queued_before = std::mem::replace(&mut self.events_queued, events.len());
         self.queue.extend(events.into_iter().skip(queued_before));
         Ok(())
@@ -314,6 +380,21 @@ impl Play {
         self.queue.push_back(Event::Began);
     }
 
+    fn lane(&self) -> Lane {
+        Lane {
+            state: self.state.clone(),
+            ledger: self.ledger,
+        }
+    }
+
+    fn go_to_lane(&mut self, seat: usize) {
+        Lane {
+            state: self.state,
+            ledger: self.ledger,
+        } = self.lanes[seat].clone();
+        (self.seat, self.contest_state.board.seat, self.score) = (seat, seat, self.ledger.points);
+    }
+
     fn hand_out(&mut self, event: &Event) -> Result<()> {
         match *event {
             Event::Began => {
@@ -324,7 +405,15 @@ impl Play {
             }
             Event::Rolled(_) => (self.rolls, self.has_rolled) = (self.rolls + 1, true),
             Event::Scored(points) | Event::Bonus(points) => self.score += points,
-            Event::Passed => self.seat ^= 1,
+            Event::Passed if self.lanes.is_empty() => self.seat ^= 1,
+            Event::Passed => {
+                self.lanes[self.seat] = self.lane();
+                self.go_to_lane((self.seat + 1) % self.lanes.len());
+            }
+            Event::Ended(Ending::Lose) if !self.lanes.is_empty() => {
+                self.begin();
+                self.queue.push_back(Event::Passed);
+            }
             Event::Ended(ending) => {
                 self.ending = Some(ending);
                 self.over = self

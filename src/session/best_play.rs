@@ -1,0 +1,27 @@
+//! A game's best strategy, found when somebody first needs it.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::analysis::best::Strategy;
+use crate::rules::Game;
+use crate::support::error::{Result, if_affordable};
+use crate::support::watch::Watch;
+
+/// Its clones share what has been found, so each must be for the same game.
+#[derive(Clone, Default)]
+pub struct BestPlay(Arc<OnceLock<Option<Arc<Strategy>>>>);
+
+impl BestPlay {
+    /// `None` if the game is too large to solve.
+    pub(super) fn of(&self, game: &Game, watch: &Watch) -> Result<Option<Arc<Strategy>>> {
+        if let Some(known) = self.0.get() {
+            return Ok(known.clone());
+        }
+        let found = if_affordable(game.best_watched_by(watch))?.map(Arc::new);
+        Ok(self.0.get_or_init(|| found).clone())
+    }
+
+    pub(super) fn is_out_of_reach(&self) -> bool {
+        matches!(self.0.get(), Some(None))
+    }
+}
