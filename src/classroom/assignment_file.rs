@@ -291,6 +291,7 @@ impl AssignmentFile {
     }
 
     /// These `answers` win over the file's. A check that it leaves out is `kept` if it is named there.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn grader(&self, mut answers: Vec<OwnAnswer>, kept: &[&str], tips: Tips) -> Result<Grader> {
         for (pattern, text) in &self.answers {
             answers.push(OwnAnswer::new(pattern, text)?);

@@ -1,17 +1,19 @@
 // The frame around every screen.
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { AssignmentsScreen, isAnAssignment } from "./assignments/screen";
+import { useEffect } from "preact/hooks";
+import { AssignmentsScreen } from "./assignments/screen";
 import { CheckScreen } from "./check/screen";
 import { EditScreen } from "./edit/screen";
 import { OddsScreen } from "./odds/screen";
 import { Icon } from "./parts/icon";
 import { PlayScreen } from "./play/screen";
 import { catalogue, loadCatalogue } from "./state/catalogue";
+import { drafts } from "./state/drafts";
+import { destination, noteShown, noteTabPressed } from "./state/hand";
+import { route } from "./state/navigation";
 import { dismiss, toast, warnings } from "./state/notices";
-import { unpack, type Unpacked } from "./state/packing";
-import { HOME, Route, route, type Screen, type ScreenProps } from "./state/route";
+import { HOME, type Screen, type ScreenProps } from "./state/route";
 
 const SCREENS: Record<Screen, { label: string; show: (props: ScreenProps) => VNode }> = {
   play: { label: "Play", show: PlayScreen },
@@ -20,29 +22,6 @@ const SCREENS: Record<Screen, { label: string; show: (props: ScreenProps) => VNo
   assignments: { label: "Assignments", show: AssignmentsScreen },
   check: { label: "Check", show: CheckScreen },
 };
-
-/** The game goes along to any screen that can use it. */
-function destination(from: Route, screen: Screen): Route {
-  const isAGame =
-    from.screen === "play" ||
-    from.get("rules") !== undefined ||
-    catalogue.value.games.some((game) => game.name === from.game);
-  if (screen === from.screen && !from.damage) return from;
-  if (screen === "edit")
-    return from.get("rules") ? from.on(screen).with({ set: undefined }) : new Route(screen, "");
-  if (screen === "assignments") return new Route(screen, isAnAssignment(from.game) ? from.game : HOME.game);
-  return isAGame ? from.on(screen) : new Route(screen, HOME.game);
-}
-
-function useRules(packed: string | undefined): Unpacked | undefined {
-  const [last, setLast] = useState<{ packed: string; unpacked: Unpacked }>();
-  useEffect(() => {
-    let isWanted = true;
-    if (packed) void unpack(packed).then((unpacked) => isWanted && setLast({ packed, unpacked }));
-    return () => void (isWanted = false);
-  }, [packed]);
-  return last?.packed === packed ? last?.unpacked : undefined;
-}
 
 function Damaged({ why }: { why: string }): VNode {
   return (
@@ -56,20 +35,13 @@ function Damaged({ why }: { why: string }): VNode {
   );
 }
 
-function Current({ at }: { at: Route }): VNode | null {
-  const rules = useRules(at.get("rules"));
-  const damage = at.damage ?? rules?.damage;
-  if (damage) return <Damaged why={damage} />;
-  const Shown = SCREENS[at.screen].show;
-  return at.get("rules") && !rules ? null : <Shown route={at} rules={rules?.text} />;
-}
-
 function Warnings(): VNode {
   return (
     <div role="alert">
-      {warnings.use().map((text) => (
+      {warnings.use().map(({ text, undo }) => (
         <p class="warning" key={text}>
           <span>{text}</span>
+          {undo && <button onClick={() => (dismiss(text), undo())}>Undo</button>}
           <button onClick={() => dismiss(text)}>Dismiss</button>
         </p>
       ))}
@@ -80,6 +52,9 @@ function Warnings(): VNode {
 export function App(): VNode {
   const at = route.use();
   catalogue.use();
+  drafts.use();
+  noteShown(at);
+  const Shown = SCREENS[at.screen].show;
   // Listing the games compiles every rule file, so it queues behind the first screen's own requests.
   useEffect(() => void setTimeout(() => void loadCatalogue()), []);
   useEffect(() => void (document.title = `${SCREENS[at.screen].label} · mudlark`), [at.screen]);
@@ -93,7 +68,8 @@ export function App(): VNode {
           {(Object.keys(SCREENS) as Screen[]).map((screen) => (
             <a
               key={screen}
-              href={destination(at, screen).address}
+              href={destination(screen).address}
+              onClick={() => noteTabPressed(destination(screen))}
               aria-current={screen === at.screen ? "page" : undefined}
             >
               <Icon name={screen} />
@@ -104,7 +80,7 @@ export function App(): VNode {
       </header>
       <main>
         <Warnings />
-        <Current at={at} />
+        {at.damage ? <Damaged why={at.damage} /> : <Shown route={at} />}
         <p class="toast" role="status">
           {toast.use()}
         </p>

@@ -1,48 +1,31 @@
 // #assignments/GAME
-
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import type { KeysPressed } from "../engine/protocol";
+import type { AssignmentSheet, KeysPressed } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
-import { Menu, RouteField, Segments } from "../parts/fields";
+import { useDropping } from "../parts/dropping";
+import { FileButton, Menu, RouteField, Segments } from "../parts/fields";
+import { RouteHouseRules, useDescription } from "../parts/game-form";
+import { useKeys } from "../parts/keys";
 import { copy, download, DownloadButton, ShareButton } from "../parts/sharing";
 import { Status } from "../parts/status";
-import { catalogue } from "../state/catalogue";
+import { usePlatforms } from "../state/catalogue";
 import { gameIn } from "../state/choices";
-import { amend, go, Route, route as address, type ScreenProps } from "../state/route";
+import { amend, go, route as address } from "../state/navigation";
+import type { Route, ScreenProps } from "../state/route";
+import { Cards } from "./cards";
+import { Comparison, ownRun } from "./comparison";
+import { openAssignment } from "./files";
+import { TeachersForm } from "./teacher";
 
-const USUAL_SEED = "614";
 const MAX_ROLLS = 10_000;
-const ASSIGNMENTS = [
-  {
-    game: "mud",
-    title: "Stuck in the Mud, as a table",
-    catch: "Beside a 2 or a 5, the other dice still score.",
-    platform: "glibc",
-  },
-  {
-    game: "mud-strict",
-    title: "Stuck in the Mud, as a log",
-    catch: "A roll with a 2 or a 5 scores nothing.",
-    platform: "matlab",
-  },
-  {
-    game: "craps",
-    title: "Craps",
-    catch: "A first roll of 10 loses, and every 7 pays $1.",
-    platform: "glibc",
-  },
-];
-
-export function isAnAssignment(game: string): boolean {
-  return ASSIGNMENTS.some((assignment) => assignment.game === game);
-}
+const TYPING_MS = 200;
 
 /** Craps is played by hand when the address counts its rolls. */
 function keysIn(route: Route): KeysPressed | undefined {
   const rolls = route.get("rolls");
-  if (route.game !== "craps" || rolls === undefined) return undefined;
+  if (rolls === undefined) return undefined;
   return {
     rolls: Math.min(MAX_ROLLS, Math.max(0, Math.floor(Number(rolls)) || 0)),
     has_quit: route.get("quit") === "1",
@@ -57,14 +40,12 @@ function press(key: string): void {
 }
 
 function CrapsKeys({ route, keys }: { route: Route; keys: KeysPressed }): VNode {
-  useEffect(() => {
-    const listen = (event: KeyboardEvent): void => {
-      if (!event.ctrlKey && !event.metaKey && !(event.target as Element).closest("input, select"))
-        press(event.key.toLowerCase());
-    };
-    addEventListener("keydown", listen);
-    return () => removeEventListener("keydown", listen);
-  }, []);
+  // The assignment's own program may want Enter after each key, so that does nothing here.
+  useKeys((key) => (["r", "q", "enter"].includes(key) ? () => press(key) : undefined));
+  const undone = keys.has_quit ? { quit: undefined } : { rolls: String(Math.max(0, keys.rolls - 1)) };
+  // "Start again" keeps the last count, for Undo.
+  const undo =
+    keys.rolls === 0 && route.get("before") ? { rolls: route.get("before"), before: undefined } : undone;
   return (
     <div class="buttons">
       <button class="primary" aria-disabled={keys.has_quit} onClick={() => press("r")}>
@@ -73,102 +54,170 @@ function CrapsKeys({ route, keys }: { route: Route; keys: KeysPressed }): VNode 
       <button aria-disabled={keys.has_quit} onClick={() => press("q")}>
         <kbd>q</kbd> Quit
       </button>
-      <button onClick={() => go(route.with({ rolls: "0", quit: undefined }))}>Start again</button>
+      <button onClick={() => amend(route.with(undo))}>Undo</button>
+      <button
+        onClick={() =>
+          go(
+            route.with({
+              rolls: "0",
+              quit: undefined,
+              before: keys.rolls > 0 ? String(keys.rolls) : route.get("before"),
+            }),
+          )
+        }
+      >
+        Start again
+      </button>
     </div>
   );
 }
 
-function Output({ text, followsTheEnd }: { text: string; followsTheEnd: boolean }): VNode {
+interface OutputProps {
+  text: string;
+  isStale: boolean;
+  followsTheEnd: boolean;
+  /** The number of the line at which the student's own run differs. */
+  marked?: number;
+}
+
+function Output({ text, isStale, followsTheEnd, marked }: OutputProps): VNode {
   const box = useRef<HTMLPreElement>(null);
-  useLayoutEffect(() => box.current?.scrollTo(0, followsTheEnd ? box.current.scrollHeight : 0), [text]);
+  useLayoutEffect(() => {
+    const mark = box.current?.querySelector<HTMLElement>(".differs");
+    box.current?.scrollTo(
+      0,
+      mark ? mark.offsetTop - box.current.clientHeight / 2 : followsTheEnd ? box.current.scrollHeight : 0,
+    );
+  }, [text, marked]);
   return (
-    <pre
-      class="terminal"
-      ref={box}
-      role={followsTheEnd ? "log" : "group"}
-      aria-label="Expected output"
-      tabIndex={0}
-    >
-      {text.split(/(?<=\n)/).map((line, at) => (
-        <span key={at}>{line}</span>
-      ))}
-    </pre>
+    <div class={isStale ? "stale" : ""}>
+      <pre
+        class="terminal"
+        ref={box}
+        role={followsTheEnd ? "log" : "group"}
+        aria-label="Expected output"
+        tabIndex={0}
+        inert={isStale}
+      >
+        {text.match(/.*\n|.+/g)?.map((line, at) => (
+          <span key={at} class={at + 1 === marked ? "differs" : undefined}>
+            {line}
+          </span>
+        ))}
+      </pre>
+    </div>
+  );
+}
+
+function ChangedRules({ sheet, isAFile }: { sheet: AssignmentSheet; isAFile: boolean }): VNode | null {
+  if (!isAFile && sheet.changes.length === 0) return null;
+  return (
+    <section class="changes" aria-label="Changed rules">
+      <h2>
+        {sheet.title}, with {sheet.changes.length > 0 ? "changed rules" : "the usual rules"}
+      </h2>
+      <ul>
+        {sheet.changes.map((change) => (
+          <li key={change}>{change}</li>
+        ))}
+      </ul>
+    </section>
   );
 }
 
 export function AssignmentsScreen({ route }: ScreenProps): VNode {
-  const platform =
-    route.get("rng") ?? ASSIGNMENTS.find(({ game }) => game === route.game)?.platform ?? "glibc";
-  const [seed, keys] = [route.get("seed") ?? USUAL_SEED, keysIn(route)];
-  const output = useAnswer(queues.table, {
-    ask: "assignment",
-    game: gameIn(route, undefined),
-    platform,
-    seed,
-    keys,
+  const game = gameIn(route);
+  const description = useDescription(game);
+  const sheet = description?.assignment;
+  const run = { game, platform: route.get("rng"), seed: route.get("seed"), keys: keysIn(route) };
+  const output = useAnswer(queues.table, { ask: "expected", ...run });
+  const own = ownRun.use();
+  const difference = useAnswer(queues.work, own.trim() ? { ask: "compare", ...run } : undefined, {
+    files: [new Blob([own])],
+    version: own,
+    delay: TYPING_MS,
   });
-  const text = output.problem ? undefined : output.value;
-  const platforms = catalogue
-    .use()
-    .platforms.map(({ name, title }): [string, string] => [name, `${title} (${name})`]);
+  const [shown, current, platforms] = [output.last?.value, output.value, usePlatforms()];
+  const keys = sheet?.hand_in ? run.keys : undefined;
+  const isOver = useDropping(({ files }) => void openAssignment([...files], "assignments"));
+  // One more roll leaves what is shown true, as far as it goes.
+  const isARollBehind =
+    output.isBusy &&
+    JSON.stringify({ ...output.last?.request, keys }) === JSON.stringify({ ask: "expected", ...run });
   return (
     <div class="stack">
       <div class="heading">
         <h1>The three assignments</h1>
         <p>Exactly what a right program prints, for your seed and your platform's dice.</p>
       </div>
-      <nav class="cards" aria-label="Assignments">
-        {ASSIGNMENTS.map(({ game, title, catch: easyToMiss }) => (
-          <a
-            key={game}
-            class="card"
-            href={new Route("assignments", game).with({ seed: route.get("seed") }).address}
-            aria-current={game === route.game}
-          >
-            <strong>{title}</strong>
-            <span>{easyToMiss}</span>
-          </a>
-        ))}
-      </nav>
-      <div class="columns form-first">
+      <Cards route={route} current={sheet?.base ?? route.game} />
+      {sheet && <ChangedRules sheet={sheet} isAFile={game.assignment !== undefined} />}
+      <div class="columns form-first three-parts">
         <section class="card stack" aria-label="Seed and platform">
-          <RouteField route={route} name="seed" label="Seed" example={USUAL_SEED} />
+          <RouteField route={route} name="seed" label="Seed" example={shown?.seed} keys="numeric" />
           <Menu
             label="Platform"
-            value={platform}
+            value={run.platform ?? shown?.platform ?? ""}
             options={platforms}
             onChange={(rng) => go(route.with({ rng }))}
           />
-          {route.game === "craps" && (
+          {sheet?.hand_in && (
             <Segments
               label="Who presses the keys"
               value={keys ? "you" : "run"}
               options={[
-                ["run", "To 20 losses"],
+                ["run", `To ${sheet.hand_in.in_words}`],
                 ["you", "Play it"],
               ]}
-              onChange={(who) => go(route.with({ rolls: who === "you" ? "0" : undefined, quit: undefined }))}
+              onChange={(who) => {
+                const count = route.get("rolls") ?? route.get("before");
+                go(
+                  route.with(
+                    who === "you"
+                      ? { rolls: count ?? "0", before: undefined }
+                      : { rolls: undefined, quit: undefined, before: count },
+                  ),
+                );
+              }}
             />
           )}
-          <p class="aside">
-            Is yours different? <a href={new Route("check", route.game).address}>Check it</a>: its wording may
-            be its own.
-          </p>
         </section>
         <section class="stack" aria-label="Output">
-          <Status work={output} />
-          {text !== undefined && <Output text={text} followsTheEnd={keys !== undefined} />}
           {keys && <CrapsKeys route={route} keys={keys} />}
-          {text !== undefined && (
+          <Status work={output} />
+          {shown && (
+            <Output
+              text={shown.text}
+              isStale={!current && !(keys && isARollBehind)}
+              followsTheEnd={keys !== undefined}
+              marked={difference.value?.expected?.number}
+            />
+          )}
+          {current && (
             <div class="buttons">
-              <button onClick={() => copy(text, "Output")}>Copy output</button>
+              <button onClick={() => copy(current.text, "Output")}>Copy output</button>
               <DownloadButton
                 label="Download"
-                onClick={() => download(`${route.game}-${platform}-${seed}.txt`, text)}
+                onClick={() =>
+                  download(`${route.game}-${current.platform}-${current.seed}.txt`, current.text)
+                }
               />
               <ShareButton route={() => route} />
             </div>
           )}
+          <Comparison work={difference} />
+        </section>
+        <section class="card stack" aria-label="Other rules">
+          <div class={isOver ? "drop over" : "drop"}>
+            Drop your teacher's assignment file here
+            <FileButton
+              label="Open a file"
+              many
+              onFiles={(files) => void openAssignment(files, "assignments")}
+            />
+          </div>
+          <RouteHouseRules route={route} description={description} />
+          {sheet && <TeachersForm route={route} sheet={sheet} />}
         </section>
       </div>
     </div>

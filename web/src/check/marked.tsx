@@ -15,7 +15,12 @@ export function Verdict({ verdict }: { verdict: string }): VNode {
 
 export function Marked({ row }: { row: CheckRow }): VNode {
   const box = useRef<HTMLDivElement>(null);
-  const all = row.explanation ?? [];
+  const explained = row.explanation ?? [];
+  const unexplained = row.faults.filter((fault) => explained.every(({ line }) => line !== fault.line));
+  const all = [
+    ...explained,
+    ...unexplained.map(({ line, text }) => ({ line, text: text ?? "", reading: "" })),
+  ].sort((a, b) => a.line - b.line);
   const isNearAFault = (line: number): boolean =>
     row.faults.some((fault) => Math.abs(fault.line - line) <= AROUND_A_FAULT);
   const lines = all.filter(({ line }, at) => at < OPENING_LINES || isNearAFault(line));
@@ -45,10 +50,10 @@ export function Marked({ row }: { row: CheckRow }): VNode {
               </tr>
             </thead>
             <tbody>
-              {lines.map(({ line, text, reading }) => {
+              {lines.map(({ line, text, reading }, at) => {
                 const fault = row.faults.find((found) => found.line === line);
                 return (
-                  <tr key={line} class={fault ? "fault" : ""}>
+                  <tr key={at} class={fault ? "fault" : ""}>
                     <td>{line}</td>
                     <td>
                       <code>{text}</code>

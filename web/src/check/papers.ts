@@ -1,5 +1,6 @@
 // What has been pasted or dropped. It stays while the page is open, and is stored nowhere.
 
+import { warn } from "../state/notices";
 import { Shared } from "../state/shared";
 
 /** Larger files are named to the engine, which refuses them, but are not sent. */
@@ -19,13 +20,46 @@ export interface Papers {
 
 export const papers = new Shared<Papers>({ pasted: "", files: [], version: 0 });
 
-export function paste(pasted: string): void {
-  papers.set({ pasted, files: [], version: papers.value.version + 1 });
+function change(to: Partial<Papers>): void {
+  papers.set({ ...papers.value, ...to, version: papers.value.version + 1 });
 }
 
-export function handIn(files: Paper[]): void {
-  const sorted = [...files].sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  papers.set({ ...papers.value, files: sorted, version: papers.value.version + 1 });
+export function paste(pasted: string): void {
+  change({ pasted });
+}
+
+/** A file is read now, as a browser refuses to once it has been saved again. One that cannot be read is named. */
+async function readNow(paper: Paper): Promise<Paper[]> {
+  try {
+    return [
+      paper.contents.size > LARGEST_TRANSCRIPT
+        ? paper
+        : { ...paper, contents: new Blob([await paper.contents.arrayBuffer()]) },
+    ];
+  } catch {
+    warn(`${paper.name} could not be read.`);
+    return [];
+  }
+}
+
+/** They are added to those that are here, and each replaces any of its own name. */
+export async function handIn(more: Paper[]): Promise<void> {
+  const read: Paper[] = [];
+  for (const paper of more) read.push(...(await readNow(paper)));
+  const before = papers.value.files;
+  const replaced = before.filter(({ name }) => read.some((paper) => paper.name === name));
+  const files = [...before.filter((paper) => !replaced.includes(paper)), ...read];
+  change({ files: files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true })) });
+  if (replaced.length > 0)
+    warn(`Replaced by a file of the same name: ${replaced.map(({ name }) => name).join(", ")}.`, () =>
+      change({ files: before }),
+    );
+}
+
+export function clearFiles(): void {
+  const { files } = papers.value;
+  change({ files: [] });
+  warn("The files have been put away.", () => void handIn(files));
 }
 
 export function forTheEngine(all: Paper[]): {

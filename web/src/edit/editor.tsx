@@ -38,6 +38,15 @@ function diagnostics({ doc }: EditorState, problem: Problem | undefined): Diagno
   ];
 }
 
+/** Left to type over a selection itself, Chrome adds styles that the page's policy refuses. */
+const typingOverASelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, editor) {
+    if (inputType !== "insertText" || data === null || editor.state.selection.main.empty) return false;
+    editor.dispatch(editor.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 interface EditorProps {
   text: string;
   problem?: Problem;
@@ -67,7 +76,13 @@ export function Editor({ text, problem, onChange }: EditorProps): VNode {
           indentOnInput(),
           indentUnit.of("    "),
         ],
-        [ruleFileLanguage, theme, EditorView.lineWrapping, keymap.of([...defaultKeymap, ...historyKeymap])],
+        [
+          ruleFileLanguage,
+          theme,
+          typingOverASelection,
+          EditorView.lineWrapping,
+          keymap.of([...defaultKeymap, ...historyKeymap]),
+        ],
         EditorView.contentAttributes.of({ "aria-label": "Rule file", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged && state.doc.toString() !== latest.current.text)

@@ -64,7 +64,8 @@ async function ownWords(context: CompletionContext): Promise<CompletionResult | 
   const found = await completeAnyWord(context);
   const isOwn = ({ label }: Completion): boolean =>
     !KEYWORDS.includes(label) && !calls.some((call) => call.label === label);
-  return found && { ...found, options: found.options.filter(isOwn) };
+  // A number is never completed, or Enter after 10 would make it the 100 of some other line.
+  return found && !context.matchBefore(/\b\d\w*/) ? { ...found, options: found.options.filter(isOwn) } : null;
 }
 
 export const ruleFileLanguage: Extension = [

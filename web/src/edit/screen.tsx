@@ -1,18 +1,20 @@
 // #edit/NAME: a draft, an example, or the rule file of a link. Changing either of the last two makes a draft.
 
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import { oddsOf, ONE_GAME, type GameChoice, type Problem } from "../engine/protocol";
+import { oddsOf, type GameChoice, type Problem } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { ReportView } from "../odds/answer";
 import { Segments } from "../parts/fields";
 import { fitsInALink } from "../parts/sharing";
+import { type Match, newMatch } from "../play/matches";
 import { Table } from "../play/table";
 import { useGame } from "../play/use-game";
 import { catalogue } from "../state/catalogue";
 import { type Draft, draftNamed, drafts, freeName, keepDraft } from "../state/drafts";
-import { amend, go, Route, type ScreenProps } from "../state/route";
+import { amend, go } from "../state/navigation";
+import { Route, type ScreenProps } from "../state/route";
 import { Editor } from "./editor";
 import { FileBar, linkTo, STARTER } from "./files";
 
@@ -37,11 +39,19 @@ function Solved({ game, tab, onProblem }: TrialProps & { tab: Tab }): VNode {
     tab === "best" ? { ask: "best", game, form: "report" } : { ...oddsOf(game), form: "report" },
   );
   useEffect(() => onProblem(answer.problem), [answer.problem]);
-  return <ReportView report={answer.value} work={answer} />;
+  return <ReportView work={answer} />;
 }
 
+/** A trial game lasts only until the rules change, so it is not stored among the matches. */
 function Played({ game, onProblem }: TrialProps): VNode {
-  const played = useGame({ game, players: [], end: ONE_GAME, hints: false }, undefined);
+  const first = useMemo(() => newMatch({ game, players: [] }), []);
+  const [tried, setTried] = useState<Match[]>([]);
+  const keep = (match: Match): void => setTried((all) => [match, ...all.filter(({ id }) => id !== match.id)]);
+  const played = useGame(
+    tried[0] ?? first,
+    { find: (wanted) => tried.find(({ id }) => id === wanted), keep, open: keep },
+    false,
+  );
   useEffect(() => onProblem(played.work.problem), [played.work.problem]);
   return <Table game={played} />;
 }
@@ -61,8 +71,8 @@ function Workbench({ file, onChange }: { file: Draft; onChange: (text: string) =
   const [problem, setProblem] = useState<Problem>();
   const game = { name: file.name, rules: useSettled(file.text), set: [] };
   const screen = tab === "play" ? "play" : "odds";
-  const openInFull = async (): Promise<void> => {
-    const link = (await linkTo(screen, file)).with({ show: tab === "best" ? tab : undefined });
+  const openInFull = (): void => {
+    const link = linkTo(screen, file).with({ show: tab === "best" ? tab : undefined });
     if (fitsInALink(link)) go(link);
   };
   return (
@@ -71,12 +81,10 @@ function Workbench({ file, onChange }: { file: Draft; onChange: (text: string) =
       <section class="card stack" aria-label="What the rules do">
         <div class="buttons spread">
           <Segments label="Show" value={tab} options={TABS} onChange={setTab} />
-          <button onClick={() => void openInFull()}>
-            {screen === "play" ? "Play with others" : "Ask more"}
-          </button>
+          <button onClick={openInFull}>{screen === "play" ? "Play with others" : "Ask more"}</button>
         </div>
         {tab === "play" ? (
-          <Played game={game} onProblem={setProblem} />
+          <Played key={game.rules} game={game} onProblem={setProblem} />
         ) : (
           <Solved game={game} tab={tab} onProblem={setProblem} />
         )}
@@ -85,7 +93,8 @@ function Workbench({ file, onChange }: { file: Draft; onChange: (text: string) =
   );
 }
 
-export function EditScreen({ route, rules }: ScreenProps): VNode {
+export function EditScreen({ route }: ScreenProps): VNode {
+  const rules = route.unpacked("rules");
   const { games, starter } = catalogue.use();
   const latest = drafts.use()[0];
   const picked = route.game || (latest?.name ?? STARTER);
@@ -109,7 +118,10 @@ export function EditScreen({ route, rules }: ScreenProps): VNode {
     <div class="stack">
       <div class="heading">
         <h1>Your own game</h1>
-        <p>Change the rules, and the odds follow. Drafts are kept in this browser.</p>
+        <p>
+          Change the rules, and the odds follow. Drafts are kept in this browser, which may clear them: Save
+          makes a file.
+        </p>
       </div>
       {!isKnown && starter && (
         <p class="aside">

@@ -21,11 +21,15 @@ export type Reply<R extends Engine.EngineRequest> = R extends { ask: "catalogue"
     ? Engine.Description
     : R extends { ask: "play" }
       ? Engine.ViewModel
-      : R extends { ask: "check" }
-        ? Engine.CheckedClass
-        : R extends { form: "report" | "table" }
-          ? Engine.Illustrated
-          : string;
+      : R extends { ask: "expected" }
+        ? Engine.ExpectedRun
+        : R extends { ask: "compare" }
+          ? Engine.Difference
+          : R extends { ask: "check" }
+            ? Engine.CheckedClass
+            : R extends { form: "report" | "table" }
+              ? Engine.Illustrated
+              : string;
 
 export interface Problem extends Partial<Engine.EngineProblem> {
   message: string;
@@ -44,8 +48,6 @@ export type Result<T> = { value: T; problem?: undefined } | { problem: Problem; 
 export type ToWorker = { module: WebAssembly.Module } | { request: Engine.EngineRequest; files: Blob[] };
 export type FromWorker = { progress: Progress } | { result: Result<unknown> } | { trap: string };
 
-export const ONE_GAME: Engine.TypedMatchEnd = { kind: "rounds", number: "1" };
-
-export function oddsOf(game: Engine.GameChoice, until: string[] = []): AboutOdds {
-  return { ask: "odds", question: { games: [game], sweeps: [], until, end: ONE_GAME } };
+export function oddsOf(game: Engine.GameChoice): AboutOdds {
+  return { ask: "odds", question: { games: [game], sweeps: [], until: [] } };
 }

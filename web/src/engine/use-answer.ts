@@ -14,15 +14,15 @@ export interface Working {
 }
 
 export interface Answer<R extends EngineRequest> extends Working {
-  /** The last good answer, which stays while the next is worked out, and the request that it was for. */
+  /** The answer to this very request. */
   value?: Reply<R>;
-  answered?: R;
+  /** The last good answer, with the request that it was for. Without `value`, it must be shown as out of date. */
+  last?: { value: Reply<R>; request: R };
 }
 
 interface Settled<R extends EngineRequest> {
   key?: string;
-  value?: Reply<R>;
-  answered?: R;
+  last?: Answer<R>["last"];
   problem?: Problem;
   wasStopped?: boolean;
 }
@@ -56,7 +56,7 @@ export function useAnswer<R extends EngineRequest>(
         onProgress: setProgress,
       });
       setSettled((last) =>
-        problem ? { ...last, key, problem, wasStopped: false } : { key, value, answered: request },
+        problem ? { ...last, key, problem, wasStopped: false } : { key, last: { value, request } },
       );
     };
     setProgress(undefined);
@@ -67,10 +67,10 @@ export function useAnswer<R extends EngineRequest>(
     };
   }, [key]);
 
-  const isCurrent = settled.key === key;
+  const isCurrent = key !== undefined && settled.key === key;
   return {
-    value: settled.value,
-    answered: settled.answered,
+    value: isCurrent && !settled.problem && !settled.wasStopped ? settled.last?.value : undefined,
+    last: settled.last,
     isBusy: request !== undefined && !isCurrent,
     progress,
     problem: isCurrent ? settled.problem : undefined,

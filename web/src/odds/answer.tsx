@@ -1,56 +1,98 @@
 // An answer: its chart, its figures, and the files that it can be saved as.
-
 import type { ComponentChildren, VNode } from "preact";
-
+import { useEffect, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
 import type { AboutOdds, FileForm, Illustrated } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
-
 import { ChartView } from "../parts/chart";
 import { Document } from "../parts/document";
 import { asPng, download, DownloadButton } from "../parts/sharing";
-import { sentence, Status } from "../parts/status";
-import { warn } from "../state/notices";
+import { Status } from "../parts/status";
 
 /** A pause in typing. */
 export const TYPING_MS = 120;
+
+type Kind = FileForm | "png";
 
 function nameFor(about: AboutOdds): string {
   const games = about.ask === "odds" ? about.question.games : [about.game];
   return `${games.map((game) => game.name.replace(/\.rhai$/, "")).join("-vs-")}-${about.ask}`;
 }
 
-export function Downloads({ about, children }: { about: AboutOdds; children?: ComponentChildren }): VNode {
-  async function save(kind: FileForm | "png"): Promise<void> {
-    const { value, problem } = await queues.work.ask({ ...about, form: kind === "png" ? "svg" : kind });
-    if (problem) warn(sentence(problem.message));
-    else download(`${nameFor(about)}.${kind}`, kind === "png" ? await asPng(value) : value);
-  }
+/** A file is work like any other: it can be stopped, and it ends when its question goes. */
+function Downloads({
+  about,
+  hasChart,
+  children,
+}: {
+  about: AboutOdds;
+  hasChart: boolean;
+  children?: ComponentChildren;
+}): VNode {
+  const [wanted, setWanted] = useState<{ kind: Kind; time: number }>();
+  const file = useAnswer(
+    queues.work,
+    wanted && { ...about, form: wanted.kind === "png" ? "svg" : wanted.kind },
+    { version: wanted?.time },
+  );
+  useEffect(() => {
+    if (!wanted || file.value === undefined) return;
+    const name = `${nameFor(about)}.${wanted.kind}`;
+    if (wanted.kind === "png") void asPng(file.value).then((picture) => download(name, picture));
+    else download(name, file.value);
+    setWanted(undefined);
+  }, [file.value]);
+  const kinds: Kind[] = hasChart ? ["csv", "svg", "png", "json"] : ["csv", "json"];
   return (
-    <div class="buttons">
-      {(["csv", "svg", "png", "json"] as const).map((kind) => (
-        <DownloadButton key={kind} label={kind.toUpperCase()} onClick={() => void save(kind)} />
-      ))}
-      {children}
-    </div>
+    <>
+      <div class="buttons">
+        {kinds.map((kind) => (
+          <DownloadButton
+            key={kind}
+            label={kind.toUpperCase()}
+            onClick={() => setWanted({ kind, time: performance.now() })}
+          />
+        ))}
+        {children}
+      </div>
+      <Status work={file} />
+    </>
   );
 }
 
-/** The last good report stays, faded, under a mistake, so that the page does not jump while one types. */
-export function ReportView({ report, work }: { report?: Illustrated; work: Working }): VNode {
-  const isStale = work.problem !== undefined || work.wasStopped;
+export interface AnswerParts {
+  /** The control that picks which chance is shown for each value. */
+  views?: ComponentChildren;
+  share?: ComponentChildren;
+}
 
+interface ReportProps extends AnswerParts {
+  work: Working & { value?: Illustrated; last?: { value: Illustrated } };
+  /** For downloads. */
+  about?: AboutOdds;
+  /** Whether the last answer is to this same question, and is only being refined. */
+  isBeingRefined?: boolean;
+}
+
+/** The last answer stays, faded and labelled, so that the page does not jump while one types. */
+export function ReportView({ work, about, isBeingRefined, views, share }: ReportProps): VNode {
+  const report = work.last?.value;
+  const isStale = !work.value && !(isBeingRefined && work.isBusy);
   return (
     <>
+      {report?.has_values && views}
       <Status work={work} />
-      <div class="stack report" aria-busy={work.isBusy}>
-        {report?.chart && (
-          <div class={isStale ? "stale" : ""} aria-hidden={isStale}>
-            <ChartView chart={report.chart} />
-          </div>
-        )}
-        {report && !isStale && <Document doc={report.text} />}
+      <div class={isStale && report ? "report stale" : "report"} aria-busy={work.isBusy}>
+        <div class="stack" inert={isStale} aria-hidden={isStale}>
+          {report?.chart && <ChartView chart={report.chart} />}
+          {report && <Document doc={report.text} />}
+        </div>
       </div>
+      {report && about && !isStale && (
+        <Downloads key={JSON.stringify(about)} about={about} hasChart={report.chart !== null}>
+          {share}
+        </Downloads>
+      )}
     </>
   );
 }
@@ -58,19 +100,8 @@ export function ReportView({ report, work }: { report?: Illustrated; work: Worki
 export function Answer({
   about,
   form,
-  children,
-}: {
-  about: AboutOdds;
-  form: "report" | "table";
-  children?: ComponentChildren;
-}): VNode {
+  ...parts
+}: { about: AboutOdds; form: "report" | "table" } & AnswerParts): VNode {
   const answer = useAnswer(queues.work, { ...about, form }, { delay: TYPING_MS });
-  return (
-    <>
-      <ReportView report={answer.value} work={answer} />
-      {answer.value && !answer.problem && !answer.wasStopped && (
-        <Downloads about={about}>{children}</Downloads>
-      )}
-    </>
-  );
+  return <ReportView work={answer} about={about} {...parts} />;
 }

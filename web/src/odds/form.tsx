@@ -1,14 +1,17 @@
 // Asking about odds.
 
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { Description } from "../engine/protocol";
-import { Fold, Menu, RouteField, TextField } from "../parts/fields";
-import { GamePicker, HouseRules, MatchEndFields, withGame } from "../parts/game-form";
+import { Fold, Menu, RouteField, SetAside, TextField } from "../parts/fields";
+import { GamePicker, MatchEndFields, RouteHouseRules, withGame } from "../parts/game-form";
 import { Icon } from "../parts/icon";
 import { catalogue } from "../state/catalogue";
-import { splitSetting } from "../state/choices";
+import { asMatchEnd, matchEndIn, splitSetting } from "../state/choices";
 import { draftNamed, drafts } from "../state/drafts";
-import { amend, go, Route } from "../state/route";
+import { amend, go } from "../state/navigation";
+import { pack } from "../state/packing";
+import { Route } from "../state/route";
 
 const MAX_SWEEPS = 2;
 const STOPS: [string, string][] = [
@@ -38,33 +41,62 @@ function RemoveButton({ label, onClick }: { label: string; onClick: () => void }
   );
 }
 
-export function Subjects({ route }: { route: Route }): VNode {
+interface FormProps {
+  route: Route;
+  /** Why all but the game and its house rules are not used. */
+  setAside?: string;
+}
+
+/** A series or a match of one game would make a slip of a question about the next. */
+function withSubject(route: Route, name: string): Route {
+  return withGame(route, name).with({ until: undefined, players: undefined, ...asMatchEnd(undefined) });
+}
+
+/** A draft goes into the address beside its name. */
+function withOther(route: Route, at: number, name?: string): Route {
+  const draft = name === undefined ? undefined : draftNamed(name.trim());
+  const packed = route.all("vs").map((_, place) => route.all("vs-rules")[place] ?? "");
+  const rules = replaced(packed, at, name === undefined ? undefined : draft ? pack(draft.text) : "");
+  return route.with({
+    vs: replaced(route.all("vs"), at, name),
+    "vs-rules": rules.some(Boolean) ? rules : undefined,
+  });
+}
+
+export function Subjects({ route, setAside }: FormProps): VNode {
   const others = route.all("vs");
+  // Typing is one step of the history, and typing the old name again brings back all that went with it.
+  const typing = useRef<{ from: Route; latest: Route }>(null);
+
   function rename(name: string): void {
-    amend(route.with({ rules: undefined, set: undefined, sweep: undefined, state: undefined }, name));
-    if (draftNamed(name)) void withGame(route, name).then(amend);
+    const from = typing.current?.latest === route ? typing.current.from : route;
+    const latest = name === from.game ? from : withSubject(from, name);
+    (typing.current?.latest === route ? amend : go)(latest);
+    typing.current = { from, latest };
   }
+
   return (
     <>
-      <div class="fields subject">
-        <TextField label="Type dice" example="4d6kh3" list="games" value={route.game} onChange={rename} />
-        <GamePicker route={route} label="Or a game" />
-      </div>
-      {others.map((name, at) => (
-        <div key={at} class="row">
-          <TextField
-            label="Compared with"
-            example="2d10"
-            list="games"
-            value={name}
-            onChange={(text) => amend(route.with({ vs: replaced(others, at, text) }))}
-          />
-          <RemoveButton
-            label={`Stop comparing with ${name}`}
-            onClick={() => go(route.with({ vs: replaced(others, at) }))}
-          />
-        </div>
-      ))}
+      <TextField label="Type dice" example="4d6kh3" value={route.game} onChange={rename} />
+      <GamePicker name={route.game} label="Or a game" onChange={(name) => go(withSubject(route, name))} />
+      <SetAside why={others.length > 0 ? setAside : undefined}>
+        {others.map((name, at) => (
+          <div key={at} class="row">
+            <TextField
+              label="Compared with"
+              example="2d10"
+              list="games"
+              value={name}
+              onChange={(text) => amend(withOther(route, at, text))}
+            />
+            <RemoveButton label={`Stop comparing with ${name}`} onClick={() => go(withOther(route, at))} />
+          </div>
+        ))}
+        <button onClick={() => go(route.with({ vs: [...others, ""] }))}>
+          <Icon name="add" />
+          Compare with another
+        </button>
+      </SetAside>
       <datalist id="games">
         {catalogue.use().games.map(({ name, title }) => (
           <option key={name} value={name} label={title} />
@@ -73,9 +105,6 @@ export function Subjects({ route }: { route: Route }): VNode {
           <option key={name} value={name} />
         ))}
       </datalist>
-      <button onClick={() => go(route.with({ vs: [...others, ""] }))}>
-        <Icon name="add" /> Compare with another
-      </button>
     </>
   );
 }
@@ -106,6 +135,7 @@ function SettingRows({ route, name, names, labels, most }: RowsProps): VNode {
           <TextField
             label={labels.value}
             example={labels.example}
+            keys={name === "until" ? "numeric" : undefined}
             value={value}
             onChange={(text) => amend(withRow(at, `${key}=${text}`))}
           />
@@ -121,42 +151,57 @@ function SettingRows({ route, name, names, labels, most }: RowsProps): VNode {
   );
 }
 
-export function MoreToAsk({ route, description }: { route: Route; description?: Description }): VNode {
+export function MoreToAsk({
+  route,
+  description,
+  setAside,
+}: FormProps & { description?: Description }): VNode {
   const has = (...names: string[]): boolean => names.some((name) => route.get(name));
   const options = description?.options.map(({ name }): [string, string] => [name, name]) ?? [];
+  const hasItsOwnEnding = description?.is_for_two
+    ? `${description.title} is for two, and ends by its own house rules, so this is not used.`
+    : undefined;
   return (
     <>
-      <HouseRules route={route} description={description} />
-      {options.length > 0 && (
-        <Fold title="Sweep a rule" startsOpen={has("sweep")}>
-          <SettingRows
-            route={route}
-            name="sweep"
-            names={options}
-            most={MAX_SWEEPS}
-            labels={{ name: "Rule", value: "Values", example: "1..8", add: "Add a sweep" }}
-          />
+      <RouteHouseRules route={route} description={description} />
+      {(options.length > 0 || has("sweep")) && (
+        <Fold title="Sweep a rule" isInUse={has("sweep")}>
+          <SetAside why={setAside}>
+            <SettingRows
+              route={route}
+              name="sweep"
+              names={options}
+              most={MAX_SWEEPS}
+              labels={{ name: "Rule", value: "Values", example: "1..8", add: "Add a sweep" }}
+            />
+          </SetAside>
         </Fold>
       )}
-      <Fold title="A series or a match" startsOpen={has("until", "players")}>
-        {!has("players") && (
-          <SettingRows
-            route={route}
-            name="until"
-            names={STOPS}
-            most={STOPS.length}
-            labels={{ name: "Play until", value: "Number", example: "20", add: "Play until…" }}
-          />
-        )}
-        <RouteField route={route} name="players" label="Players in a match" example="none" />
-        {has("players") && <MatchEndFields route={route} />}
+      <Fold title="A series or a match" isInUse={has("until", "players")}>
+        <SetAside why={setAside ?? hasItsOwnEnding}>
+          {!has("players") && (
+            <SettingRows
+              route={route}
+              name="until"
+              names={STOPS}
+              most={STOPS.length}
+              labels={{ name: "Play until", value: "Number", example: "20", add: "Play until…" }}
+            />
+          )}
+          <RouteField route={route} name="players" label="Players in a match" example="none" keys="numeric" />
+          {has("players") && (
+            <MatchEndFields end={matchEndIn(route)} onChange={(end) => amend(route.with(asMatchEnd(end)))} />
+          )}
+        </SetAside>
       </Fold>
-      <Fold title="Ask for more" startsOpen={has("of", "at-least", "at-most")}>
-        <div class="fields">
-          <RouteField route={route} name="at-least" label="Chance of at least" />
-          <RouteField route={route} name="at-most" label="Chance of at most" />
-        </div>
-        <RouteField route={route} name="of" label="Count" example="score, rolls, or a tally" />
+      <Fold title="Ask for more" isInUse={has("of", "at-least", "at-most")}>
+        <SetAside why={setAside}>
+          <div class="fields">
+            <RouteField route={route} name="at-least" label="Chance of at least" />
+            <RouteField route={route} name="at-most" label="Chance of at most" />
+          </div>
+          <RouteField route={route} name="of" label="Count" example="score, rolls, or a tally" />
+        </SetAside>
       </Fold>
     </>
   );

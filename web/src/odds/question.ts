@@ -1,7 +1,6 @@
 // The question that an address asks.
-
 import type { OddsRequest, View } from "../engine/protocol";
-import { gameIn, matchEndIn, splitSetting } from "../state/choices";
+import { filledIn, gameIn, matchEndIn, splitSetting } from "../state/choices";
 import { draftNamed } from "../state/drafts";
 import type { Route } from "../state/route";
 
@@ -16,16 +15,19 @@ function filled(settings: string[]): string[] {
   return settings.filter((setting) => splitSetting(setting)[1].trim() !== "");
 }
 
-export function questionIn(route: Route, rules: string | undefined): OddsRequest {
-  const others = route
-    .all("vs")
-    .map((name) => ({ name: name.trim(), rules: draftNamed(name.trim())?.text, set: [] }));
+/** A game for two has no series or match, and the form says so. */
+export function questionIn(route: Route, isForTwo: boolean): OddsRequest {
+  const others = route.all("vs").map((typed, at) => {
+    const name = typed.trim();
+    return { name, rules: route.unpacked("vs-rules", at) ?? draftNamed(name)?.text, set: [] };
+  });
+  const players = isForTwo ? undefined : route.get("players");
   return {
-    games: [gameIn(route, rules), ...others].filter((game) => game.name !== ""),
+    games: [gameIn(route), ...others].filter((game) => game.name !== ""),
     sweeps: filled(route.all("sweep")),
-    until: route.get("players") ? [] : filled(route.all("until")),
-    players: route.get("players"),
-    end: matchEndIn(route),
+    until: players || isForTwo ? [] : filled(route.all("until")),
+    players,
+    end: players ? filledIn(matchEndIn(route) ?? { kind: "rounds", number: "" }) : undefined,
     of: route.get("of"),
     at_least: route.get("at-least"),
     at_most: route.get("at-most"),

@@ -1,11 +1,11 @@
 // #odds/GAME
-
 import type { VNode } from "preact";
 import { RouteField, Segments } from "../parts/fields";
 import { useDescription } from "../parts/game-form";
 import { ShareButton } from "../parts/sharing";
 import { gameIn } from "../state/choices";
-import { go, type ScreenProps } from "../state/route";
+import { go } from "../state/navigation";
+import type { ScreenProps } from "../state/route";
 import { Answer } from "./answer";
 import { Examples, MoreToAsk, Subjects } from "./form";
 import { questionIn, viewIn, VIEWS } from "./question";
@@ -20,18 +20,24 @@ const SHOWN: [Shown, string][] = [
   ["best", "Strategy"],
 ];
 
-function Results({ route, rules, shown }: ScreenProps & { shown: Shown }): VNode {
-  const [question, view] = [questionIn(route, rules), viewIn(route)];
-  const share = <ShareButton route={() => route} />;
+function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isForTwo: boolean }): VNode {
+  const [question, view] = [questionIn(route, isForTwo), viewIn(route)];
+  // A sweep's curves are of "at least" unless another view is asked for.
+  const usualView = question.sweeps.length > 0 ? "at-least" : "exactly";
+  const parts = {
+    share: <ShareButton route={() => route} />,
+    views: (
+      <Segments
+        label="The chance of each value"
+        value={view ?? usualView}
+        options={VIEWS}
+        onChange={(view) => go(route.with({ view }))}
+      />
+    ),
+  };
   if (question.games.length === 0)
     return <p class="aside">Type the name of a game, or dice such as 2d6+3.</p>;
-  if (shown === "simulation") {
-    return (
-      <Simulation route={route} question={question} view={view}>
-        {share}
-      </Simulation>
-    );
-  }
+  if (shown === "simulation") return <Simulation route={route} question={question} view={view} {...parts} />;
   if (shown === "best") {
     return (
       <>
@@ -41,24 +47,27 @@ function Results({ route, rules, shown }: ScreenProps & { shown: Shown }): VNode
           label="For one position"
           example="such as mine=10, theirs=40, turn=15"
         />
-        <Answer about={{ ask: "best", game: gameIn(route, rules), state: route.get("state") }} form="report">
-          {share}
-        </Answer>
+        <Answer
+          about={{ ask: "best", game: gameIn(route), state: route.get("state") }}
+          form="report"
+          {...parts}
+        />
       </>
     );
   }
   return (
-    <Answer about={{ ask: "odds", question, view }} form={shown === "table" ? "table" : "report"}>
-      {share}
-    </Answer>
+    <Answer
+      about={{ ask: "odds", question, view }}
+      form={shown === "table" ? "table" : "report"}
+      {...parts}
+    />
   );
 }
 
-export function OddsScreen({ route, rules }: ScreenProps): VNode {
-  const description = useDescription(gameIn(route, rules));
+export function OddsScreen({ route }: ScreenProps): VNode {
+  const description = useDescription(gameIn(route));
   const shown = SHOWN.find(([name]) => name === route.get("show"))?.[0] ?? "chart";
-  // A sweep's curves are of "at least" unless another view is asked for.
-  const usualView = questionIn(route, rules).sweeps.length > 0 ? "at-least" : "exactly";
+  const setAside = shown === "best" ? "Strategy is for one game by itself, so this is not used." : undefined;
   return (
     <div class="stack">
       <div class="heading">
@@ -67,29 +76,19 @@ export function OddsScreen({ route, rules }: ScreenProps): VNode {
       </div>
       <div class="columns form-first three-parts">
         <section class="card stack" aria-label="The question">
-          <Subjects route={route} />
+          <Subjects route={route} setAside={setAside} />
         </section>
-        <section class="card stack" aria-label="The answer">
-          <div class="buttons spread">
-            <Segments
-              label="Show"
-              value={shown}
-              options={SHOWN}
-              onChange={(show) => go(route.with({ show }))}
-            />
-            {shown !== "best" && (
-              <Segments
-                label="The chance of each value"
-                value={viewIn(route) ?? usualView}
-                options={VIEWS}
-                onChange={(view) => go(route.with({ view }))}
-              />
-            )}
-          </div>
-          <Results route={route} rules={rules} shown={shown} />
+        <section class="card stack answer" aria-label="The answer">
+          <Segments
+            label="Show"
+            value={shown}
+            options={SHOWN}
+            onChange={(show) => go(route.with({ show }))}
+          />
+          <Results route={route} shown={shown} isForTwo={description?.is_for_two ?? false} />
         </section>
         <section class="card stack folds" aria-label="More to ask">
-          <MoreToAsk route={route} description={description} />
+          <MoreToAsk route={route} description={description} setAside={setAside} />
         </section>
       </div>
     </div>

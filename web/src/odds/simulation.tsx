@@ -1,27 +1,27 @@
 // A simulation that grows before one's eyes, beside the exact answer.
 
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
 import type { OddsRequest, View } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { RouteField } from "../parts/fields";
 import { freshSeed } from "../state/choices";
-import { go, type Route } from "../state/route";
-import { Downloads, ReportView } from "./answer";
+import { go } from "../state/navigation";
+import type { Route } from "../state/route";
+import { type AnswerParts, ReportView } from "./answer";
 
 const USUAL_SEED = "614";
 const STAGES = [10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6];
 const STAGE_MS = 380;
 
-interface SimulationProps {
+interface SimulationProps extends AnswerParts {
   route: Route;
   question: OddsRequest;
   view?: View;
-  children?: ComponentChildren;
 }
 
-export function Simulation({ route, question, view, children }: SimulationProps): VNode {
+export function Simulation({ route, question, view, ...parts }: SimulationProps): VNode {
   const seed = route.get("seed") ?? USUAL_SEED;
   const key = JSON.stringify([question, seed]);
   const first = matchMedia("(prefers-reduced-motion: reduce)").matches ? STAGES.length - 1 : 0;
@@ -31,7 +31,7 @@ export function Simulation({ route, question, view, children }: SimulationProps)
   const about = { ask: "odds", question: { ...question, sample: { trials, seed } }, view } as const;
   const answer = useAnswer(queues.work, { ...about, form: "report" });
   const isGrowing = stage < STAGES.length - 1 && !route.get("trials");
-  const hasLanded = !answer.isBusy && !answer.problem && !answer.wasStopped;
+  const hasLanded = answer.value !== undefined;
 
   useEffect(() => {
     if (!hasLanded || !isGrowing || isPaused) return;
@@ -46,9 +46,10 @@ export function Simulation({ route, question, view, children }: SimulationProps)
           route={route}
           name="trials"
           label="Trials"
+          keys="numeric"
           example={STAGES[stage]?.toLocaleString("en")}
         />
-        <RouteField route={route} name="seed" label="Seed" example={USUAL_SEED} />
+        <RouteField route={route} name="seed" label="Seed" keys="numeric" example={USUAL_SEED} />
         {isGrowing ? (
           <button onClick={() => setLast({ key, stage, isPaused: !isPaused })}>
             {isPaused ? "Go on" : "Pause"}
@@ -57,8 +58,12 @@ export function Simulation({ route, question, view, children }: SimulationProps)
           <button onClick={() => go(route.with({ seed: freshSeed() }))}>Again</button>
         )}
       </div>
-      <ReportView report={answer.value} work={answer} />
-      {answer.value && !answer.problem && <Downloads about={about}>{children}</Downloads>}
+      <ReportView
+        work={answer}
+        about={isGrowing && !isPaused ? undefined : about}
+        isBeingRefined={stage > first && !route.get("trials")}
+        {...parts}
+      />
     </>
   );
 }

@@ -148,6 +148,13 @@ function nearest({ layers }: Chart, wanted: number): number | undefined {
   return values.sort((a, b) => Math.abs(a - wanted) - Math.abs(b - wanted))[0];
 }
 
+function placeName({ ranges, categories }: Chart, x: number): string {
+  const [, low, high] = ranges.find(([middle]) => middle === x) ?? [];
+  return low === undefined || high === undefined
+    ? `At ${nameOf(x, categories)}`
+    : `From ${nameOf(low, [])} to ${nameOf(high, [])}`;
+}
+
 function Legend({ chart, pointedAt }: { chart: Chart; pointedAt?: number }): VNode {
   const reading = (layer: Layer): string => {
     const point = layer.points.find(({ x }) => x === pointedAt);
@@ -155,7 +162,7 @@ function Legend({ chart, pointedAt }: { chart: Chart; pointedAt?: number }): VNo
   };
   return (
     <figcaption class="legend">
-      {pointedAt !== undefined && <strong>At {nameOf(pointedAt, chart.categories)}</strong>}
+      {pointedAt !== undefined && <strong>{placeName(chart, pointedAt)}</strong>}
       {isAMap(chart) && <strong>{chart.subtitle}:</strong>}
       {chart.layers.map((layer, at) => (
         <span key={at} hidden={chart.layers.length === 1 && pointedAt === undefined}>

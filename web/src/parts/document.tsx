@@ -38,7 +38,7 @@ function show(block: Block, label: string): VNode | null {
   if ("grid" in block) return block.grid.rows.length > 0 ? <Table grid={block.grid} label={label} /> : null;
   if ("hint" in block) return <p class="hint">Hint: {block.hint}</p>;
   if ("detail" in block) return <p>{block.detail}</p>;
-  // The page draws its dice from the scene.
+  // The page draws its dice from the view model.
   if ("dice" in block) return null;
   const spans = "prose" in block ? [block.prose] : block.line;
   return spans.length === 0 ? null : (

@@ -1,13 +1,21 @@
 // The controls that forms are made of.
 
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
-import { amend, type Route } from "../state/route";
+import { useEffect, useState } from "preact/hooks";
+import { amend } from "../state/navigation";
+import type { Route } from "../state/route";
 
 interface Field<T> {
   label: string;
   value: T;
   onChange: (value: T) => void;
+}
+
+interface TextOptions {
+  example?: string;
+  list?: string;
+  /** Which keyboard a phone shows. Its number pads have no minus sign. */
+  keys?: "numeric" | "decimal";
 }
 
 export function TextField({
@@ -16,7 +24,8 @@ export function TextField({
   onChange,
   example,
   list,
-}: Field<string> & { example?: string; list?: string }): VNode {
+  keys,
+}: Field<string> & TextOptions): VNode {
   return (
     <label class="field">
       <span>{label}</span>
@@ -24,6 +33,7 @@ export function TextField({
         value={value}
         placeholder={example}
         list={list}
+        inputMode={keys}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
@@ -37,18 +47,11 @@ export function TextField({
 export function RouteField({
   route,
   name,
-  label,
-  example,
-}: {
-  route: Route;
-  name: string;
-  label: string;
-  example?: string;
-}): VNode {
+  ...field
+}: { route: Route; name: string; label: string } & TextOptions): VNode {
   return (
     <TextField
-      label={label}
-      example={example}
+      {...field}
       value={route.typed(name)}
       onChange={(text) => amend(route.with({ [name]: text }))}
     />
@@ -102,19 +105,33 @@ export function Segments<T extends string>({
   );
 }
 
+/** Settings that do not count just now, if there is a reason `why`. */
+export function SetAside({ why, children }: { why?: string; children: ComponentChildren }): VNode {
+  return (
+    <fieldset class="stack" disabled={why !== undefined}>
+      {why && <p class="set-aside">{why}</p>}
+      {children}
+    </fieldset>
+  );
+}
+
+/** One that holds a setting opens, and says so even when it is closed. */
 export function Fold({
   title,
-  startsOpen = false,
+  isInUse = false,
   children,
 }: {
   title: string;
-  startsOpen?: boolean;
+  isInUse?: boolean;
   children: ComponentChildren;
 }): VNode {
-  const [isOpen, setOpen] = useState(startsOpen);
+  const [isOpen, setOpen] = useState(isInUse);
+  useEffect(() => void (isInUse && setOpen(true)), [isInUse]);
   return (
     <details class="fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{title}</summary>
+      <summary>
+        {title} {isInUse && <span class="verdict">set</span>}
+      </summary>
       <div class="stack">{children}</div>
     </details>
   );

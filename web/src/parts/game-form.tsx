@@ -1,71 +1,79 @@
 // Picking a game, its house rules, and how a match ends.
-
 import type { VNode } from "preact";
 import { queues } from "../engine/worker-queue";
-import type { Description, GameChoice } from "../engine/protocol";
+import type { Description, GameChoice, TypedMatchEnd } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { catalogue } from "../state/catalogue";
-import { MATCH_ENDS, matchEndIn, splitSetting } from "../state/choices";
+import { asHouseRules, gameIn, MATCH_ENDS, usualNumber } from "../state/choices";
 import { draftNamed, drafts } from "../state/drafts";
+import { amend } from "../state/navigation";
 import { pack } from "../state/packing";
-import { amend, go, type Route } from "../state/route";
-import { Fold, Menu, RouteField, Switch, TextField } from "./fields";
+import type { Route } from "../state/route";
+import { Fold, Menu, Switch, TextField } from "./fields";
 
+/** It stays while only the house rules change, so that their form does. */
 export function useDescription(game: GameChoice): Description | undefined {
-  const { value, answered, problem } = useAnswer(queues.forms, { ask: "describe", game });
-  return problem || answered?.game.name !== game.name ? undefined : value;
+  const { last, problem } = useAnswer(queues.forms, { ask: "describe", game });
+  const asked = last?.request.game;
+  const isOfThisGame =
+    asked?.name === game.name && asked.rules === game.rules && asked.assignment === game.assignment;
+  return isOfThisGame && !problem ? last?.value : undefined;
 }
 
-/** A draft goes into the address whole, so that the link works anywhere. */
-export async function withGame(route: Route, name: string): Promise<Route> {
+/** Drops what belongs to the last game. A draft goes into the address whole, so that the link works anywhere. */
+export function withGame(route: Route, name: string): Route {
   const draft = draftNamed(name);
   return route.with(
     {
-      rules: draft && (await pack(draft.text)),
+      rules: draft && pack(draft.text),
+      file: undefined,
       set: undefined,
-      seed: undefined,
       sweep: undefined,
       state: undefined,
+      of: undefined,
     },
     name,
   );
 }
 
-export function GamePicker({ route, label = "Game" }: { route: Route; label?: string }): VNode {
-  const bundled = catalogue.use().games.map(({ name, title }): [string, string] => [name, title]);
-  const options = [...bundled, ...drafts.use().map(({ name }): [string, string] => [name, name])];
-  if (!options.some(([name]) => name === route.game)) options.push([route.game, route.game]);
-  return (
-    <Menu
-      label={label}
-      value={route.game}
-      options={options}
-      onChange={(name) => void withGame(route, name).then(go)}
-    />
-  );
+interface GamePickerProps {
+  name: string;
+  label?: string;
+  /** For a screen whose messages speak of games by their names. */
+  showsNames?: boolean;
+  onChange: (name: string) => void;
 }
 
-export function HouseRules({
-  route,
-  description,
-}: {
-  route: Route;
+export function GamePicker({ name: picked, label = "Game", showsNames, onChange }: GamePickerProps): VNode {
+  const bundled = catalogue
+    .use()
+    .games.map(({ name, title }): [string, string] => [name, showsNames ? `${name}: ${title}` : title]);
+  const options = [...bundled, ...drafts.use().map(({ name }): [string, string] => [name, name])];
+  if (!options.some(([name]) => name === picked)) options.push([picked, picked]);
+  return <Menu label={label} value={picked} options={options} onChange={onChange} />;
+}
+
+interface HouseRulesProps {
+  set: GameChoice["set"];
   description?: Description;
-}): VNode | null {
-  const settings = new Map(route.all("set").map(splitSetting));
+  onChange: (set: GameChoice["set"]) => void;
+}
+
+export function HouseRules({ set, description, onChange }: HouseRulesProps): VNode | null {
+  const settings = new Map(set);
   const options = description?.options ?? [];
   if (options.length === 0 && settings.size === 0) return null;
 
   function change(name: string, value: string, usual: string): void {
     if (value === usual) settings.delete(name);
     else settings.set(name, value);
-    amend(route.with({ set: [...settings].map((setting) => setting.join("=")) }));
+    onChange([...settings]);
   }
 
   return (
-    <Fold title="House rules" startsOpen={settings.size > 0}>
+    <Fold title="House rules" isInUse={settings.size > 0}>
       <div class="fields">
-        {options.map(({ name, usual, is_flag }) => {
+        {options.map(({ name, usual, is_flag, is_a_count }) => {
           const [label, value] = [name.replaceAll("_", " "), settings.get(name) ?? usual];
           return is_flag ? (
             <Switch
@@ -80,29 +88,55 @@ export function HouseRules({
               label={label}
               value={value}
               example={usual}
+              keys={is_a_count ? "numeric" : undefined}
               onChange={(text) => change(name, text, usual)}
             />
           );
         })}
       </div>
-      {settings.size > 0 && (
-        <button onClick={() => go(route.with({ set: undefined }))}>Back to the usual rules</button>
-      )}
+      {settings.size > 0 && <button onClick={() => onChange([])}>Back to the usual rules</button>}
     </Fold>
   );
 }
 
-export function MatchEndFields({ route }: { route: Route }): VNode {
-  const { kind, number } = matchEndIn(route);
+/** For a screen that keeps them in the address. */
+export function RouteHouseRules({ route, description }: { route: Route; description?: Description }): VNode {
+  return (
+    <HouseRules
+      set={gameIn(route).set}
+      description={description}
+      onChange={(set) => amend(route.with(asHouseRules(set)))}
+    />
+  );
+}
+
+interface MatchEndProps {
+  end?: TypedMatchEnd;
+  canRace?: boolean;
+  onChange: (end?: TypedMatchEnd) => void;
+}
+
+export function MatchEndFields({ end, canRace, onChange }: MatchEndProps): VNode {
+  type Kind = TypedMatchEnd["kind"] | "race";
+  const kind: Kind = end?.kind ?? (canRace ? "race" : "rounds");
+  const kinds: [Kind, string][] = canRace ? [["race", "When someone finishes"], ...MATCH_ENDS] : MATCH_ENDS;
   return (
     <div class="fields wide-first">
       <Menu
         label="The match ends"
         value={kind}
-        options={MATCH_ENDS}
-        onChange={(end) => go(route.with({ end, to: undefined }))}
+        options={kinds}
+        onChange={(kind) => onChange(kind === "race" ? undefined : { kind, number: "" })}
       />
-      <RouteField route={route} name="to" label={kind === "rounds" ? "Rounds" : "Score"} example={number} />
+      {kind !== "race" && (
+        <TextField
+          label={kind === "rounds" ? "Rounds" : "Score"}
+          value={end?.number ?? ""}
+          example={usualNumber(kind)}
+          keys="numeric"
+          onChange={(number) => onChange({ kind, number })}
+        />
+      )}
     </div>
   );
 }

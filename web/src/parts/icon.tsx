@@ -8,6 +8,8 @@ const PATHS = {
   assignments: "M6 3h12v18H6zM9.5 8h5M9.5 12h5M9.5 16h2",
   check: "M4 13l5 5L20 6",
   undo: "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 11h-3",
+  redo: "M16 5l4 4-4 4M20 9H10a5 5 0 0 0 0 11h3",
+  backspace: "M9 5h12v14H9l-6-7zM12 9l6 6M18 9l-6 6",
   again: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
   link: "M9 15l6-6M11 6l1-1a4.5 4.5 0 0 1 7 7l-1 1M13 18l-1 1a4.5 4.5 0 0 1-7-7l1-1",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",

@@ -26,18 +26,19 @@ export function copy(text: string, what: string): void {
 
 export function fitsInALink({ address }: Route): boolean {
   if (address.length > LONGEST_LINK)
-    warn("This rule file is too large for a link. Save it, and share the file.");
+    warn("This is too large for a link. Save any rule file, and share the file.");
   return address.length <= LONGEST_LINK;
 }
 
-export function ShareButton({ route }: { route: () => Route | Promise<Route> }): VNode {
-  async function share(): Promise<void> {
-    const shared = await route();
+export function ShareButton({ route, label = "Copy link" }: { route: () => Route; label?: string }): VNode {
+  function share(): void {
+    const shared = route();
     if (fitsInALink(shared)) copy(location.href.replace(/#.*/s, "") + shared.address, "Link");
   }
   return (
-    <button onClick={() => void share()}>
-      <Icon name="link" /> Copy link
+    <button onClick={share}>
+      <Icon name="link" />
+      {label}
     </button>
   );
 }

@@ -1,7 +1,7 @@
 // How work is going, and what went wrong with it.
 
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Problem } from "../engine/protocol";
 import type { Working } from "../engine/use-answer";
 
@@ -14,8 +14,14 @@ export function sentence(text: string): string {
 
 export function ProblemNote({ problem }: { problem: Problem }): VNode {
   const lines = [...(problem.notes ?? []), ...(problem.help ? [problem.help] : [])];
+  const note = useRef<HTMLDivElement>(null);
+  // It is brought into sight, unless that would take away the box that is being typed in.
+  useEffect(() => {
+    if (!document.activeElement?.matches("input:not([type=file]), textarea, .editor"))
+      note.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   return (
-    <div class="problem" role="alert">
+    <div class="problem" role="alert" ref={note}>
       <strong>
         {problem.line ? `Line ${problem.line}: ` : ""}
         {sentence(problem.message)}

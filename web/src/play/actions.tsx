@@ -1,45 +1,65 @@
-// What the player can do now. The chief button stays in one place, so that it keeps the focus from move to move.
-
+// What the player can do now. The big button never moves, and only ever rolls or takes what has been picked, so that a
+// second tap on it can end nothing.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Choice, WantsChoice, WantsRoll } from "../engine/protocol";
-import { Face } from "./die";
+import type { Choice, WantsChoice } from "../engine/protocol";
 import type { Picking } from "./picking";
 
 /** More options than this are a menu. */
-const MAX_BUTTONS = 24;
+const MAX_BUTTONS = 8;
+export const [UNDO_KEY, REDO_KEY] = ["u", "y"];
 
 export interface Action {
   label: string;
   note?: string | null;
   isBest?: boolean;
+  key?: string;
   /** Without this it waits. */
   act?: () => void;
+}
+
+export interface Offered {
+  chief: Action;
+  others: Action[];
 }
 
 function forOption({ label, worth, is_best }: Choice, act: () => void): Action {
   return { label, note: worth, isBest: is_best, act };
 }
 
-export function actionsFor(
+/** Each gets its initial if that is its alone, and otherwise a digit that is free. */
+function withKeys(actions: Action[]): Action[] {
+  const initials = actions.map(({ label }) => label.charAt(0).toLowerCase());
+  const isOwn = (key = ""): boolean =>
+    /^[a-z\d]$/.test(key) && [...initials, UNDO_KEY, REDO_KEY].filter((other) => other === key).length === 1;
+  const free = [..."123456789"].filter((digit) => !initials.includes(digit));
+  return actions.map((action, at) => ({ ...action, key: isOwn(initials[at]) ? initials[at] : free.shift() }));
+}
+
+export function offeredAt(
   wants: WantsChoice,
   picking: Picking | undefined,
   choose: (option: number) => void,
-): Action[] {
-  if (!picking) return wants.options.map((option, at) => forOption(option, () => choose(at)));
+): Offered {
+  if (!picking) {
+    const all = withKeys(wants.options.map((option, at) => forOption(option, () => choose(at))));
+    const chief = all.find(({ label }) => label === "roll") ?? { label: "Choose below" };
+    return { chief, others: all.filter((action) => action !== chief) };
+  }
   const picked = wants.options[picking.option];
-  if (picked) return [{ ...forOption(picked, () => choose(picking.option)), label: `Take ${picked.label}` }];
-  return [
-    {
-      label: `Tap ${picking.pickedFaces.length > 0 ? "more" : "the"} ${wants.taps === "dice" ? "dice" : "tiles"}`,
-    },
-  ];
+  const waiting = `Pick ${picking.pickedFaces.length > 0 ? "more" : "the"} ${wants.taps === "dice" ? "dice" : "tiles"}`;
+  return {
+    chief: picked
+      ? { ...forOption(picked, () => choose(picking.option)), label: `Take ${picked.label}` }
+      : { label: waiting },
+    others: [],
+  };
 }
 
 function LongMenu({ actions }: { actions: Action[] }): VNode {
   const [picked, setPicked] = useState(0);
   return (
-    <div class="actions">
+    <>
       <select
         aria-label="Your choice"
         value={picked}
@@ -51,59 +71,44 @@ function LongMenu({ actions }: { actions: Action[] }): VNode {
           </option>
         ))}
       </select>
-      <button class="big" onClick={(actions[picked] ?? actions[0])?.act}>
-        Choose
-      </button>
-    </div>
+      <button onClick={(actions[picked] ?? actions[0])?.act}>Choose</button>
+    </>
   );
 }
 
-export function Actions({ actions }: { actions: Action[] }): VNode {
-  if (actions.length > MAX_BUTTONS) return <LongMenu actions={actions} />;
+function ActionButton({
+  action: { label, note, isBest, key, act },
+  isChief,
+}: {
+  action: Action;
+  isChief?: boolean;
+}): VNode {
+  const shownKey = isChief ? act && "Space" : key?.toUpperCase();
+  return (
+    <button
+      class={`big ${isChief ? "chief" : ""} ${isBest ? "best" : ""}`}
+      aria-disabled={!act}
+      aria-keyshortcuts={shownKey}
+      onClick={act}
+    >
+      <span>{label}</span>
+      {note && <small>{note}</small>}
+      {shownKey && <kbd aria-hidden="true">{shownKey}</kbd>}
+    </button>
+  );
+}
+
+export function Actions({ chief, others }: Offered): VNode {
   return (
     <div class="actions">
-      {actions.map(({ label, note, isBest, act }, at) => (
-        <button key={at} class={isBest ? "big best" : "big"} aria-disabled={!act} onClick={act}>
-          <span>{label}</span>
-          {note && <small>{note}</small>}
-        </button>
-      ))}
-    </div>
-  );
-}
-
-/** The faces of real dice, tapped or typed. */
-export function RealDice({ wants, onRoll }: { wants: WantsRoll; onRoll: (faces: string) => void }): VNode {
-  const [typed, setTyped] = useState("");
-  function enter(faces: string): void {
-    onRoll(faces);
-    setTyped("");
-  }
-  function tap(face: string): void {
-    const faces = `${typed} ${face}`.trim();
-    if (faces.split(/[\s,]+/).length >= wants.count) enter(faces);
-    else setTyped(faces);
-  }
-  return (
-    <form
-      class="real-dice"
-      onSubmit={(event) => {
-        event.preventDefault();
-        enter(typed);
-      }}
-    >
-      <div class="keypad">
-        {wants.faces.map((face) => (
-          <button key={face} type="button" aria-label={`I rolled a ${face}`} onClick={() => tap(face)}>
-            <Face face={face} hasPips={wants.has_pips} />
-          </button>
-        ))}
+      <ActionButton action={chief} isChief />
+      <div class="others">
+        {others.length > MAX_BUTTONS ? (
+          <LongMenu actions={others} />
+        ) : (
+          others.map((action, at) => <ActionButton key={at} action={action} />)
+        )}
       </div>
-      <label>
-        Roll {wants.count === 1 ? "1 die" : `${wants.count} dice`}, and tap or type what came up
-        <input value={typed} autocomplete="off" onInput={(event) => setTyped(event.currentTarget.value)} />
-      </label>
-      <button>Enter</button>
-    </form>
+    </div>
   );
 }

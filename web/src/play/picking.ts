@@ -42,6 +42,20 @@ export class Picking {
     );
   }
 
+  /** A digit picks one more piece with that face, or else puts those back. 0 stands for 10 too. */
+  actionFor(key: string): (() => void) | undefined {
+    if (key === "backspace") return () => this.onChange(this.picked.slice(0, -1));
+    if (!/^\d$/.test(key)) return undefined;
+    const alike = this.faces.flatMap((face, piece) =>
+      face === key || (key === "0" && face === "10") ? piece : [],
+    );
+    const more = alike.find((piece) => !this.has(piece) && this.canToggle(piece));
+    return () =>
+      this.onChange(
+        more === undefined ? this.picked.filter((piece) => !alike.includes(piece)) : [...this.picked, more],
+      );
+  }
+
   toggle(piece: number): void {
     if (this.has(piece)) this.onChange(this.picked.filter((other) => other !== piece));
     else if (this.canToggle(piece)) this.onChange([...this.picked, piece]);

@@ -1,7 +1,7 @@
 // What lies on the table: dice, tiles, figures and the players' places.
 
 import type { VNode } from "preact";
-import type { Rack, ViewModel, SceneDie } from "../engine/protocol";
+import type { Rack, StateView, ViewModel, DieOnTable } from "../engine/protocol";
 import { Icon } from "../parts/icon";
 import { Face, Mud } from "./die";
 import type { Picking } from "./picking";
@@ -17,7 +17,7 @@ function classes(names: Record<string, boolean>): string {
 }
 
 /** Before the first roll, the dice wait with any faces up. */
-function waitingDice({ wants }: ViewModel): SceneDie[] {
+function waitingDice({ wants }: ViewModel): DieOnTable[] {
   if (wants.kind !== "roll") return [];
   const faceOf = (at: number): string =>
     wants.faces.at(-1 - ((at * 2) % Math.max(1, wants.faces.length - 1))) ?? "?";
@@ -26,31 +26,49 @@ function waitingDice({ wants }: ViewModel): SceneDie[] {
     has_pips: wants.has_pips,
     is_stuck: false,
     was_rolled: false,
+    is_chosen: false,
   }));
 }
 
-function spoken(dice: SceneDie[]): string {
-  return dice.map((die) => (die.is_stuck ? `${die.face} stuck` : die.face)).join(", ");
+function spoken(dice: DieOnTable[]): string {
+  return dice
+    .map((die) => (die.is_stuck ? `${die.face} stuck` : die.is_chosen ? `${die.face} chosen` : die.face))
+    .join(", ");
 }
 
 interface DiceProps {
-  scene: ViewModel;
+  table: ViewModel;
   rolls: number;
   picking?: Picking;
   onTap?: () => void;
 }
 
-export function Dice({ scene, rolls, picking, onTap }: DiceProps): VNode {
-  const isWaiting = scene.dice.length === 0;
-  const dice = isWaiting ? waitingDice(scene) : scene.dice;
+export function Dice({ table, rolls, picking, onTap }: DiceProps): VNode {
+  const isWaiting = table.dice.length === 0;
+  const dice = isWaiting ? waitingDice(table) : table.dice;
   const size = dice.length > MANY_DICE ? "many" : dice.length > FEW_DICE ? "several" : "few";
   return (
-    <div class={classes({ dice: true, [size]: true, waiting: isWaiting, tappable: !!onTap })} onClick={onTap}>
+    <div
+      class={classes({
+        dice: true,
+        [size]: true,
+        waiting: isWaiting,
+        earlier: table.dice_caption !== null,
+        tappable: !!onTap,
+      })}
+      onClick={onTap}
+    >
       <p class="unseen" aria-live="polite">
         {isWaiting ? "" : `Roll ${rolls}: ${spoken(dice)}`}
       </p>
+      {table.dice_caption && <p class="caption">{table.dice_caption}</p>}
       {dice.map((die, at) => {
-        const look = classes({ die: true, stuck: die.is_stuck, rolled: die.was_rolled });
+        const look = classes({
+          die: true,
+          stuck: die.is_stuck,
+          rolled: die.was_rolled,
+          chosen: die.is_chosen,
+        });
         const style = {
           "--turn": `${((at * 7 + (die.is_stuck ? 3 : rolls * 5)) % 13) - 6}deg`,
           "--place": at % FEW_DICE,
@@ -102,7 +120,7 @@ export function Tiles({ rack, picking }: { rack: Rack; picking?: Picking }): VNo
   );
 }
 
-export function Facts({ facts }: Pick<ViewModel, "facts">): VNode | null {
+export function Facts({ facts }: Pick<StateView, "facts">): VNode | null {
   if (facts.length === 0) return null;
   return (
     <dl class="facts">

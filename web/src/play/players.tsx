@@ -1,67 +1,55 @@
 // Who is playing.
-
 import type { VNode } from "preact";
-import type { Player } from "../engine/protocol";
+import type { Arrangement, Description, Player } from "../engine/protocol";
 import { Switch, TextField } from "../parts/fields";
 import { MatchEndFields } from "../parts/game-form";
 import { Icon } from "../parts/icon";
-import { amend, go, type Route } from "../state/route";
 
 const MAX_PLAYERS = 20;
 
-/** As they were typed, so a name may be empty. */
-function typedPlayers(route: Route, isForTwo: boolean): Player[] {
-  const names = route.all("player");
-  const seats = isForTwo ? [names[0] ?? "", names[1] ?? ""] : names;
-  return seats.map((name, seat) => ({ name, is_computer: route.all("computer").includes(String(seat + 1)) }));
+function unnamed(id: number, is_computer = false): Player {
+  return { id, name: "", is_computer };
 }
 
-function usualName({ is_computer }: Player, seat: number): string {
-  return `${is_computer ? "Robot" : "Player"} ${seat + 1}`;
+interface PlayersProps {
+  arrangement: Arrangement;
+  description?: Description;
+  /** Nobody in the match has ever had this id, or a higher one. */
+  freeId: number;
+  onChange: (change: Partial<Arrangement>) => void;
 }
 
-export function playersIn(route: Route, isForTwo: boolean): Player[] {
-  return typedPlayers(route, isForTwo).map((player, seat) => ({
-    ...player,
-    name: player.name.trim() || usualName(player, seat),
-  }));
-}
-
-export function PlayersForm({ route, isForTwo }: { route: Route; isForTwo: boolean }): VNode {
-  const players = typedPlayers(route, isForTwo);
-  const seated = (all: Player[]): Route =>
-    route.with({
-      player: all.map((player) => player.name),
-      computer: all.flatMap((player, seat) => (player.is_computer ? String(seat + 1) : [])),
-    });
-  const changed = (seat: number, change: Partial<Player>): Route =>
-    seated(players.map((player, at) => (at === seat ? { ...player, ...change } : player)));
+export function PlayersForm({ arrangement, description, freeId, onChange }: PlayersProps): VNode {
+  const isForTwo = description?.is_for_two ?? false;
+  const standIns = [0, 1]
+    .filter((id) => arrangement.players.every((player) => player.id !== id))
+    .map((id) => unnamed(id));
+  const players = isForTwo ? [...arrangement.players, ...standIns].slice(0, 2) : arrangement.players;
+  const change = (id: number, to: Partial<Player>): void =>
+    onChange({ players: players.map((player) => (player.id === id ? { ...player, ...to } : player)) });
   const add = (is_computer: boolean): void =>
-    go(
-      seated([
-        ...(players.length > 0 ? players : [{ name: "", is_computer: false }]),
-        { name: "", is_computer },
-      ]),
-    );
-  const remove = (seat: number): void =>
-    go(seated(players.length > 2 ? players.filter((_, at) => at !== seat) : []));
+    onChange({ players: [...(players.length > 0 ? players : [unnamed(0)]), unnamed(freeId, is_computer)] });
   return (
     <>
-      {players.map((player, seat) => (
-        <div key={seat} class="row" role="group" aria-label={`Seat ${seat + 1}`}>
+      {players.map(({ id, name, is_computer }, seat) => (
+        <div key={id} class="row" role="group" aria-label={`Seat ${seat + 1}`}>
           <TextField
-            label={`Player ${seat + 1}`}
-            example={usualName(player, seat)}
-            value={player.name}
-            onChange={(name) => amend(changed(seat, { name }))}
+            label={`Seat ${seat + 1}`}
+            example={`${is_computer ? "Robot" : "Player"} ${id + 1}`}
+            value={name}
+            onChange={(name) => change(id, { name })}
           />
           <Switch
             label="Computer"
-            value={player.is_computer}
-            onChange={(is_computer) => go(changed(seat, { is_computer }))}
+            value={is_computer}
+            onChange={(is_computer) => change(id, { is_computer })}
           />
           {!isForTwo && (
-            <button class="plain" aria-label={`Remove player ${seat + 1}`} onClick={() => remove(seat)}>
+            <button
+              class="plain"
+              aria-label={`Remove seat ${seat + 1}`}
+              onClick={() => onChange({ players: players.filter((player) => player.id !== id) })}
+            >
               <Icon name="remove" />
             </button>
           )}
@@ -70,14 +58,22 @@ export function PlayersForm({ route, isForTwo }: { route: Route; isForTwo: boole
       {!isForTwo && players.length < MAX_PLAYERS && (
         <div class="buttons">
           <button onClick={() => add(false)}>
-            <Icon name="add" /> Add a player
+            <Icon name="add" />
+            Add a player
           </button>
           <button onClick={() => add(true)}>
-            <Icon name="computer" /> Add the computer
+            <Icon name="computer" />
+            Add the computer
           </button>
         </div>
       )}
-      {!isForTwo && players.length > 0 && <MatchEndFields route={route} />}
+      {!isForTwo && players.length > 0 && (
+        <MatchEndFields
+          end={arrangement.end}
+          canRace={description?.can_be_raced}
+          onChange={(end) => onChange({ end })}
+        />
+      )}
     </>
   );
 }

@@ -1,29 +1,39 @@
-// One game at the table: its moves, the computer's pace, and undo.
-
-import { useEffect, useMemo, useState } from "preact/hooks";
+// One match at the table: its moves, the computer's pace, undo and redo.
+import { useEffect, useRef, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
-import type { Arrangement, Move, Problem, ViewModel } from "../engine/protocol";
+import type { Arrangement, Move, PlayRequest, Problem, ViewModel } from "../engine/protocol";
 import { useAnswer, type Working } from "../engine/use-answer";
-import { freshSeed } from "../state/choices";
-import { type GameRecord, keepRecord, keyOf, records, type Turns } from "./records";
+import { filledIn } from "../state/choices";
+import { arrangementOf, hasBegun, type Match, movesOf, newMatch, withSequel, withStep } from "./matches";
 
 /** Long enough to see what the computer rolled. */
 const COMPUTER_MS = 1000;
 
+/** Where matches are kept. */
+export interface Shelf {
+  find: (id?: string) => Match | undefined;
+  keep: (match: Match) => void;
+  /** Keeps it, and puts it on the table in place of the one that is there. */
+  open: (match: Match) => void;
+}
+
 export interface GameInPlay {
-  scene?: ViewModel;
-  seed: string;
+  /** It may be a move or a change behind, unless the game `isReady`. */
+  table?: ViewModel;
+  isReady: boolean;
   /** Changes with each roll on show, so that the dice tumble again. */
   rolls: number;
   work: Working;
-  /** Why the last move was refused. */
+  halfRoll: string;
+  /** Why the last roll of real dice was refused. */
   slip?: Problem;
-  isReady: boolean;
-  canUndo: boolean;
   move: (move: Move) => void;
   /** A move that goes with the one before it. */
   followWith: (move: Move) => void;
-  undo: () => void;
+  type: (faces: string) => void;
+  enter: (faces: string) => void;
+  undo?: () => void;
+  redo?: () => void;
   startAgain: () => void;
 }
 
@@ -31,60 +41,79 @@ function isARoll(move: Move): boolean {
   return move === "roll" || (typeof move === "object" && "enter" in move);
 }
 
-export function useGame(arrangement: Arrangement, linkedSeed: string | undefined): GameInPlay {
-  const key = keyOf(arrangement, linkedSeed);
-  const fresh = useMemo((): GameRecord => ({ key, seed: linkedSeed ?? freshSeed(), turns: [] }), [key]);
-  const record = records.use().find((kept) => kept.key === key) ?? fresh;
-  const [slip, setSlip] = useState<Problem>();
-  const moves = record.turns.flat();
-  const work = useAnswer(queues.table, { ask: "play", ...arrangement, seed: record.seed, moves });
-  const isSameGame = work.answered && keyOf(work.answered, linkedSeed) === key;
-  const scene = isSameGame ? work.value : undefined;
-  const isReady = scene !== undefined && !work.isBusy && !work.problem && !work.wasStopped;
-  const keep = (turns: Turns, seed = record.seed): void => {
-    setSlip(undefined);
-    keepRecord({ key, seed, turns });
-  };
-  const followWith = (move: Move): void =>
-    keep([...record.turns.slice(0, -1), [...(record.turns.at(-1) ?? []), move]]);
+function requestFor(match: Match, hints: boolean): PlayRequest & { ask: "play" } {
+  const whole = (arrangement: Arrangement): Arrangement => ({
+    ...arrangement,
+    end: filledIn(arrangement.end),
+  });
+  const moves = movesOf(match).map((move) =>
+    typeof move === "object" && "change" in move ? { change: whole(move.change) } : move,
+  );
+  return { ask: "play", start: whole(match.start), seed: match.seed, moves, hints };
+}
+
+function undoFor(match: Match, shelf: Shelf): (() => void) | undefined {
+  const previous = shelf.find(match.previous);
+  if (match.half_roll) return () => shelf.keep({ ...match, half_roll: undefined });
+  if (match.done > 1) return () => shelf.keep({ ...match, done: match.done - 1 });
+  return previous && (() => shelf.open({ ...previous, next: match.id }));
+}
+
+function redoFor(match: Match, shelf: Shelf): (() => void) | undefined {
+  const next = shelf.find(match.next);
+  if (match.done < match.steps.length)
+    return () => shelf.keep({ ...match, done: match.done + 1, half_roll: undefined });
+  return next && (() => shelf.open(next));
+}
+
+export function useGame(match: Match, shelf: Shelf, hints: boolean): GameInPlay {
+  const work = useAnswer(queues.table, requestFor(match, hints));
+  const [slip, setSlip] = useState<{ problem: Problem; faces: string }>();
+  const latest = useRef({ match, shelf, current: work.value });
+  latest.current = { match, shelf, current: work.value };
+  const { value: current, last } = work;
+  const isOfThisMatch =
+    last?.request.seed === match.seed && last.request.start.game.name === match.start.game.name;
 
   useEffect(() => {
-    if (!isReady || !scene.is_computers_turn) return;
-    const timer = setTimeout(
-      () => followWith(scene.wants.kind === "roll" ? "roll" : "computer_chooses"),
-      COMPUTER_MS,
-    );
+    if (!current?.is_computers_turn) return;
+    const move = current.computers_option === null ? "roll" : { choose: current.computers_option };
+    const timer = setTimeout(() => {
+      const now = latest.current;
+      if (now.current === current) now.shelf.keep(withSequel(now.match, move));
+    }, COMPUTER_MS);
     return () => clearTimeout(timer);
-  }, [isReady, scene]);
+  }, [current]);
 
-  // Faces that were mistyped are taken back, and asked for again.
-  useEffect(() => {
-    const last = moves.at(-1);
-    if (
-      !work.problem ||
-      work.problem.line ||
-      work.problem.wasATrap ||
-      !scene ||
-      typeof last !== "object" ||
-      !("enter" in last)
-    )
-      return;
-    if (work.answered?.moves.length !== moves.length - 1) return;
-    keep(record.turns.slice(0, -1));
-    setSlip(work.problem);
-  }, [work.problem]);
+  /** Faces are tried before they are kept, so that a slip leaves the match as it was. */
+  async function enter(faces: string): Promise<void> {
+    const tried = { ...withStep(match, { enter: faces }), half_roll: undefined };
+    const { problem } = await queues.table.ask(requestFor(tried, hints));
+    if (latest.current.current !== current) return;
+    const isASlip = problem !== undefined && !problem.line && !problem.wasATrap;
+    setSlip(isASlip ? { problem, faces } : undefined);
+    shelf.keep(isASlip ? { ...match, half_roll: faces } : tried);
+  }
 
   return {
-    scene,
-    seed: record.seed,
-    rolls: work.answered?.moves.filter(isARoll).length ?? 0,
+    table: isOfThisMatch ? last.value : undefined,
+    isReady: current !== undefined,
+    rolls: last?.request.moves.filter(isARoll).length ?? 0,
     work,
-    slip,
-    isReady,
-    canUndo: record.turns.length > 0,
-    move: (move) => isReady && keep([...record.turns, [move]]),
-    followWith,
-    undo: () => keep(record.turns.slice(0, -1)),
-    startAgain: () => keep([], freshSeed()),
+    halfRoll: match.half_roll ?? "",
+    slip: slip?.faces === (match.half_roll ?? "") ? slip.problem : undefined,
+    move: (move) => current && shelf.keep({ ...withStep(match, move), half_roll: undefined }),
+    followWith: (move) => shelf.keep(withSequel(match, move)),
+    type: (faces) => shelf.keep({ ...match, half_roll: faces }),
+    enter: (faces) => void (current && faces.trim() && enter(faces)),
+    undo: undoFor(match, shelf),
+    redo: redoFor(match, shelf),
+    startAgain: () => {
+      if (hasBegun(match)) shelf.keep(match);
+      shelf.open({
+        ...newMatch(arrangementOf(match)),
+        previous: hasBegun(match) ? match.id : match.previous,
+      });
+    },
   };
 }

@@ -1,7 +1,8 @@
 // What an address says, in the engine's terms.
 
 import type { GameChoice, TypedMatchEnd } from "../engine/protocol";
-import type { Route } from "./route";
+import { pack } from "./packing";
+import { type Changes, Route, type Screen } from "./route";
 
 export const MATCH_ENDS: [TypedMatchEnd["kind"], string][] = [
   ["rounds", "After so many rounds"],
@@ -14,13 +15,45 @@ export function splitSetting(setting: string): [string, string] {
   return [setting.slice(0, at), setting.slice(at + 1)];
 }
 
-export function gameIn(route: Route, rules: string | undefined): GameChoice {
-  return { name: route.game.trim(), rules, set: route.all("set").map(splitSetting) };
+export function gameIn(route: Route): GameChoice {
+  return {
+    name: route.game.trim(),
+    rules: route.unpacked("rules"),
+    set: route.all("set").map(splitSetting),
+    assignment: route.unpacked("file"),
+  };
 }
 
-export function matchEndIn(route: Route): TypedMatchEnd {
-  const kind = MATCH_ENDS.find(([known]) => known === route.get("end"))?.[0] ?? "rounds";
-  return { kind, number: route.get("to") ?? (kind === "rounds" ? "3" : "100") };
+export function routeTo(screen: Screen, { name, rules, assignment, set }: GameChoice): Route {
+  const [packedRules, file] = [rules, assignment].map((text) =>
+    text === undefined ? undefined : pack(text),
+  );
+  return new Route(screen, name).with({ rules: packedRules, file, ...asHouseRules(set) });
+}
+
+export function asHouseRules(set: GameChoice["set"]): Changes {
+  return { set: set.map((setting) => setting.join("=")) };
+}
+
+export function usualNumber(kind: TypedMatchEnd["kind"]): string {
+  return kind === "rounds" ? "3" : "100";
+}
+
+export function matchEndIn(route: Route): TypedMatchEnd | undefined {
+  if (!route.get("end") && !route.get("to")) return undefined;
+  return {
+    kind: MATCH_ENDS.find(([known]) => known === route.get("end"))?.[0] ?? "rounds",
+    number: route.typed("to"),
+  };
+}
+
+export function asMatchEnd(end?: TypedMatchEnd): Changes {
+  return { end: end?.kind, to: end?.number };
+}
+
+/** An empty box stands for the usual number. */
+export function filledIn(end?: TypedMatchEnd): TypedMatchEnd | undefined {
+  return end && { kind: end.kind, number: end.number.trim() || usualNumber(end.kind) };
 }
 
 /** Every generator takes 31 bits. */

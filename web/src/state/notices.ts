@@ -3,19 +3,19 @@
 import { Shared } from "./shared";
 
 /** These stay until they are dismissed. */
-export const warnings = new Shared<string[]>([]);
+export const warnings = new Shared<{ text: string; undo?: () => void }[]>([]);
 /** This goes by itself. */
 export const toast = new Shared("");
 
 const TOAST_MS = 2500;
 let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
-export function warn(text: string): void {
-  if (!warnings.value.includes(text)) warnings.set([...warnings.value, text]);
+export function warn(text: string, undo?: () => void): void {
+  warnings.set([...warnings.value.filter((other) => other.text !== text), { text, undo }]);
 }
 
 export function dismiss(text: string): void {
-  warnings.set(warnings.value.filter((other) => other !== text));
+  warnings.set(warnings.value.filter((other) => other.text !== text));
 }
 
 export function tell(text: string): void {

@@ -1,10 +1,17 @@
-// The address, which holds all that a link shares: #SCREEN/GAME?v=1&NAME=VALUE...
-
-import { Shared } from "./shared";
+// What an address holds, which is all that a link shares: #SCREEN/GAME?v=1&NAME=VALUE...
+import { unpack } from "./packing";
 
 const VERSION = 1;
 export const LONGEST_LINK = 200_000;
 const SCREENS = ["play", "assignments", "odds", "edit", "check"] as const;
+/** The names whose values are packed, those whose values are NAME=VALUE, and those with only a few values. */
+const PACKED = ["rules", "file", "vs-rules", "moves"];
+const PAIRS = ["set", "sweep", "until"];
+const KNOWN_VALUES: Record<string, string[] | undefined> = {
+  end: ["rounds", "first-to", "equal-turns"],
+  show: ["chart", "table", "simulation", "best"],
+  view: ["exactly", "at-least", "at-most"],
+};
 
 export type Screen = (typeof SCREENS)[number];
 /** A list repeats its name, and `undefined` takes the name out. */
@@ -32,6 +39,11 @@ export class Route {
     return this.query.getAll(name);
   }
 
+  unpacked(name: string, at = 0): string | undefined {
+    const packed = this.all(name)[at];
+    return packed ? unpack(packed).text : undefined;
+  }
+
   with(changes: Changes, game = this.game, screen = this.screen): Route {
     const query = new URLSearchParams(this.query);
     for (const [name, value] of Object.entries(changes)) {
@@ -41,9 +53,13 @@ export class Route {
     return new Route(screen, game, query);
   }
 
-  /** The same game and house rules, on another screen. */
+  /** The same game and house rules, and nothing else, on another screen. */
   on(screen: Screen): Route {
-    return new Route(screen, this.game).with({ rules: this.get("rules"), set: this.all("set") });
+    return new Route(screen, this.game).with({
+      rules: this.get("rules"),
+      file: this.get("file"),
+      set: this.all("set"),
+    });
   }
 
   get address(): string {
@@ -54,11 +70,38 @@ export class Route {
 
 export const HOME = new Route("play", "mud");
 
+export interface ScreenProps {
+  route: Route;
+}
+
 function damaged(why: string): Route {
   return new Route(HOME.screen, HOME.game, undefined, why);
 }
 
-function parse(hash: string): Route {
+/** `undefined` if an escape is broken. A % that escapes nothing is the die d%. */
+function decoded(text: string): string | undefined {
+  try {
+    return decodeURIComponent(text.replace(/(d)%(?![0-9a-f]{2})/gi, "$1%25"));
+  } catch {
+    return undefined;
+  }
+}
+
+function damageIn(part: string): string | undefined {
+  const [, name = "", value] = /^([\w-]+)=(.*)$/s.exec(decoded(part) ?? "") ?? [];
+  if (part.startsWith("amp;"))
+    return "This link is damaged: each & in it has become &amp;. Change those back.";
+  if (value !== undefined && PACKED.includes(name))
+    return name === "vs-rules" && !value ? undefined : unpack(value).damage;
+  const isWhole =
+    value !== undefined &&
+    (KNOWN_VALUES[name]?.includes(value) ?? (!PAIRS.includes(name) || value.includes("=")));
+  return isWhole
+    ? undefined
+    : `This link is damaged at “${part.slice(0, 40) || "&"}”. It may have been cut short.`;
+}
+
+export function parse(hash: string): Route {
   if (hash.length > LONGEST_LINK) return damaged("This link is too long to be one of mudlark's.");
   const [, name = "", game, search] = /^#?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/s.exec(hash) ?? [];
   const screen = name === "" ? HOME.screen : SCREENS.find((known) => known === name);
@@ -69,51 +112,10 @@ function parse(hash: string): Route {
     return damaged("This link was made by a later version of mudlark, so this one cannot open it.");
   if (!screen || version !== VERSION)
     return damaged("This link is damaged: it names no screen or version that mudlark has.");
-  try {
-    // A % that escapes nothing is the die d%.
-    const named = game?.replace(/(?<=d)%(?![0-9a-f]{2})/gi, "%25");
-    // The editor has its own default, which is the latest draft.
-    return new Route(screen, decodeURIComponent(named ?? (screen === "edit" ? "" : HOME.game)), query);
-  } catch {
+  // The editor has its own default, which is the latest draft.
+  const named = decoded(game ?? (screen === "edit" ? "" : HOME.game));
+  if (named === undefined)
     return damaged("This link is damaged: its game's name cannot be read. It may have been cut short.");
-  }
-}
-
-export const route = new Shared(parse(location.hash));
-addEventListener("hashchange", () => route.set(parse(location.hash)));
-
-/** Browsers refuse to have the address rewritten many times a second. */
-const SETTLE_MS = 150;
-let unwritten: ReturnType<typeof setTimeout> | undefined;
-
-function writeAddress(): void {
-  if (unwritten !== undefined) history.replaceState(null, "", route.value.address);
-  dropUnwritten();
-}
-
-function dropUnwritten(): void {
-  clearTimeout(unwritten);
-  unwritten = undefined;
-}
-
-addEventListener("popstate", dropUnwritten);
-for (const leaving of ["click", "beforeunload"]) addEventListener(leaving, writeAddress, { capture: true });
-
-/** A step that Back can undo. */
-export function go(to: Route): void {
-  writeAddress();
-  history.pushState(null, "", to.address);
-  route.set(to);
-}
-
-/** A change by typing, which replaces the present step. */
-export function amend(to: Route): void {
-  route.set(to);
-  unwritten ??= setTimeout(writeAddress, SETTLE_MS);
-}
-
-export interface ScreenProps {
-  route: Route;
-  /** The text of the rule file that the address carries. */
-  rules?: string;
+  const damage = search ? search.split("&").map(damageIn).find(Boolean) : undefined;
+  return damage ? damaged(damage) : new Route(screen, named, query);
 }

@@ -1,31 +1,44 @@
-// Lists that are kept in the browser. Each is stored as {"version": 1, "items": [...]}.
+// Lists that are kept in the browser. Each is stored as {"version": N, "items": [...]}.
 
 import { warn } from "./notices";
 import { Shared } from "./shared";
 
-const VERSION = 1;
+/** Makes an item of the next version from one of the version before. */
+type Migration = (item: unknown, place: number) => unknown;
 
 export class StoredList<T> extends Shared<T[]> {
   /** What could not be read is never written over. */
   private isReadOnly = false;
   private hasWarned = false;
+  private lastSeen?: string;
 
   constructor(
     private key: string,
     private what: string,
     private isSound: (item: unknown) => item is T,
+    private migrations: Migration[] = [],
   ) {
     super([]);
     this.load();
-    // Another tab may change it.
+    // Another tab may change it, even while this one is frozen.
     addEventListener("storage", (event) => event.key === key && this.load());
+    addEventListener("pageshow", () => this.load());
   }
 
-  save(items: T[]): void {
+  private get version(): number {
+    return this.migrations.length + 1;
+  }
+
+  /** It is read again first, so that nothing of another tab's is written over. */
+  update(change: (items: T[]) => T[]): void {
+    this.load();
+    const items = change(this.value);
     this.set(items);
     if (this.isReadOnly) return;
     try {
-      localStorage.setItem(this.key, JSON.stringify({ version: VERSION, items }));
+      const text = JSON.stringify({ version: this.version, items });
+      localStorage.setItem(this.key, text);
+      this.lastSeen = text;
       this.hasWarned = false;
     } catch {
       if (!this.hasWarned)
@@ -38,11 +51,17 @@ export class StoredList<T> extends Shared<T[]> {
 
   private load(): void {
     const text = this.read();
-    if (text === null) return;
+    if (text === null || text === this.lastSeen) return;
+    this.lastSeen = text;
     const { version, items } = parsed(text);
-    if (version === VERSION && Array.isArray(items) && items.every(this.isSound)) {
-      this.set(items);
-    } else if (typeof version === "number" && version > VERSION) {
+    const isKnown =
+      typeof version === "number" && version >= 1 && version <= this.version && Array.isArray(items);
+    const latest =
+      isKnown &&
+      this.migrations.slice(version - 1).reduce((all: unknown[], migrate) => all.map(migrate), items);
+    if (latest && latest.every(this.isSound)) {
+      this.set(latest);
+    } else if (typeof version === "number" && version > this.version) {
       this.isReadOnly = true;
       warn(
         `Your saved ${this.what} are from a later version of mudlark. They are left as they are, and changes here will not be saved.`,
@@ -74,7 +93,8 @@ export class StoredList<T> extends Shared<T[]> {
   }
 }
 
-function parsed(text: string): { version?: unknown; items?: unknown } {
+/** The fields of some JSON, of which there are none if it is damaged. */
+export function parsed(text: string): Record<string, unknown> {
   try {
     return { ...(JSON.parse(text) as object) };
   } catch {
