@@ -19,6 +19,8 @@ mod meaning;
 mod random_games;
 mod reports;
 mod sim;
+mod stray_dice;
+mod views;
 #[cfg(unix)]
 mod terminal;
 

@@ -91,7 +91,7 @@ test("a class gets the same grade book", async () => {
   // Advice names flags in one, and controls in the other.
   const verdicts = (csv) => csv.split("\n").map((row) => row.split(",").slice(0, 3));
   const book = await downloaded(page, "Grade book (CSV)");
-  assert.deepEqual(verdicts(book), verdicts(mudlark(`check mud ${files.join(" ")} --csv`, folder)));
+  assert.deepEqual(verdicts(book.slice(1)), verdicts(mudlark(`check mud ${files.join(" ")} --csv`, folder)));
   assert.match(book, /,ok,.*,wrong,|,wrong,.*,ok,/s);
 });
 

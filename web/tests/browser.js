@@ -37,7 +37,7 @@ export async function open(address, { first, ...options } = {}) {
     ...options,
   });
   const page = await context.newPage();
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT_MS ?? 30_000));
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
   context.on("request", (request) => /^(file|blob|data):/.test(request.url()) || mishaps.push(request.url()));
@@ -60,6 +60,47 @@ export function sees(page, text) {
   return page.getByText(text).first().waitFor();
 }
 
+export function tab(page, name) {
+  return page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name }).click();
+}
+
+/** Waits until the page has had no work in hand for a few frames. */
+export function settled(page) {
+  return page.evaluate(async () => {
+    for (let calm = 0; calm < 4; calm = document.querySelector("[aria-busy=true]") ? 0 : calm + 1)
+      await new Promise(requestAnimationFrame);
+  });
+}
+
+/** Presses each key in turn. */
+export async function keys(page, ...all) {
+  for (const key of all) {
+    await settled(page);
+    await page.keyboard.press(key);
+  }
+  await settled(page);
+}
+
+export async function visit(page, address) {
+  await page.evaluate((hash) => (location.hash = hash), address);
+  await settled(page);
+}
+
+export async function textOf(page, selector) {
+  await settled(page);
+  return (await page.locator(selector).allInnerTexts()).join(" ").replace(/\s+/g, " ");
+}
+
+export function drop(page, selector, files) {
+  return page.locator(selector).evaluate((target, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
+    target.dispatchEvent(
+      new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true, composed: true }),
+    );
+  }, files);
+}
+
 export async function downloaded(page, label, encoding = "utf8") {
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, label).click()]);
   return readFile(await download.path(), { encoding });
@@ -73,6 +114,6 @@ export async function copiedLink(page) {
 
 export async function writeRules(page, text) {
   await page.getByLabel("Rule file").press("ControlOrMeta+a");
-  await page.keyboard.press("Delete");
+
   await page.keyboard.insertText(text);
 }

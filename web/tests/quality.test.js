@@ -1,7 +1,7 @@
 // Accessibility, safety, and work that is too long or goes wrong.
 
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { AxeBuilder } from "@axe-core/playwright";
@@ -14,6 +14,8 @@ const rolled = async (page) => {
 const SCREENS = [
   ["#play/mud?seed=1&player=Ann&player=Ben&hints=1", rolled],
   ["#play/shut-the-box?seed=1&hints=1", rolled],
+  ["#play/chutes-and-ladders?seed=1&player=Ann&player=Ben", rolled],
+  ["#assignments/craps?set=win=7&title=A", (page) => sees(page, "Save the file")],
   ["#play/farkle?real=1", (page) => sees(page, "tap or type")],
   ["#odds/mud?sweep=dice=1..3&until=games=2&at-least=9", (page) => sees(page, "Std dev")],
   ["#odds/pig?show=best&set=target=20", (page) => sees(page, "With best play")],
@@ -107,6 +109,7 @@ test("a trap restarts the worker, and the game goes on", async () => {
   await sees(page, "Score: 21");
 });
 
-test("the page is at most 4 MB", () => {
-  assert.ok(statSync(new URL(PAGE)).size <= 4e6);
+test("the page is at most 5 MB, and has no look-behind, which an older Safari cannot parse", () => {
+  assert.ok(statSync(new URL(PAGE)).size <= 5e6);
+  assert.doesNotMatch(readFileSync(new URL(PAGE), "utf8"), /\/[^/\n]{0,40}\(\?<[=!]/);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
-import { button, open, sees, writeRules } from "./browser.js";
+import { button, open, textOf, visit, sees, writeRules } from "./browser.js";
 
 test("a link of version 1 opens", async () => {
   const rules = "eJxLy1MoLkksKtHQVKhWUK6uVahVSAMJpRaARYqT84tSNYryc3LiS_JLEnM0jDQ1rRXSMvMyizM0NK0VagGxWhT0";
@@ -34,6 +34,40 @@ test("drafts and games of version 1 open", async () => {
   await sees(await open("", { first }), "Score: 34");
 });
 
+test("matches of version 1 open whole, at their addresses or from the list", async () => {
+  const first = () => {
+    const end = '{"kind":"rounds","number":"3"}';
+    const items = [
+      {
+        key: `[{"name":"mud","set":[["dice","1"]]},2,${end},null]`,
+        seed: "9",
+        turns: [..."6242"].map((enter) => [{ enter }]),
+      },
+      {
+        key: `[{"name":"pig","set":[["target","20"]]},2,${end},null]`,
+        seed: "2",
+        turns: [[{ enter: "6" }], [{ choose: 1 }, { enter: "2" }, "computer_chooses", { enter: "1" }]],
+      },
+      {
+        key: `[{"name":"chutes-and-ladders","set":[]},2,${end},null]`,
+        seed: "1",
+        turns: [[{ enter: "1" }], [{ enter: "2" }]],
+      },
+    ];
+    localStorage["mudlark.games"] ??= JSON.stringify({ version: 1, items });
+  };
+  const page = await open("#play/mud?v=1&set=dice%3D1&player=Ann&player=Ben", { first });
+  await sees(page, "Ann's turn, round 2");
+  await page.reload();
+  assert.equal(await textOf(page, ".scoreboard"), "Ann 6 Ben 4");
+  await visit(page, "#play/pig?v=1&set=target%3D20&computer=2");
+  await sees(page, "loses the turn's 2 points");
+  assert.equal(await textOf(page, ".scoreboard"), "Player 1 6 Robot 2 0");
+  await page.getByText("Your other games").click();
+  await page.getByRole("link", { name: "Chutes and Ladders" }).click();
+  await page.getByRole("img", { name: "You on 40" }).waitFor();
+});
+
 test("Back and Forward retrace the steps", async () => {
   const page = await open("#play/craps");
   await page.getByRole("link", { name: "Odds" }).click();
@@ -54,6 +88,13 @@ for (const [address, words] of [
   ["#edit/a.rhai?v=1&rules=eJxLy1Mo", "cut short"],
   [`#edit/a.rhai?v=1&rules=${bomb}`, "limit of 1 MB"],
   [`#odds/${"1+".repeat(150_000)}1`, "too long"],
+  ["#odds/craps?v=1&until=up%3", "damaged at"],
+  ["#odds/craps?v=1&amp;until=up%3D5", "has become &amp;"],
+  ["#edit/a.rhai?v=1&rules=", "cannot be read"],
+  [
+    `#play/mud?seed=1&moves=${deflateSync('{"start":7,"steps":[[null]]}').toString("base64url")}`,
+    "its moves cannot",
+  ],
   ["#play/monopoly", "Unknown game"],
   ["#play/mud?set=dice=many", "whole number"],
 ]) {

@@ -6,7 +6,7 @@ import type { Choice, WantsChoice } from "../engine/protocol";
 import type { Picking } from "./picking";
 
 /** More options than this are a menu. */
-const MAX_BUTTONS = 8;
+const MAX_BUTTONS = 3;
 export const [UNDO_KEY, REDO_KEY] = ["u", "y"];
 
 export interface Action {
