@@ -1,6 +1,6 @@
 """Measures mudlark beside its peers, and prints the tables in docs/speed.md.
 
-    python3 benches/run.py [odds] [sim] [pig] [rules] [dice] [growth] [limits] [grade] [page]
+    python3 benches/run.py [odds] [sim] [pig] [strategies] [rules] [dice] [growth] [limits] [grade] [page]
 
 It builds mudlark, and installs the peers under target/. It needs Linux and g++, and for the last two parts Java,
 Node.js and Chromium. Run nothing else meanwhile.
@@ -8,6 +8,7 @@ Node.js and Chromium. Run nothing else meanwhile.
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -54,7 +55,7 @@ def run(command: Sequence[object], repeats: int = 1) -> Run:
 
 
 def mudlark(arguments: str, repeats: int) -> Run:
-    result = run([MUDLARK, *arguments.split(), "--json"], repeats)
+    result = run([MUDLARK, *shlex.split(arguments), "--json"], repeats)
     if result.output is None:
         sys.exit(f"mudlark {arguments} failed")
     return result
@@ -145,6 +146,32 @@ def pig() -> None:
         if abs(ours.output["value"]["value"] - theirs.output["answer"]) > 1e-9:
             sys.exit(f"{name} and numba disagree")
         rows.append([name, duration(ours.seconds), f"{ours.seconds / theirs.seconds:.2f}", f"{ours.megabytes:.0f} MB"])
+    table(*rows)
+
+
+def strategies() -> None:
+    rows = [["Pig to 100, whole process", "Time", "Against", "Its time", "Ratio"]]
+
+    def compare(name: str, ours: float, against: str, theirs: float) -> None:
+        rows.append([name, duration(ours), against, duration(theirs), f"{ours / theirs:.2f}"])
+
+    written_in, choice = WORK / "pig-at-20.rhai", 'this.turn > 0 && choose(["roll", "hold"]) == "hold"'
+    written_in.write_text((ROOT / "src" / "games" / "pig.rhai").read_text().replace(choice, "this.turn >= 20"))
+    two, alike = (f"--strategy 'hold if turn >= {first}' --against 'hold if turn >= 20'" for first in (25, 20))
+    commands = [f"odds pig {two}", "best pig", f"odds src/games/pig.rhai {alike}", f"odds {written_in}"]
+    fixed, best, by_rule, by_game = quickest_of([[mudlark(command, 1) for command in commands] for _ in range(3)])
+    if abs(by_rule.output["win"]["value"] - by_game.output["win"]["value"]) > 1e-9:
+        sys.exit("a rule and the same rule in the game disagree")
+    compare("`odds`, holding at 25 against 20", fixed.seconds, "`best pig`", best.seconds)
+    compare("`odds pig.rhai`, both by a one-line rule", by_rule.seconds, "The rule in the game", by_game.seconds)
+
+    subprocess.run(["g++", "-O3", "-march=native", PEERS / "pig.cpp", "-o", WORK / "pig"], check=True)
+    for games in (1_000_000, 30_000_000):
+        theirs = run([WORK / "pig", games]).output
+        ours = mudlark(f"sim pig {two} --trials {games} --threads 1 --seed 1", 1)
+        if abs(theirs["answer"] - ours.output["win"]["value"]) > 3e-3:
+            sys.exit("mudlark and the C++ disagree on Pig")
+        compare(f"`sim` of {games:,} such games", ours.seconds, "Tuned C++", theirs["compute_s"])
     table(*rows)
 
 
@@ -241,15 +268,17 @@ def limits() -> None:
     table(["Limit passed", "Refused after"], *slow, [f"The other {len(times) - len(slow)}", "under 1 s"])
 
 
-def release_1_1() -> Path:
-    """The program that `MUDLARK_1_1` names, or else one that is built from this repository's history."""
-    if named := os.environ.get("MUDLARK_1_1"):
+def release_1_1(variable: str, build: Sequence[str], product: str) -> Path:
+    """The file that a variable of the environment names, or else one that is built from this repository's history."""
+    if named := os.environ.get(variable):
         return Path(named)
-    with tempfile.TemporaryDirectory() as source:
+    source = Path(tempfile.gettempdir()) / "mudlark-1.1"
+    if not (source / product).exists():
+        source.mkdir(exist_ok=True)
         archive = subprocess.run(["git", "archive", "0d2d18b"], cwd=ROOT, check=True, capture_output=True).stdout
         subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
-        subprocess.run(["cargo", "build", "--release", "--target-dir", WORK / "1.1"], cwd=source, check=True)
-    return WORK / "1.1" / "release" / "mudlark"
+        subprocess.run(build, cwd=source, check=True, stdout=subprocess.DEVNULL)
+    return source / product
 
 
 def grade() -> None:
@@ -259,7 +288,7 @@ def grade() -> None:
             sys.exit(f"an honest {game} program lost points")
         return [*(duration(result.seconds) for result in results), f"{results[0].seconds / results[1].seconds:.2f}"]
 
-    earlier = release_1_1()
+    earlier = release_1_1("MUDLARK_1_1", ["cargo", "build", "--release"], "target/release/mudlark")
 
     programs = ROOT / "tests" / "data" / "programs"
     craps = [programs / name for name in ["craps.cpp", "craps.py", "craps.c", "Craps.java"]]
@@ -278,20 +307,20 @@ def page() -> None:
         "odds mud-strict --set dice=150": "#odds/mud-strict?set=dice=150",
         "best pig": "#odds/pig?show=best",
     }
-    measure, turns = ["node", "web/measure.js"], range(5)
-    ready = median(run(measure).output["ready"] for _ in turns)
-    size = (ROOT / "web" / "dist" / "mudlark.html").stat().st_size
-    table(["Size", "Ready to roll"], [f"{size / 1e6:.2f} MB", duration(ready)])
-    rows = [["Question", "From a link", "The command line, on one core"]]
-    for question, address in questions.items():
-        command = ["taskset", "-c", "0", MUDLARK, *question.split(), "--json"]
-        pairs = [(run([*measure, address]).output["answer"], run(command).seconds) for _ in turns]
-        rows.append([f"`{question}`", *(duration(median(times)) for times in zip(*pairs, strict=True))])
-    table(*rows)
+    pages = [ROOT / "web/dist/mudlark.html", release_1_1("MUDLARK_1_1_PAGE", ["web/build"], "web/dist/mudlark.html")]
+
+    def row(name: str, key: str, *address: str) -> list[str]:
+        turns = [[run(["node", "web/measure.js", file, *address]).output[key] for file in pages] for _ in range(5)]
+        now, then = (median(times) for times in zip(*turns, strict=True))
+        return [name, duration(now), duration(then), f"{now / then:.2f}"]
+
+    sizes = [f"{file.stat().st_size / 1e6:.2f} MB" for file in pages]
+    rows = [["From a link", "The page", "Release 1.1", "Ratio"], ["Size", *sizes, ""], row("Ready to roll", "ready")]
+    table(*rows, *(row(f"`{question}`", "answer", address) for question, address in questions.items()))
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in [odds, sim, pig, rules, dice, growth, limits, grade, page]}
+    parts = {part.__name__: part for part in [odds, sim, pig, strategies, rules, dice, growth, limits, grade, page]}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     os.chdir(ROOT)

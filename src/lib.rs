@@ -17,6 +17,7 @@
 //! | Get a game | [`Game::named`], [`Game::from_rule_file`], [`Game::from_expression`], or [`Game::new`] with your own [`Rules`] |
 //! | Play it | [`Play`], with [`Dice`] |
 //! | Solve it | [`Game::odds`], [`Game::best`], or [`Question::odds`] for series, matches and ranges |
+//! | Try a rule of thumb | [`Game::with_tactics`] |
 //! | Simulate it | [`Question::simulate`] |
 //! | Check another program's output | [`Checker`] |
 //! | Follow long work, or cancel it | [`Watch`] |
@@ -68,6 +69,7 @@ pub use analysis::figure::{Figure, Findings};
 pub use analysis::odds::Odds;
 pub use analysis::question::Question;
 pub use analysis::sim::Simulation;
+pub use analysis::tactic::Tactic;
 pub use check::{Checker, Report, Verdict};
 pub use dice::{Dice, Generator};
 pub use play::contest::{Match, Until};

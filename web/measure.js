@@ -1,10 +1,11 @@
-// Times the built page in Chromium for benches/run.py: prints how long it takes to open or, given a question's address,
+// Times a built page, the first argument, in Chromium for benches/run.py: prints how long it takes to open or, given a question's address,
 // to answer that with a cold engine.
 
 import { execFileSync } from "node:child_process";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const PAGE = new URL("dist/mudlark.html", import.meta.url).href;
+const PAGE = pathToFileURL(process.argv[2] ?? "").href;
 
 /** Runs in the page, and logs when the table is ready and how long the worker takes over the odds. */
 function watch() {
@@ -53,7 +54,7 @@ const executablePath =
 const browser = await chromium.launch({ executablePath });
 // The first page also pays for starting the browser.
 await secondsToVisit(await newPage(), "", "ready");
-const address = process.argv[2];
+const address = process.argv[3];
 const times = address
   ? { answer: await secondsToVisit(await newPage(), address, "answer") }
   : { ready: await secondsToVisit(await newPage(), "", "ready") };

@@ -1,9 +1,12 @@
 //! A question together with its answer, exact or simulated, as reports need it.
 
+use super::fair::Fair;
 use super::odds::{Odds, TruncatedPmf};
+use super::purses::Purses;
 use super::question::Question;
 use super::sim::{Kernel, Method, Simulation};
 use super::sweep::Swept;
+use super::working::Working;
 
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits;
@@ -15,8 +18,10 @@ pub struct Asked {
     pub question: Question,
     pub names: Vec<String>,
     pub swept: Vec<Swept>,
-    /// Whether other games or expressions stand beside it.
+    /// Whether other games, expressions or strategies stand beside it.
     pub is_compared: bool,
+    /// What tells it from those.
+    pub subject: String,
 }
 
 pub struct Answer {
@@ -24,6 +29,10 @@ pub struct Answer {
     /// A simulation has it too, where it was cheap.
     pub odds: Option<Odds>,
     pub sample: Option<Sampled>,
+    /// Each of these is there only if it was asked for.
+    pub fair: Option<Fair>,
+    pub working: Option<Working>,
+    pub purses: Option<Purses>,
 }
 
 pub struct Sampled {
@@ -50,9 +59,7 @@ impl Asked {
 
     /// What tells it from the others: `mud dice=4`.
     pub fn label(&self) -> String {
-        let game = self
-            .is_compared
-            .then(|| self.question.game.name().to_owned());
+        let game = self.is_compared.then(|| self.subject.clone());
         let settings = self
             .swept
             .iter()
@@ -70,6 +77,17 @@ impl Asked {
 }
 
 impl Answer {
+    fn new(asked: Asked, odds: Option<Odds>, sample: Option<Sampled>) -> Self {
+        Self {
+            asked,
+            odds,
+            sample,
+            fair: None,
+            working: None,
+            purses: None,
+        }
+    }
+
     pub fn game(&self) -> &crate::rules::Game {
         &self.asked.question.game
     }
@@ -111,14 +129,7 @@ pub fn solve_all(questions: Vec<Asked>, tips: Tips) -> Result<Vec<Answer>> {
             ErrorKind::TooLarge => asked.blame(error).with_note(tips(Tip::SimulateInstead)),
             _ => asked.blame(error),
         })?;
-        keep(
-            Answer {
-                asked,
-                odds: Some(odds),
-                sample: None,
-            },
-            &mut answers,
-        )?;
+        keep(Answer::new(asked, Some(odds), None), &mut answers)?;
     }
     Ok(answers)
 }
@@ -149,16 +160,16 @@ pub fn simulate_all(
         let (odds, is_cut_short) = (simulation.exact.take(), simulation.trials() < trials);
         let shares = TruncatedPmf::of_sample(simulation.counts(), simulation.trials());
         keep(
-            Answer {
+            Answer::new(
                 asked,
                 odds,
-                sample: Some(Sampled {
+                Some(Sampled {
                     simulation,
                     shares,
                     seed,
                     is_cut_short,
                 }),
-            },
+            ),
             &mut all.answers,
         )?;
     }

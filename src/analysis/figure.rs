@@ -54,6 +54,19 @@ impl Figure {
         }
     }
 
+    pub(crate) fn minus(&self, other: &Self) -> Self {
+        let number = |figure: &Self| {
+            figure.fraction().cloned().map_or(
+                Number::Near {
+                    value: figure.value,
+                    error: figure.error,
+                },
+                Number::Exact,
+            )
+        };
+        Self::new(&number(self).minus(&number(other))).proven_if(self.is_proven && other.is_proven)
+    }
+
     /// For a figure that may be out by this much more.
     pub(crate) fn widened(self, by: f64) -> Self {
         if by == 0.0 {

@@ -24,6 +24,8 @@ pub struct Swept {
 
 pub struct Variant {
     pub game: Game,
+    /// That of the game which it was made from.
+    pub place: usize,
     pub swept: Vec<Swept>,
 }
 
@@ -142,7 +144,7 @@ pub fn variants(
 ) -> Result<Vec<Variant>> {
     let has = |game: &Game, option: &str| game.options.get(option).is_ok();
     let mut all = Vec::new();
-    for game in games {
+    for (place, game) in games.iter().enumerate() {
         // A change that suits none of the games is left in, to be refused.
         let suits = |(option, _): &&(String, String)| {
             has(game, option) || !games.iter().any(|other| has(other, option))
@@ -156,7 +158,7 @@ pub fn variants(
                 .iter()
                 .map(|Swept { option, value }| (option.clone(), value.to_string()));
             let game = game.with_options(changes.iter().filter(suits).cloned().chain(settings))?;
-            all.push(Variant { game, swept });
+            all.push(Variant { game, place, swept });
         }
     }
     Ok(all)

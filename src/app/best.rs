@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::wording::{Control, Wording};
-use crate::analysis::best::{StateQuery, Strategy};
+use crate::analysis::best::{Regret, StateQuery, Strategy};
+use crate::analysis::tactic::Tactic;
 use crate::report::best;
 use crate::report::document::Document;
 use crate::rules::Game;
@@ -12,6 +13,10 @@ use crate::support::watch::Watch;
 
 pub struct BestRequest<'a> {
     pub game: &'a Game,
+    /// To its options, and to its strategies'.
+    pub changes: &'a [(String, String)],
+    pub strategy: Option<&'a Tactic>,
+    pub against: Option<&'a Tactic>,
     /// Such as `mine=10,theirs=40`.
     pub state: Option<&'a str>,
 }
@@ -22,6 +27,8 @@ pub struct BestAnswer {
     /// The strategy that has the position, which the whole may never reach, and the position's place in it.
     strategy: Arc<Strategy>,
     state: Option<u32>,
+    /// The game under a fixed strategy for the first seat.
+    fixed: Option<(Game, Regret)>,
 }
 
 impl BestRequest<'_> {
@@ -32,13 +39,29 @@ impl BestRequest<'_> {
         wording: Wording,
         watch: &Watch,
     ) -> Result<BestAnswer> {
+        let asked = self
+            .game
+            .with_tactics(self.strategy, self.against)?
+            .with_options(self.changes.iter().cloned())?;
+        let game = match self.strategy {
+            None => asked.clone(),
+            Some(_) => {
+                let open = self.game.with_tactics(None, self.against)?;
+                open.with_options(
+                    self.changes
+                        .iter()
+                        .filter(|(name, _)| open.options.get(name).is_ok())
+                        .cloned(),
+                )?
+            }
+        };
         let position = self
             .state
-            .map(|text| StateQuery::parse(wording.label(Control::State), text, self.game))
+            .map(|text| StateQuery::parse(wording.label(Control::State), text, &game))
             .transpose()?;
         let whole = match known {
             Some(whole) => whole,
-            None => Arc::new(self.game.best_watched_by(watch)?),
+            None => Arc::new(game.best_watched_by(watch)?),
         };
         let (strategy, state) = match position {
             Some(position) => position
@@ -46,7 +69,12 @@ impl BestRequest<'_> {
                 .map(|(strategy, state)| (strategy, Some(state)))?,
             None => (whole.clone(), None),
         };
+        let fixed = match self.strategy {
+            Some(_) => Some((asked.clone(), Regret::of(&asked, &whole, watch)?)),
+            None => None,
+        };
         Ok(BestAnswer {
+            fixed,
             whole,
             strategy,
             state,
@@ -56,11 +84,14 @@ impl BestRequest<'_> {
 
 impl BestAnswer {
     pub fn text(&self, wording: Wording) -> Result<Document> {
-        best::text(&self.strategy, self.state, wording.tips)
+        match (&self.fixed, self.state) {
+            (Some((game, regret)), None) => Ok(best::loss(game, regret, &self.whole, wording.tips)),
+            _ => best::text(&self.strategy, self.state, wording.tips),
+        }
     }
 
     pub fn json(&self) -> Result<impl serde::Serialize> {
-        best::json(&self.strategy, self.state)
+        best::json(&self.strategy, self.state, self.fixed.as_ref())
     }
 
     /// In pieces, as it may be long.

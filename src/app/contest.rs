@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::question::Choosers;
 use super::wording::{Control, Wording};
 use crate::games::is_for_two;
 use crate::play::contest::{Contest, Match, Until};
@@ -61,6 +62,16 @@ impl ContestRequest {
             None => Seating::new(game, Contest::Series(stops(&self.until)?), None),
         }
     }
+}
+
+/// For `play`, where the `against` of a game for one is the computer's strategy in a match.
+pub fn game_to_play(
+    game: &Game,
+    choosers: &Choosers,
+    changes: &[(String, String)],
+) -> Result<Game> {
+    game.with_any_tactics(choosers.strategies.first(), choosers.against.as_ref())?
+        .with_options(changes.iter().cloned())
 }
 
 /// Named players play a match, unless they race or the game is itself for two.

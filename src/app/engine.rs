@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::assignment::{AssignmentForm, ExpectedRun, RunRequest};
 use super::best::BestRequest;
 use super::check::{CheckRequest, Contents, check_all};
-use super::game::{Catalogue, Description, GameChoice, catalogue};
+use super::game::{Catalogue, Description, GameChoice, TacticChoice, catalogue};
 use super::play::{MatchPlayer, PlayRequest, fixed_seed};
-use super::question::{QuestionRequest, Sampling};
+use super::question::{Choosers, QuestionRequest, Sampling};
 use super::wording::Wording;
-use crate::analysis::answer::{Answer, solve_all};
+use crate::analysis::answer::{Answer, Asked, solve_all};
 use crate::analysis::best::Strategy;
 use crate::analysis::sim::Method;
+use crate::analysis::tactic::Tactic;
 use crate::check::{Difference, game_of};
 use crate::dice::Generator;
 use crate::report::answers::{self, View};
@@ -37,6 +38,8 @@ pub(super) enum EngineRequest {
     Catalogue,
     Describe {
         game: GameChoice,
+        /// Their options are listed with the game's.
+        tactics: Vec<TacticChoice>,
     },
     /// The text of the rule file whose bytes come with the request.
     Decode,
@@ -55,6 +58,8 @@ pub(super) enum EngineRequest {
     Best {
         game: GameChoice,
         state: Option<String>,
+        strategy: Option<TacticChoice>,
+        against: Option<TacticChoice>,
         form: OutputForm,
     },
     Check {
@@ -74,6 +79,8 @@ pub(super) struct OddsRequest {
     #[serde(flatten)]
     request: QuestionRequest,
     sample: Option<Sample>,
+    strategies: Option<Vec<TacticChoice>>,
+    against: Option<TacticChoice>,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -157,8 +164,15 @@ pub struct Engine {
     watch: Watch,
     matches: MatchPlayer,
     answers: Option<(OddsRequest, Vec<Answer>)>,
-    strategy: Option<(GameChoice, Arc<Strategy>)>,
+    strategy: Option<(Solved, Arc<Strategy>)>,
     checked: Vec<check::Checked>,
+}
+
+/// A game, and how its other seat chooses.
+type Solved = (GameChoice, Option<TacticChoice>);
+
+fn tactic_of(choice: Option<&TacticChoice>) -> Result<Option<Tactic>> {
+    choice.map(TacticChoice::tactic).transpose()
 }
 
 fn as_json(value: &impl Serialize) -> String {
@@ -209,7 +223,9 @@ impl Engine {
     fn answer(&mut self, request: EngineRequest, mut bytes: &[u8]) -> Result<AnyReply<'_>> {
         Ok(match request {
             EngineRequest::Catalogue => AnyReply::Catalogue(catalogue()?),
-            EngineRequest::Describe { game } => AnyReply::Description(game.describe()?),
+            EngineRequest::Describe { game, tactics } => {
+                AnyReply::Description(game.describe(&tactics)?)
+            }
             EngineRequest::Decode if bytes.len() > limits::RULE_FILE_BYTES => {
                 return Err(Error::input(
                     "the file is larger than the limit of 1 MB for a rule file",
@@ -236,7 +252,13 @@ impl Engine {
                 view,
                 form,
             } => self.odds(*question, view, form)?,
-            EngineRequest::Best { game, state, form } => self.best(game, state.as_deref(), form)?,
+            EngineRequest::Best {
+                game,
+                state,
+                strategy,
+                against,
+                form,
+            } => self.best((game, against), strategy.as_ref(), state.as_deref(), form)?,
             EngineRequest::Check {
                 game,
                 files,
@@ -283,14 +305,24 @@ impl Engine {
                         .without_charts()
                         .blocks,
                 );
+                let is_all_working = all.iter().any(|answer| answer.working.is_some());
                 AnyReply::Report(Illustrated {
                     text,
-                    has_values,
-                    chart: is_listed.ok().and_then(|()| answers::chart(all, view)),
+                    has_values: has_values
+                        && !is_all_working
+                        && all.iter().all(|answer| answer.purses.is_none()),
+                    chart: if is_listed.is_ok() && !is_all_working {
+                        answers::chart(all, view)
+                    } else {
+                        None
+                    },
                 })
             }
             OutputForm::Table => {
                 let mut text = is_listed.map(|()| answers::table(all, view))?;
+                all.iter()
+                    .flat_map(|answer| &answer.fair)
+                    .for_each(|fair| answers::add_fair(fair, &mut text));
                 if text.keep_rows(MAX_ROWS) {
                     text.prose(format!(
                         "These are the first {MAX_ROWS} rows. The CSV has them all."
@@ -314,6 +346,8 @@ impl Engine {
             games,
             request,
             sample,
+            strategies,
+            against,
         }: &OddsRequest,
     ) -> Result<Vec<Answer>> {
         let unchanged = games
@@ -324,10 +358,24 @@ impl Engine {
             .first()
             .map(|first| first.changes_to(&unchanged[0]))
             .unwrap_or_default();
-        let asked = request.ask(&unchanged, &changes, self.wording, &self.watch)?;
-        let Some(Sample { trials, seed }) = sample else {
-            return solve_all(asked, self.wording.tips);
+        let choosers = Choosers {
+            strategies: strategies
+                .iter()
+                .flatten()
+                .map(TacticChoice::tactic)
+                .collect::<Result<_>>()?,
+            against: tactic_of(against.as_ref())?,
         };
+        let asked = request.ask(&unchanged, &choosers, &changes, self.wording, &self.watch)?;
+        let mut answers = match sample {
+            Some(sample) => self.simulate(asked, sample)?,
+            None => solve_all(asked, self.wording.tips)?,
+        };
+        request.complete(&mut answers, self.wording)?;
+        Ok(answers)
+    }
+
+    fn simulate(&self, asked: Vec<Asked>, Sample { trials, seed }: &Sample) -> Result<Vec<Answer>> {
         let method = Method {
             threads: None,
             kernel: "auto".parse()?,
@@ -342,14 +390,23 @@ impl Engine {
 
     fn best(
         &mut self,
-        choice: GameChoice,
+        choice: Solved,
+        strategy: Option<&TacticChoice>,
         state: Option<&str>,
         form: OutputForm,
     ) -> Result<AnyReply<'static>> {
         self.strategy.take_if(|(last, _)| *last != choice);
         let known = self.strategy.as_ref().map(|(_, whole)| whole.clone());
+        let (game, strategy, against) = (
+            choice.0.unchanged()?,
+            tactic_of(strategy)?,
+            tactic_of(choice.1.as_ref())?,
+        );
         let answer = BestRequest {
-            game: &choice.game()?,
+            game: &game,
+            changes: &choice.0.changes_to(&game),
+            strategy: strategy.as_ref(),
+            against: against.as_ref(),
             state,
         }
         .answer(known, self.wording, &self.watch)?;

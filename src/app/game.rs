@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::assignment::AssignmentSheet;
+use crate::analysis::tactic::Tactic;
 use crate::classroom::AssignmentFile;
 use crate::dice::platforms;
 use crate::games::{all_games, is_a_games_name, is_for_two, new_rule_file};
 use crate::notation::looks_like_an_expression;
 use crate::report::games::paragraphs;
 use crate::rules::{Game, Value};
+use crate::script::deputy::UNSET;
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -20,6 +22,27 @@ pub struct GameChoice {
     /// The text of an assignment file. Any `rules` are then those that it names.
     assignment: Option<String>,
     set: Vec<(String, String)>,
+}
+
+/// A strategy as it was typed, with the text of the file if it names one.
+#[derive(Clone, Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+pub struct TacticChoice {
+    name: String,
+    file: Option<String>,
+}
+
+impl TacticChoice {
+    pub fn tactic(&self) -> Result<Tactic> {
+        match &self.file {
+            Some(text) => Tactic::from_file(&self.name, text),
+            None if self.name.to_lowercase().ends_with(".rhai") => Err(Error::input(format!(
+                "there is no draft called {}",
+                self.name
+            ))),
+            None => Ok(Tactic::new(&self.name)),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -131,12 +154,34 @@ impl GameChoice {
     }
 
     /// A house rule that makes no game does not stop its form from being shown, so that it can be mended there.
-    pub fn describe(&self) -> Result<Description> {
+    pub fn describe(&self, tactics: &[TacticChoice]) -> Result<Description> {
         let usual = self.unchanged()?;
-        let game = self.game().unwrap_or_else(|_| usual.clone());
+        let mut options = usual.options().to_vec();
+        for under in tactics
+            .iter()
+            .flat_map(|choice| usual.with_tactics(Some(&choice.tactic()?), None))
+        {
+            let new = Vec::from_iter(
+                under
+                    .options()
+                    .iter()
+                    .filter(|(name, _)| options.iter().all(|known| known.0 != *name))
+                    .cloned(),
+            );
+            options.extend(new);
+        }
+        let own = self
+            .changes_to(&usual)
+            .into_iter()
+            .filter(|(name, _)| usual.options.get(name).is_ok());
+        let game = usual.with_options(own).unwrap_or_else(|_| usual.clone());
         let house_rule = |(name, value): &(String, Value)| HouseRule {
             name: name.clone(),
-            usual: value.as_typed(),
+            usual: if *value == UNSET.into() {
+                String::new()
+            } else {
+                value.as_typed()
+            },
             is_flag: matches!(value, Value::Flag(_)),
             is_a_count: matches!(value, Value::Number(1..)),
         };
@@ -152,7 +197,7 @@ impl GameChoice {
                 .as_ref()
                 .map(AssignmentSheet::of)
                 .transpose()?,
-            options: usual.options().iter().map(house_rule).collect(),
+            options: options.iter().map(house_rule).collect(),
         })
     }
 }

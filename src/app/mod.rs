@@ -19,9 +19,9 @@ mod wording;
 
 pub use best::{BestAnswer, BestRequest};
 pub use check::{CheckRequest, Contents, check_all};
-pub use contest::{ContestRequest, TypedMatchEnd};
+pub use contest::{ContestRequest, TypedMatchEnd, game_to_play};
 pub use engine::Engine;
-pub use question::{QuestionRequest, Sampling};
+pub use question::{Choosers, QuestionRequest, Sampling};
 pub use wording::{Control, Wording};
 
 pub use crate::support::error::bad_input;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::contest::{TypedMatchEnd, seat};
-use super::game::GameChoice;
+use super::game::{GameChoice, TacticChoice};
 use super::wording::Wording;
 use crate::dice::{Generator, parse_seed};
 use crate::games::is_for_two;
@@ -29,6 +29,8 @@ struct Arrangement {
     /// With none, one person plays alone, as the player whose `id` is 0.
     players: Vec<Player>,
     end: Option<TypedMatchEnd>,
+    /// How the computer chooses.
+    against: Option<TacticChoice>,
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -100,7 +102,16 @@ impl Prepared {
             seating.computers = players.iter().map(|player| player.is_computer).collect();
             seating
         };
-        let mut setup = Setup::new(game, seating, RollSource::Drawn)?;
+        let against = arrangement
+            .against
+            .as_ref()
+            .filter(|_| seating.computers.contains(&true));
+        let against = against.map(TacticChoice::tactic).transpose()?;
+        let mut setup = Setup::new(
+            game.with_any_tactics(None, against.as_ref())?,
+            seating,
+            RollSource::Drawn,
+        )?;
         setup.is_open_ended = is_craps_dialogue(&setup.game, &setup.seating);
         Ok(Self {
             arrangement: arrangement.clone(),

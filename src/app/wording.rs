@@ -19,6 +19,7 @@ pub enum Control {
     AtLeast,
     AtMost,
     Trials,
+    Purses,
     State,
     DicePattern,
     ScorePattern,

@@ -99,7 +99,12 @@ struct Chunk {
 
 impl Task<'_> {
     fn could_merge(&self) -> bool {
-        !self.merges && self.game.rules.interpreted().is_some()
+        !self.merges
+            && self
+                .game
+                .rules
+                .interpreted()
+                .is_some_and(|rules| rules.can_merge())
     }
 
     fn hold(&self, held: &AtomicU64, bytes: u64) -> Result<()> {

@@ -124,6 +124,12 @@ impl Dice {
         }
     }
 
+    /// Uniformly random bits, of which the top 60 are used.
+    pub(crate) fn word(&mut self) -> u64 {
+        let mut bits = || u64::from(self.roll(1 << 30) - 1);
+        bits() << 34 | bits() << 4
+    }
+
     /// How often each face comes up in the next [`HISTOGRAM_ROLLS`] rolls of one six-sided die.
     pub(crate) fn histogram(&mut self) -> [u64; 6] {
         let mut counts = [0; 6];

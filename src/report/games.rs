@@ -47,15 +47,38 @@ pub fn paragraphs(game: &Game) -> Vec<String> {
 
 /// The headline, with the options of a rule file, whose comment cannot know them.
 pub fn rules_in_a_line(game: &Game) -> String {
-    let settings: Vec<String> = match game.file {
-        Some(_) => game.options.settings().collect(),
-        None => Vec::new(),
+    // A built-in game's own are in its headline, and its strategies' come after those.
+    let told = match (&game.file, &game.tactics) {
+        (Some(_), _) => 0,
+        (None, Some(tactics)) => tactics.plain.options().len(),
+        (None, None) => game.options().len(),
     };
+    let settings: Vec<String> = game.options.settings().skip(told).collect();
     if settings.is_empty() {
         headline(game)
     } else {
         format!("{} ({})", headline(game), settings.join(" "))
     }
+}
+
+/// For a game with tactics. The first seat's `varies` if several are compared.
+pub fn who_chooses(game: &Game, varies: bool) -> Option<String> {
+    game.tactics.as_ref()?;
+    let [first, other] = game.tactic_names().map(|name| match name {
+        Some(name) if !name.eq_ignore_ascii_case("best") => format!("`{name}`"),
+        _ if game.about.players == 2 => "the best reply".to_owned(),
+        _ => "best play".to_owned(),
+    });
+    let first = if varies {
+        "each strategy in turn".to_owned()
+    } else {
+        first
+    };
+
+    Some(match game.about.players {
+        1 => format!("Choices are made by {first}."),
+        _ => format!("The first player chooses by {first}, and the other by {other}."),
+    })
 }
 
 pub fn list(games: &[Game], tips: Tips) -> Document {

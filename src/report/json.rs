@@ -75,11 +75,18 @@ impl Serialize for PlainValue {
 pub struct GameJson {
     game: String,
     options: ValueJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    against: Option<String>,
 }
 
 impl From<&Game> for GameJson {
     fn from(game: &Game) -> Self {
+        let [strategy, against] = game.tactic_names().map(|name| name.map(str::to_owned));
         Self {
+            strategy,
+            against,
             game: game.name().to_owned(),
             options: fields(game.options()),
         }

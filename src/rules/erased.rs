@@ -5,6 +5,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::deputy::{Delegated, Deputies};
 use super::faults::always_left_out;
 use super::{About, Ending, Ledger, Rules, StateView, Stop, Table, Value};
 use crate::support::error::Error;
@@ -19,6 +20,9 @@ pub trait AnyRules: Send + Sync {
     fn interpreted(&self) -> Option<&dyn Interpreted>;
     /// The same rules, with one of their states as the first.
     fn starting_at(&self, state: &dyn Any) -> Arc<dyn AnyRules>;
+
+    /// The same rules, with some seats' choices made for them. Rules that have deputies already cannot have more.
+    fn with_deputies(&self, deputies: Arc<Deputies>) -> Option<Arc<dyn AnyRules>>;
 }
 
 /// Rules that can pause within a step, when the table is merging. Their states then include *continuations*.
@@ -29,6 +33,10 @@ pub trait Interpreted: Send + Sync {
     fn names_the_tally(&self, name: &str) -> bool;
     /// Whether merging would make one state of some that differ only in what the rules cannot observe.
     fn has_lookalike_states(&self) -> bool;
+    fn can_merge(&self) -> bool {
+        true
+    }
+
     /// A guess at whether there is no end to the states.
     fn seems_endless(&self) -> bool;
 
@@ -86,6 +94,7 @@ pub fn erase<R: Rules>(rules: R) -> Arc<dyn AnyRules> {
         start: rules.start(),
         rules: Arc::new(rules),
         interpreted: None,
+        delegate: Some(delegate),
     })
 }
 
@@ -94,6 +103,7 @@ pub fn erase_interpreted<R: Rules + Interpreted>(rules: R) -> Arc<dyn AnyRules> 
     Arc::new(TypedRules {
         start: rules.start(),
         interpreted: Some(rules.clone()),
+        delegate: Some(delegate),
         rules,
     })
 }
@@ -102,6 +112,26 @@ struct TypedRules<R: Rules> {
     start: R::State,
     rules: Arc<R>,
     interpreted: Option<Arc<dyn Interpreted>>,
+    /// A pointer, since a direct call would have the compiler wrap the wrapped rules without end.
+    delegate: Option<Delegate<R>>,
+}
+
+type Delegate<R> = fn(&TypedRules<R>, Arc<Deputies>) -> Arc<dyn AnyRules>;
+
+fn delegate<R: Rules>(inner: &TypedRules<R>, deputies: Arc<Deputies>) -> Arc<dyn AnyRules> {
+    let rules = Arc::new(Delegated {
+        rules: inner.rules.clone(),
+        start: inner.start.clone(),
+        interpreted: inner.interpreted.clone(),
+        deputies,
+    });
+    let interpreted = inner.interpreted.as_ref().map(|_| rules.clone() as _);
+    Arc::new(TypedRules {
+        start: rules.start(),
+        interpreted,
+        rules,
+        delegate: None,
+    })
 }
 
 impl<R: Rules> AnyRules for TypedRules<R> {
@@ -137,7 +167,12 @@ impl<R: Rules> AnyRules for TypedRules<R> {
             start: start.clone(),
             rules: self.rules.clone(),
             interpreted: self.interpreted.clone(),
+            delegate: self.delegate,
         })
+    }
+
+    fn with_deputies(&self, deputies: Arc<Deputies>) -> Option<Arc<dyn AnyRules>> {
+        self.delegate.map(|delegate| delegate(self, deputies))
     }
 }
 

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::deputy::Deputies;
 use super::erased::{AnyRules, erase};
 use super::{About, Options, Rules, Value};
-use crate::support::error::{Error, Place, Result};
+use crate::support::error::{Error, ErrorKind, Place, Result};
+use crate::support::words::joined;
 
 pub type Maker = dyn Fn(&Options) -> Result<Arc<dyn AnyRules>> + Send + Sync;
 
@@ -27,7 +29,19 @@ pub struct Game {
     pub(crate) warnings: Vec<Error>,
     /// Whether its name is a dice expression, which is all its rules.
     pub(crate) is_an_expression: bool,
+    pub(crate) tactics: Option<Arc<Tactics>>,
     maker: Arc<Maker>,
+}
+
+pub type DeputyMaker = dyn Fn(&Options) -> Result<Arc<Deputies>> + Send + Sync;
+
+/// How a game's choices are made.
+pub struct Tactics {
+    /// As they were typed, for the first seat and the other.
+    pub names: [Option<String>; 2],
+    pub deputies: Box<DeputyMaker>,
+    /// The game without them.
+    pub plain: Game,
 }
 
 /// What a built-in game declares of itself, since its rules alone do not say.
@@ -75,6 +89,7 @@ impl Game {
             file: None,
             warnings: Vec::new(),
             is_an_expression: false,
+            tactics: None,
             maker,
         }
     }
@@ -112,6 +127,7 @@ impl Game {
             file: None,
             warnings: Vec::new(),
             is_an_expression: false,
+            tactics: None,
             maker,
         })
     }
@@ -180,6 +196,48 @@ impl Game {
         }
     }
 
+    /// With `options`, which are the strategies' beside its own.
+    pub(crate) fn under(&self, tactics: Tactics, options: Options) -> Result<Self> {
+        let (tactics, plain) = (Arc::new(tactics), self.maker.clone());
+        let same = tactics.clone();
+        let maker: Arc<Maker> = Arc::new(move |options| {
+            let (rules, deputies) = (plain(options)?, (same.deputies)(options)?);
+            let is_delegated = deputies.iter().any(Option::is_some);
+            Ok(if is_delegated {
+                rules.with_deputies(deputies).unwrap_or(rules)
+            } else {
+                rules
+            })
+        });
+        Ok(Self {
+            rules: maker(&options)?,
+            options,
+            maker,
+            tactics: Some(tactics),
+            ..self.clone()
+        })
+    }
+
+    /// The same game under the same options, with all its choices open again; and the deputies that it had.
+    pub(crate) fn without_tactics(&self) -> Result<(Self, Arc<Deputies>)> {
+        let Some(tactics) = &self.tactics else {
+            return Ok((self.clone(), Arc::default()));
+        };
+        let own = self
+            .changes
+            .iter()
+            .filter(|(name, _)| tactics.plain.options.get(name).is_ok());
+        Ok((
+            tactics.plain.with_options(own.cloned())?,
+            (tactics.deputies)(&self.options)?,
+        ))
+    }
+
+    /// For the first seat and the other, as they were typed.
+    pub(crate) fn tactic_names(&self) -> [Option<&str>; 2] {
+        [0, 1].map(|seat| self.tactics.as_ref()?.names[seat].as_deref())
+    }
+
     /// The rest of a game, from one of its states.
     pub(crate) fn starting_at(&self, state: &dyn std::any::Any) -> Self {
         Self {
@@ -202,7 +260,17 @@ impl Game {
 
     /// Names the rule file in an error that the rules are to blame for.
     pub(crate) fn blame(&self, error: Error) -> Error {
-        error.at(self.file.clone())
+        let names = self.tactic_names();
+        if error.kind() != ErrorKind::Endless || names == [None; 2] {
+            return error.at(self.file.clone());
+        }
+        let names = joined(
+            names.into_iter().flatten().map(|name| format!("`{name}`")),
+            " against ",
+        );
+        error
+            .with_note(format!("with the strategy {names}"))
+            .with_help("a strategy must take some option that leads to an end")
     }
 }
 

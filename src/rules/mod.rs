@@ -2,6 +2,7 @@
 
 mod about;
 mod definition;
+pub mod deputy;
 mod die;
 pub mod enumerate;
 pub mod erased;
@@ -20,7 +21,7 @@ pub use about::{About, Goal};
 pub use definition::Rules;
 pub use die::{Die, MarkedDie};
 pub use event::{Ending, Event};
-pub use game::{Adoption, Facts, Game, RaceFacts};
+pub use game::{Adoption, Facts, Game, RaceFacts, Tactics};
 pub use ledger::{Ledger, Quantity};
 pub use options::Options;
 pub use request::{Continuation, Reply, Request};

@@ -1,8 +1,6 @@
 //! A compiled rule file with its options settled, as [`Rules`].
 
 use std::any::Any;
-use std::cell::RefCell;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::builtins::AtTable;
 use super::code::{Bytecode, Instruction, Operand};
@@ -10,6 +8,7 @@ use super::compile::compile;
 use super::file::RuleFile;
 use super::inference::canonical::Canonicalizer;
 use super::machine::{Loaded, Machine};
+use super::pool::{MachinePool, new_program_id};
 use super::syntax::{Literal, SourceTree};
 use super::values::packing::Packed;
 use super::values::shape::Shape;
@@ -18,12 +17,8 @@ use crate::rules::{About, Options, Rules, StateView, Stop, Table, Value};
 use crate::support::error::{Error, Result};
 use crate::support::tip::Tip;
 
-/// How many scripts each thread keeps a machine for.
-const MACHINES_KEPT: usize = 8;
-
 thread_local! {
-    /// By script, the latest first.
-    static MACHINES: RefCell<Vec<(u64, Machine)>> = const { RefCell::new(Vec::new()) };
+    static MACHINES: MachinePool = const { MachinePool::new() };
 }
 
 pub struct Script {
@@ -66,7 +61,6 @@ impl Script {
         about: &About,
         options: &Options,
     ) -> Result<Self> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let mut loaded = Loaded::new(compile(source, file, Some(options))?);
         let (start, step) = (required("start", &loaded)?, required("step", &loaded)?);
         let first = Machine::new(&loaded, &Shape::default())?.call(&loaded, start)?;
@@ -77,7 +71,7 @@ impl Script {
             .map_err(in_start)?;
         loaded.canonicalizer = Canonicalizer::of(&loaded.program, step, &first);
         Ok(Self {
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id: new_program_id(),
             about: about.clone(),
             view: view_of(&loaded.program),
             loaded,
@@ -89,17 +83,7 @@ impl Script {
 
     #[inline]
     fn with_machine<T>(&self, work: impl FnOnce(&mut Machine) -> T) -> Result<T> {
-        MACHINES.with_borrow_mut(|machines| {
-            let place = match machines.iter().position(|(id, _)| *id == self.id) {
-                Some(place) => place,
-                None => {
-                    machines.truncate(MACHINES_KEPT - 1);
-                    machines.insert(0, (self.id, Machine::new(&self.loaded, &self.shape)?));
-                    0
-                }
-            };
-            Ok(work(&mut machines[place].1))
-        })
+        MACHINES.with(|pool| pool.lend(self.id, || Machine::new(&self.loaded, &self.shape), work))
     }
 
     /// The same state or continuation, with each of its integers put through a function.

@@ -295,6 +295,11 @@ impl Session {
         let Some(options) = play.options() else {
             return Err(Error::input("there is nothing to choose now"));
         };
+        if let Some(deputy) = self.setup.deputy(play.seat()) {
+            return Ok(play
+                .verdict_of(deputy)?
+                .drawn_by(|| self.computers_dice().word()));
+        }
         if self.strategy.is_none() {
             self.strategy = self.setup.best.of(game, watch)?;
         }

@@ -1,6 +1,7 @@
 //! All that is settled before the first roll.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::best_play::BestPlay;
 use super::hints::Hints;
@@ -10,6 +11,7 @@ use crate::analysis::model::Model;
 use crate::analysis::question::Question;
 use crate::play::Play;
 use crate::play::contest::Contest;
+use crate::rules::deputy::{Deputies, Deputy};
 use crate::rules::{Game, Quantity, Value};
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
 use crate::support::limits::Budget;
@@ -57,17 +59,33 @@ pub struct Setup {
     /// Whether one game follows another until the player leaves.
     pub is_open_ended: bool,
     pub best: BestPlay,
+    /// How the program chooses, in the first seat and in any other. With no deputy it plays best.
+    deputies: Arc<Deputies>,
     pub(super) hints: Option<Hints>,
 }
 
 impl Setup {
-    /// Refuses play that would never end, where a quick look can tell.
+    /// Refuses play that would never end, where a quick look can tell. Any tactics of the `game` become the program's.
     pub fn new(game: Game, seating: Seating, rolls: RollSource) -> Result<Self> {
-        check_that_it_ends(&game, &seating.contest, seating.computers.contains(&true))?;
+        let (plain, deputies) = game.without_tactics()?;
+        let has_first_tactic = game.tactic_names()[0].is_some();
+        let deputies = if has_first_tactic {
+            deputies
+        } else {
+            Arc::new([deputies[1].clone(), deputies[1].clone()])
+        };
+        check_that_it_ends(&plain, &seating.contest, seating.computers.contains(&true))?;
+        if !seating.computers.contains(&false)
+            && game.tactics.is_some()
+            && (game.about.players == 2 || has_first_tactic)
+        {
+            check_that_it_ends(&game, &seating.contest, true)?;
+        }
         Ok(Self {
-            game,
+            game: plain,
             seating,
             rolls,
+            deputies,
             is_open_ended: false,
             best: BestPlay::default(),
             hints: None,
@@ -88,6 +106,10 @@ impl Setup {
         Ok(())
     }
 
+    pub(super) fn deputy(&self, seat: usize) -> Option<&dyn Deputy> {
+        self.deputies[seat.min(1)].as_deref()
+    }
+
     pub fn is_a_race(&self) -> bool {
         self.seating.racers(&self.game) > 0
     }
@@ -106,7 +128,8 @@ impl Setup {
         if self.lacks_some_hints() {
             caveats.push("This game is too large to solve in full, so some hints are left out.");
         }
-        if self.best.is_out_of_reach() && self.seating.computers.contains(&true) {
+        let plays_best = |seat: usize| self.seating.computers[seat] && self.deputy(seat).is_none();
+        if self.best.is_out_of_reach() && (0..self.seating.computers.len()).any(plays_best) {
             caveats.push("This game is too large to solve, so the computer chooses at random.");
         }
         caveats
@@ -122,7 +145,7 @@ impl Setup {
 
 fn check_that_it_ends(game: &Game, contest: &Contest, will_be_solved: bool) -> Result<()> {
     let is_single = *contest == Contest::Single;
-    if is_single && game.file.is_none() {
+    if is_single && game.file.is_none() && game.tactics.is_none() {
         return Ok(());
     }
     let steps = if is_single {

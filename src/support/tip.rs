@@ -11,6 +11,7 @@ pub enum Tip {
     StartFromAWorkingFile,
     SweepLess,
     SimulateInstead,
+    NameAStrategy,
     AskForTheMomentsInstead,
     SimulateForTheShape,
     CountRolls,
@@ -42,6 +43,7 @@ impl Tip {
             Self::SimulateInstead => {
                 "this is too large to solve exactly, but can usually be simulated"
             }
+            Self::NameAStrategy => "give each player a fixed strategy",
             Self::AskForTheMomentsInstead => {
                 "its mean and variance can be found, and a simulation can estimate the rest"
             }

@@ -31,7 +31,7 @@ fn each_file_of_the_class_gets_its_verdict() {
                 );
                 assert_eq!(
                     row["faults"][0],
-                    json!({"line": row["line"], "message": row["message"]})
+                    json!({"line": row["line"], "text": row["text"], "message": row["message"]})
                 );
             }
             _ => {

@@ -17,12 +17,13 @@ mod known_layouts;
 mod manual;
 mod meaning;
 mod random_games;
+mod reasons;
 mod reports;
 mod sim;
 mod stray_dice;
-mod views;
 #[cfg(unix)]
 mod terminal;
+mod views;
 
 use std::io::Write;
 use std::path::Path;

@@ -184,7 +184,7 @@ fn mistakes_are_reckoned() {
     )
     .ok();
     assert!(
-        out.contains("3.50 points (best)")
+        out.contains("3.50 points on average (best)")
             && out.contains("Type a number")
             && out.contains("1 mistake, which cost 0.50"),
         "{out}"

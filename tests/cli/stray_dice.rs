@@ -15,7 +15,11 @@ fn listed(faces: &[u32]) -> String {
 }
 
 fn message(game: &str, seed: u64, transcript: &str) -> String {
-    let checked = fed(&format!("check {game} - --seed {seed} --rng glibc --json"), transcript).json();
+    let checked = fed(
+        &format!("check {game} - --seed {seed} --rng glibc --json"),
+        transcript,
+    )
+    .json();
     checked[0]["message"].as_str().unwrap().to_owned()
 }
 
@@ -26,24 +30,61 @@ fn craps(seed: u64, slip: impl Fn(usize, &mut Dice)) -> String {
         slip(roll, &mut dice);
         faces.extend([dice.roll(6), dice.roll(6)]);
     }
-    let played = fed(&format!("play craps --faces {}", listed(&faces)), "r".repeat(ROLLS) + "q");
+    let played = fed(
+        &format!("play craps --faces {}", listed(&faces)),
+        "r".repeat(ROLLS) + "q",
+    );
     message("craps", seed, played.out.split("50000").next().unwrap())
 }
 
 #[test]
 fn the_mistake_is_named() {
     for seed in [614, 2, 77] {
-        let says = |words: &str, message: String| assert!(message.contains(words), "{seed}: {message}");
-        let at_first = |instead: Dice| craps(seed, |roll, dice| if roll == 0 { *dice = instead.clone() });
+        let says =
+            |words: &str, message: String| assert!(message.contains(words), "{seed}: {message}");
+        let at_first = |instead: Dice| {
+            craps(seed, |roll, dice| {
+                if roll == 0 {
+                    *dice = instead.clone()
+                }
+            })
+        };
         says("are those of glibc", craps(seed, |_, _| ()));
         says("never seeded", at_first(glibc(1)));
-        says("on Windows", at_first(Dice::with_generator(Generator::Msvc, seed).unwrap()));
+        says(
+            "on Windows",
+            at_first(Dice::with_generator(Generator::Msvc, seed).unwrap()),
+        );
         says("srand(time(0))", at_first(glibc(1_700_000_000)));
-        says("seeded again", craps(seed, |roll, dice| if roll % 4 == 0 { *dice = glibc(seed) }));
-        says("1 die was rolled", craps(seed, |roll, dice| if roll == 5 { dice.roll(6); }));
-        says("2 dice were rolled", craps(seed, |_, dice| _ = [dice.roll(6), dice.roll(6)]));
-        let unexplained = craps(seed, |roll, dice| if roll == 9 { *dice = glibc(99) });
-        assert!(unexplained.contains("should be") && !unexplained.contains("Likely"), "{unexplained}");
+        says(
+            "seeded again",
+            craps(seed, |roll, dice| {
+                if roll % 4 == 0 {
+                    *dice = glibc(seed)
+                }
+            }),
+        );
+        says(
+            "1 die was rolled",
+            craps(seed, |roll, dice| {
+                if roll == 5 {
+                    dice.roll(6);
+                }
+            }),
+        );
+        says(
+            "2 dice were rolled",
+            craps(seed, |_, dice| _ = [dice.roll(6), dice.roll(6)]),
+        );
+        let unexplained = craps(seed, |roll, dice| {
+            if roll == 9 {
+                *dice = glibc(99)
+            }
+        });
+        assert!(
+            unexplained.contains("should be") && !unexplained.contains("Likely"),
+            "{unexplained}"
+        );
     }
 }
 
@@ -59,6 +100,10 @@ fn rolling_the_stuck_dice_too_is_named() {
             }
         }
     }
-    let message = message("mud", 614, &run(&format!("play mud --faces {}", listed(&faces))).out);
+    let message = message(
+        "mud",
+        614,
+        &run(&format!("play mud --faces {}", listed(&faces))).out,
+    );
     assert!(message.contains("stuck dice are rolled too"), "{message}");
 }

@@ -2,10 +2,14 @@
 
 use crate::{fed, with_rules};
 
-const WALK: &str = "fn start() { #{ at: 0 } } fn step() { this.at += die(2); if this.at > 2 { finish(); } }";
+const WALK: &str =
+    "fn start() { #{ at: 0 } } fn step() { this.at += die(2); if this.at > 2 { finish(); } }";
 
 fn played(more: &str) -> crate::Run {
-    with_rules(&format!("{WALK} {more}"), "play game.rhai --faces 1,2 --layout pips")
+    with_rules(
+        &format!("{WALK} {more}"),
+        "play game.rhai --faces 1,2 --layout pips",
+    )
 }
 
 #[test]
@@ -27,18 +31,37 @@ fn a_view_cannot_change_or_stop_the_game() {
         ("#{ value: 1, lable: \"x\" }", "did you mean `label`"),
     ] {
         let shown = played(&format!("fn view() {{ {view} }}"));
-        assert!(shown.out.contains(words) && shown.out.contains("Game over"), "{}", shown.out);
+        assert!(
+            shown.out.contains(words) && shown.out.contains("Game over"),
+            "{}",
+            shown.out
+        );
     }
-    let helper = "fn start() { #{} } fn view() { 7 } fn step() { score(view() + die()); finish(); }";
-    assert_eq!(with_rules(helper, "play game.rhai --faces 1").out, "Rolled 1\n+8. Score: 8\nGame over. Your final score: 8\n");
+    let helper =
+        "fn start() { #{} } fn view() { 7 } fn step() { score(view() + die()); finish(); }";
+    assert_eq!(
+        with_rules(helper, "play game.rhai --faces 1").out,
+        "Rolled 1\n+8. Score: 8\nGame over. Your final score: 8\n"
+    );
 }
 
 #[test]
 fn racers_take_a_step_each_and_the_first_home_wins() {
     // Ben climbs to 38, 44, 50, 67, 91, 97 and 100, while Ann is still near the start.
     let rolls = "2 1 1 6 2 6 1 1 1 4 1 6 2 3".replace(' ', "\n");
-    let race = fed("play chutes-and-ladders --players Ann,Ben --real-dice", &rolls).out;
-    assert!(race.contains("(A) Ann on 10   (B) Ben on 100") && race.ends_with("Ben wins!\n"), "{race}");
-    let turns = fed("play chutes-and-ladders --players Ann,Ben --real-dice --rounds 1", &rolls).out;
+    let race = fed(
+        "play chutes-and-ladders --players Ann,Ben --real-dice",
+        &rolls,
+    )
+    .out;
+    assert!(
+        race.contains("(A) Ann on 10   (B) Ben on 100") && race.ends_with("Ben wins!\n"),
+        "{race}"
+    );
+    let turns = fed(
+        "play chutes-and-ladders --players Ann,Ben --real-dice --rounds 1",
+        &rolls,
+    )
+    .out;
     assert!(!turns.contains("Ben's turn"), "{turns}");
 }

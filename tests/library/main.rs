@@ -11,6 +11,7 @@ mod layouts;
 mod notation;
 
 mod strategy;
+mod tactics;
 
 use mudlark::{Figure, Game};
 

@@ -28,7 +28,8 @@ for (const [address, command] of [
   ["craps?until=losses=20", "odds craps --until losses=20"],
   ["mud-strict?players=3&end=first-to&to=50", "odds mud-strict --players 3 --first-to 50"],
   ["mud?show=simulation&trials=20000&seed=7", "sim mud --trials 20000 --seed 7"],
-  ["pig?show=best&set=target=20", "best pig --set target=20"],
+  ["pig?set=target=20&strategy=random&strategy=hold&against=random", "odds pig --set target=20 --strategy random --strategy hold --against random"],
+["pig?show=best&set=target=20", "best pig --set target=20"],
 ]) {
   test(`the CSV is that of ${command}`, async () => {
     const expected = mudlark(`${command} --csv`);
@@ -46,6 +47,20 @@ test("the chart follows what is typed, and is saved as SVG and PNG", async () =>
   assert.equal(await page.locator(".chart rect").count(), 11);
   assert.match(await downloaded(page, "SVG"), /^<svg.*2d6\+3/s);
   assert.match(await downloaded(page, "PNG", "latin1"), /^.PNG/s);
+});
+
+test("a rule is swept and weighed, the working is shown, and purses are drawn", async () => {
+  const page = await open("#odds/pig?set=target=20&sweep=at=2..4&strategy=hold+if+turn>=@at");
+  await sees(page, "Pig, by at");
+  await page.getByLabel("at", { exact: true }).fill("6");
+  await button(page, "Strategy").click();
+  await sees(page, "Where it loses most");
+  await page.getByRole("link", { name: "Why craps loses" }).click();
+  await sees(page, "W(4) = 1/12 + 3/4 W(4)");
+  await sees(page, "9586/921");
+  const series = await open("#odds/craps?until=losses=20&show=simulation&trials=100");
+  await series.getByLabel("Show a few purses").check();
+  await series.locator(".chart polygon").waitFor();
 });
 
 test("a simulation grows to a million trials", async () => {

@@ -3,6 +3,7 @@
 mod layouts;
 mod lines;
 mod map;
+mod regret;
 mod solution;
 mod state_query;
 mod strategy;
@@ -10,6 +11,7 @@ mod summary;
 mod truncation;
 
 pub use layouts::{Cells, OptionMap, ThresholdMap};
+pub use regret::{Lapse, Regret};
 pub use state_query::StateQuery;
 pub use strategy::{Advice, Strategy};
 pub use summary::{CommonDecision, Summary, Threshold};

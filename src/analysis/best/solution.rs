@@ -13,6 +13,8 @@ use crate::support::error::{Error, ErrorKind, Result, if_affordable};
 use crate::support::limits::Budget;
 use crate::support::watch::{Meter, Watch};
 
+const NODES_WITH_FRACTIONS: usize = 500;
+
 /// What a game is played for. The solver always wants a high value, from the side of whoever holds the dice.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Payoff {
@@ -79,6 +81,8 @@ pub struct Solution {
     /// By node, the solver's values; and the largest error in any.
     pub values: Vec<f64>,
     pub worst_error: f64,
+    /// For a small chain that was solved in fractions: by node, what it is worth to whoever holds the dice.
+    pub fractions: Vec<Number>,
     pub policy: Policy,
     /// False if the errors are only estimates.
     pub is_proven: bool,
@@ -202,7 +206,17 @@ pub fn solve_chain<N: Scalar>(
     let policy = solver
         .best_policy(&gain, &values, meter)
         .map_err(|error| blame(error, solver.failed_at))?;
+    let as_a_fraction = |node: usize| {
+        Some(payoff.exact_worth(values.of[node].to_number(values.errors[node])))
+            .filter(|worth| worth.exact().is_some())
+    };
+    let fractions: Option<Vec<Number>> = if values.of.len() <= NODES_WITH_FRACTIONS {
+        (0..values.of.len()).map(as_a_fraction).collect()
+    } else {
+        None
+    };
     Ok(Solution {
+        fractions: fractions.unwrap_or_default(),
         worth: payoff.exact_worth(values.of[0].to_number(values.errors[0])),
         values: values.of.iter().map(N::nearest_float).collect(),
         worst_error: values.errors.iter().copied().fold(0.0, f64::max),

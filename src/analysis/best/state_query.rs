@@ -82,9 +82,19 @@ impl StateQuery {
                 .into_iter()
                 .filter(|&number| explored.states.describe(number).len() == keys),
         );
-        let mut found = numbers
-            .into_iter()
-            .filter(|&number| self.describes(&explored.states.describe(number)));
+        numbers.retain(|&number| self.describes(&explored.states.describe(number)));
+        if strategy.game.tactics.is_some() && numbers.len() > 1 {
+            // Each position is there once for each seat, and the one that is meant has the choices.
+            let has_choices = |&number: &u32| {
+                explored
+                    .place_of(number)
+                    .is_some_and(|state| strategy.advice(state).is_ok_and(|all| !all.is_empty()))
+            };
+            let first = numbers[0];
+            numbers.retain(has_choices);
+            numbers.resize(numbers.len().max(1), first);
+        }
+        let mut found = numbers.into_iter();
         let first = show_fields(&strategy.describe(0));
         match (found.next(), found.next()) {
             (Some(number), None) => match explored.place_of(number) {

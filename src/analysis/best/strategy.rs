@@ -223,6 +223,15 @@ impl Strategy {
         self.figure(self.solution.values[node], self.slack.get(node).copied())
     }
 
+    /// The same, as a fraction in a game that is small enough.
+    pub(in crate::analysis) fn exact_state_worth(&self, state: u32) -> Figure {
+        let fraction = self
+            .solution
+            .fractions
+            .get(self.explored.nodes_of(state).start);
+        fraction.map_or_else(|| self.state_worth(state), Figure::new)
+    }
+
     /// From a value of the solver's.
     fn figure(&self, value: f64, slack: Option<f64>) -> Figure {
         let value = Payoff::of(&self.game).worth(value);
@@ -262,7 +271,7 @@ impl Strategy {
         )
     }
 
-    pub(super) fn pick_at(&self, node: usize) -> Option<usize> {
+    pub(in crate::analysis) fn pick_at(&self, node: usize) -> Option<usize> {
         Some(self.solution.policy[node]? as usize - self.explored.chain.graph.span(node).start)
     }
 

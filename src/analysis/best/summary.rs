@@ -26,6 +26,7 @@ pub struct Summary<'a> {
     pub map: Option<&'a ThresholdMap>,
     pub thresholds: Vec<Threshold>,
     pub common: Vec<CommonDecision>,
+    pub never_right: Vec<String>,
 }
 
 /// How the opening choice of a step changes as one number in the state grows.
@@ -89,8 +90,43 @@ impl<'a> Summary<'a> {
             map,
             thresholds,
             common,
+            never_right: never_right(strategy)?,
         })
     }
+}
+
+/// The options, among those that are words, that are offered and never as good as the best.
+///
+/// Wording a decision is slow, so they are looked for in a sample of the states, and only then ruled out in all.
+fn never_right(strategy: &Strategy) -> Result<Vec<String>> {
+    const SAMPLED: usize = 500;
+    let (explored, mut offered, mut right) = (&strategy.explored, BTreeSet::new(), BTreeSet::new());
+    let states = explored.state_of(explored.nodes_of_states()) + 1;
+    // The stride is a prime, so that it does not keep step with the keys of the state.
+    let sample = (0..u64::from(states).min(SAMPLED as u64))
+        .map(|at| (at * 1_000_003 % u64::from(states)) as u32);
+    for (tried, state) in sample.chain(0..states).enumerate() {
+        if tried >= SAMPLED.min(states as usize) && offered.is_subset(&right) {
+            break;
+        }
+        // A state whose step overflowed has no decisions to word.
+        for advice in explored
+            .own_decisions(&strategy.game, state)
+            .into_iter()
+            .flatten()
+            .map(|decision| strategy.advise(decision))
+        {
+            let best = &advice.worths[advice.best];
+            for (option, worth) in advice.decision.options.iter().zip(&advice.worths) {
+                let Value::Text(word) = option else { continue };
+                offered.insert(word.clone());
+                if (worth.value() - best.value()).abs() <= worth.error() + best.error() {
+                    right.insert(word.clone());
+                }
+            }
+        }
+    }
+    Ok(offered.difference(&right).cloned().collect())
 }
 
 /// The choices at the ends of the likeliest lines of best play, in the order they were explored.

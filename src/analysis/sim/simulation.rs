@@ -19,6 +19,7 @@ use crate::rules::{Ending, Goal, Quantity};
 use crate::support::error::{Error, ErrorKind, Result, if_affordable};
 use crate::support::limits::{self, Budget};
 use crate::support::platform::Workers;
+use crate::support::tip::Tip;
 use crate::support::words::commas;
 
 /// Exploring for tables is worth about as many steps as there are trials, within these bounds.
@@ -116,7 +117,9 @@ impl Question {
         let steps = if method.direct {
             Budget::GLANCE.steps
         } else {
-            trials.clamp(*STEPS_FOR_TABLES.start(), *STEPS_FOR_TABLES.end())
+            // Asking a fixed strategy is slow, and tables ask it only once for each decision.
+            let worth = if self.game.tactics.is_some() { 100 } else { 1 };
+            (worth * trials).clamp(*STEPS_FOR_TABLES.start(), *STEPS_FOR_TABLES.end())
         };
         let mut model = if_affordable(Model::new(
             self,
@@ -289,9 +292,9 @@ impl Question {
 
 fn needs_a_strategy(error: Error) -> Error {
     match error.kind() {
-        ErrorKind::TooLarge => {
-            error.with_note("a game with choices must be solved before it can be simulated")
-        }
+        ErrorKind::TooLarge => error
+            .with_note("best play is out of reach in a game this large")
+            .with_tip(Tip::NameAStrategy),
         _ => error,
     }
 }

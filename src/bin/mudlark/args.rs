@@ -73,6 +73,18 @@ pub struct Contest {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Strategies")]
+pub struct Strategies {
+    /// How the first seat chooses: best, random, a rule such as 'hold if turn >= 20', or a .rhai file;
+    /// repeatable in `odds` and `sim`
+    #[arg(long, value_name = "S")]
+    pub strategy: Vec<String>,
+    /// How the other seat chooses, or in `play` the computer
+    #[arg(long, value_name = "S")]
+    pub against: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Dice {
     /// The seed; negative or absent means the clock (for `check`, unknown)
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -136,6 +148,8 @@ pub struct Play {
     pub json: bool,
     #[command(flatten)]
     pub contest: Contest,
+    #[command(flatten)]
+    pub strategies: Strategies,
 }
 
 #[derive(Args)]
@@ -217,8 +231,16 @@ pub struct Odds {
         allow_hyphen_values = true
     )]
     pub tail: f64,
+    /// Show the working: each state's worth, and the equations that give it
+    #[arg(long, conflicts_with = "format")]
+    pub explain: bool,
+    /// Find the value of this option at which the mean is zero
+    #[arg(long, value_name = "OPTION", conflicts_with_all = ["csv", "table"])]
+    pub fair: Option<String>,
     #[command(flatten)]
     pub contest: Contest,
+    #[command(flatten)]
+    pub strategies: Strategies,
 }
 
 #[derive(Args)]
@@ -245,8 +267,18 @@ pub struct Sim {
     /// Run the rules themselves, without tables; the dice differ
     #[arg(long)]
     pub direct: bool,
+    /// In the plot of a series, draw so many purses over time, inside the exact band
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "plot",
+        allow_negative_numbers = true
+    )]
+    pub purses: Option<String>,
     #[command(flatten)]
     pub contest: Contest,
+    #[command(flatten)]
+    pub strategies: Strategies,
 }
 
 #[derive(Args)]
@@ -265,6 +297,8 @@ pub struct Best {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub strategies: Strategies,
 }
 
 #[derive(Args)]

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use mudlark::Game;
 use mudlark::app::catalogue::{game_names, is_a_games_name, is_for_two, looks_like_an_expression};
 use mudlark::app::classroom::AssignmentFile;
 use mudlark::app::text::excerpt;
-use mudlark::app::{ContestRequest, TypedMatchEnd, bad_input, limits, report};
+use mudlark::app::{Choosers, ContestRequest, TypedMatchEnd, bad_input, limits, report};
+use mudlark::{Game, Tactic};
 
 use crate::failure::{Result, refusal};
 use crate::{args, files, screen, wording};
@@ -114,6 +114,42 @@ fn plain_game(path: &Path) -> Result<Game> {
     let game = Game::from_rule_file(&name, contents)?;
     warn(&game);
     Ok(game)
+}
+
+fn tactic(text: &str) -> Result<Tactic> {
+    if !files::has_extension(Path::new(text), "rhai") {
+        return Ok(Tactic::new(text));
+    }
+    let contents =
+        files::read_at_most(Path::new(text), limits::RULE_FILE_BYTES + 1).map_err(|cause| {
+            bad_input(
+                format!("cannot read the strategy file {text}: {cause}"),
+                None,
+            )
+        })?;
+    Ok(Tactic::from_file(text, contents)?)
+}
+
+pub fn choosers(flags: &args::Strategies) -> Result<Choosers> {
+    Ok(Choosers {
+        strategies: flags
+            .strategy
+            .iter()
+            .map(|text| tactic(text))
+            .collect::<Result<_>>()?,
+        against: flags.against.as_deref().map(tactic).transpose()?,
+    })
+}
+
+/// For a command that compares none.
+pub fn one_each(flags: &args::Strategies) -> Result<Choosers> {
+    if flags.strategy.len() > 1 {
+        return Err(refusal(
+            "this command takes one --strategy",
+            "`odds` and `sim` compare several",
+        ));
+    }
+    choosers(flags)
 }
 
 pub fn path_in(rules: &args::Rules) -> Result<&Path> {

@@ -17,6 +17,7 @@ fn labels(field: Control) -> &'static str {
         Control::AtLeast => "--at-least",
         Control::AtMost => "--at-most",
         Control::Trials => "--trials",
+        Control::Purses => "--purses",
         Control::State => "--state",
         Control::DicePattern => "--dice-pattern",
         Control::ScorePattern => "--score-pattern",
@@ -32,8 +33,9 @@ pub fn with_flags(tip: Tip) -> String {
         Tip::SweepLess => "sweep fewer values, or use `mudlark sim` with fewer trials",
         Tip::SimulateInstead => {
             "this is too large to solve exactly; \
-             `mudlark sim` can estimate it, unless a game with choices is itself too large"
+             `mudlark sim` can estimate it, and in a game with choices --strategy says how they are made"
         }
+        Tip::NameAStrategy => "say how choices are made, as in --strategy random, and for a second player --against random",
         Tip::AskForTheMomentsInstead => {
             "the plain report and --json give its mean and variance, and `mudlark sim` can estimate the rest"
         }

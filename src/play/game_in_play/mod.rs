@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::adopted::retell;
 use crate::dice::Dice;
 use crate::play::contest::{Contest, ContestState};
+use crate::rules::deputy::{Deputy, Situation, Verdict};
 use crate::rules::erased::GameState;
 use crate::rules::faults::{always_left_out, during_step, history};
 use crate::rules::source::{Log, Source};
@@ -59,6 +60,8 @@ pub struct Play {
     over: bool,
     /// Whether this game has had a roll.
     has_rolled: bool,
+    /// Ascending, as rules see it.
+    last_roll: Vec<Value>,
     /// Games in a row that `given` has left out.
     left_out: u64,
     /// These describe the game as of the last event handed out.
@@ -118,6 +121,7 @@ impl Play {
             lanes: Vec::new(),
             over: false,
             has_rolled: false,
+            last_roll: Vec::new(),
             left_out: 0,
             contest_state: contest.begin(),
             contest,
@@ -244,6 +248,25 @@ impl Play {
             Some(Request::Choice { options, .. }) => Some(options),
             _ => None,
         }
+    }
+
+    /// What a fixed strategy makes of the choice that the game is waiting for.
+    pub(crate) fn verdict_of(&self, deputy: &dyn Deputy) -> Result<Verdict> {
+        let (state, options) = (
+            self.state_in_sight().describe(),
+            self.options().unwrap_or_default(),
+        );
+        let question = self.question().unwrap_or_default();
+        let situation = Situation {
+            state: &state,
+            question,
+            count: options.len(),
+            option: &|at| options[at].clone(),
+            last_roll: &self.last_roll,
+        };
+        deputy
+            .decide(&situation)
+            .map_err(|fault| during_step(fault, &state, &[]))
     }
 
     /// The total of the finished games and of the one in progress.
@@ -399,11 +422,16 @@ impl Play {
         match *event {
             Event::Began => {
                 self.has_rolled = false;
+                self.last_roll.clear();
                 self.score = 0;
                 self.seat = self.contest_state.board.seat;
                 self.ending = None;
             }
-            Event::Rolled(_) => (self.rolls, self.has_rolled) = (self.rolls + 1, true),
+            Event::Rolled(ref faces) => {
+                (self.rolls, self.has_rolled) = (self.rolls + 1, true);
+                self.last_roll.clone_from(faces);
+                self.last_roll.sort();
+            }
             Event::Scored(points) | Event::Bonus(points) => self.score += points,
             Event::Passed if self.lanes.is_empty() => self.seat ^= 1,
             Event::Passed => {

@@ -10,6 +10,7 @@ use super::view::View;
 use crate::analysis::answer::Answer;
 use crate::analysis::histogram::{Bin, Bins};
 use crate::analysis::odds::TruncatedPmf;
+use crate::analysis::purses::{BAND, Purses};
 use crate::report::plot::{Chart, ChartMark, ChartPoint, Hue, Layer, draw_as_svg};
 use crate::rules::Value;
 use crate::support::error::Result;
@@ -45,6 +46,14 @@ impl ChartPoint {
 impl Chart {
     fn of(answers: &[Answer], view: Option<View>) -> Option<Self> {
         let first = answers.first()?;
+        if let Some(purses) = &first.purses {
+            let title = first.game().title().to_owned();
+            return Some(Self {
+                title,
+                subtitle: subtitle(answers),
+                ..Self::purses(purses, quantity(&first.asked))
+            });
+        }
         let varies = |answer: &Answer| answer.distribution().has_several_values();
         let has_curves = answers.iter().all(has_values_to_show)
             && answers.iter().any(varies)
@@ -159,6 +168,54 @@ impl Chart {
             bars,
             visible(exact),
         )
+    }
+
+    fn purses(Purses { totals, band }: &Purses, quantity: &str) -> Self {
+        let line = |totals: &mut dyn Iterator<Item = i64>| {
+            (0..)
+                .zip(totals)
+                .map(|(game, total)| ChartPoint {
+                    x: f64::from(game),
+                    y: total as f64,
+                })
+                .collect()
+        };
+        let (mut chart, out_of) = (Self::labelled("games played", quantity), totals.len() + 1);
+        let edges = band
+            .iter()
+            .enumerate()
+            .map(|(game, edges)| (game as f64, edges));
+        let (low, high): (Vec<_>, Vec<_>) = edges
+            .map(|(x, [low, _, high])| {
+                (
+                    ChartPoint { x, y: *low as f64 },
+                    ChartPoint { x, y: *high as f64 },
+                )
+            })
+            .unzip();
+        let outline = low.into_iter().chain(high.into_iter().rev()).collect();
+        let name = format!("{:.0}% of all series, exactly", 100.0 * (BAND[2] - BAND[0]));
+        chart.add(
+            Some(&name),
+            Hue { number: 0, out_of },
+            ChartMark::Area,
+            outline,
+        );
+        chart.add(
+            Some("Median"),
+            Hue { number: 0, out_of },
+            ChartMark::Line,
+            line(&mut band.iter().map(|edges| edges[1])),
+        );
+        for (number, totals) in (1..).zip(totals) {
+            chart.add(
+                Some(&format!("Purse {number}")),
+                Hue { number, out_of },
+                ChartMark::Line,
+                line(&mut totals.iter().copied()),
+            );
+        }
+        chart
     }
 
     fn outcomes(answer: &Answer) -> Self {
@@ -303,7 +360,7 @@ fn line_of(answer: &Answer) -> String {
     let game = answer
         .asked
         .is_compared
-        .then(|| answer.asked.question.game.name().to_owned());
+        .then(|| answer.asked.subject.clone());
     let others = answer
         .asked
         .swept

@@ -5,7 +5,7 @@ use crate::analysis::answer::Answer;
 use crate::analysis::odds::Odds;
 use crate::play::contest::Contest;
 use crate::report::document::Document;
-use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line};
+use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line, who_chooses};
 use crate::report::numbers::rough_percent;
 use crate::rules::Goal;
 use crate::support::words::{counted, joined};
@@ -14,7 +14,8 @@ use crate::support::words::{counted, joined};
 pub fn heading(answers: &[Answer]) -> Document {
     let mut document = Document::default();
     let same_game = |a: &Answer, b: &Answer| {
-        !a.asked.swept.is_empty() && a.asked.question.game.name() == b.asked.question.game.name()
+        (!a.asked.swept.is_empty() || a.game().tactics.is_some())
+            && a.game().name() == b.game().name()
     };
     for asked in answers.chunk_by(same_game).map(|alike| &alike[0].asked) {
         let (game, by) = (
@@ -27,6 +28,16 @@ pub fn heading(answers: &[Answer]) -> Document {
             others if others.is_empty() => format!("{}, by {by}", game.title()),
             others => format!("{}, by {by} ({others})", game.title()),
         });
+    }
+    if let Some(who) = answers.first().and_then(|first| {
+        who_chooses(
+            first.game(),
+            answers
+                .iter()
+                .any(|other| other.game().tactic_names() != first.game().tactic_names()),
+        )
+    }) {
+        document.prose(who);
     }
     let telling = answers
         .iter()
@@ -62,7 +73,7 @@ fn notes(answer: &Answer) -> Vec<String> {
             .in_words()
             .map(|contest| format!("This is {contest}.")),
     );
-    if answer.is_best_play() {
+    if answer.is_best_play() && answer.game().tactics.is_none() {
         notes.push(match contest {
             Contest::Single => format!("Every choice is made by best play, whose goal is {}.", match answer.game().about.goal {
                 Goal::High => "the highest mean score",

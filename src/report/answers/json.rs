@@ -26,9 +26,17 @@ struct AnswerJson<'a> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     best_play: bool,
     #[serde(flatten)]
+    fair: Option<FairJson>,
+    #[serde(flatten)]
     simulated: Option<SimulatedJson<'a>>,
     #[serde(flatten)]
     solved: Option<SolvedJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FairJson {
+    fair: Option<FigureJson>,
+    fair_between: [i64; 2],
 }
 
 #[derive(Serialize)]
@@ -152,6 +160,10 @@ fn one(answer: &Answer) -> AnswerJson<'_> {
         of: answer.asked.question.of.name(),
         players: &answer.asked.names,
         best_play: answer.is_best_play(),
+        fair: answer.fair.as_ref().map(|fair| FairJson {
+            fair: fair.value.as_ref().map(Into::into),
+            fair_between: fair.between.each_ref().map(|side| side.0),
+        }),
         simulated: answer
             .sample
             .as_ref()

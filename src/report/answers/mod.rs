@@ -10,10 +10,13 @@ mod several;
 
 mod text;
 mod view;
+mod working;
 
 pub use chart::{chart, svg};
 pub use json::json;
 pub use rows::{check_that_values_are_listed, csv, table};
+
 pub use several::has_values_to_show;
 pub use text::text;
 pub use view::View;
+pub use working::add_fair;

@@ -28,16 +28,17 @@ pub fn side_by_side(answers: &[Answer], view: Option<View>) -> Document {
 
 /// The headings of the columns that tell the answers apart.
 pub fn key_headings(asked: &Asked) -> Vec<String> {
-    let game = asked.is_compared.then(|| "game".to_owned());
+    let has_a_strategy = asked.question.game.tactic_names()[0] == Some(&asked.subject);
+    let game = asked
+        .is_compared
+        .then(|| if has_a_strategy { "strategy" } else { "game" }.to_owned());
     game.into_iter()
         .chain(asked.swept.iter().map(|swept| swept.option.clone()))
         .collect()
 }
 
 pub fn keys(asked: &Asked) -> Vec<String> {
-    let game = asked
-        .is_compared
-        .then(|| asked.question.game.name().to_owned());
+    let game = asked.is_compared.then(|| asked.subject.clone());
     game.into_iter()
         .chain(asked.swept.iter().map(|swept| swept.value.to_string()))
         .collect()

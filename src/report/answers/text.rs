@@ -7,6 +7,7 @@ use super::heading::heading;
 use super::headlines::{Headline, has_only_a_result, headlines, telling_columns};
 use super::several::side_by_side;
 use super::view::View;
+use super::working::{add_fair, add_working};
 use crate::analysis::answer::Answer;
 use crate::analysis::figure::Finding;
 use crate::report::document::{Align, Cell, Document, Ink, row};
@@ -65,6 +66,12 @@ fn report(answer: &Answer, view: View, tips: Tips) -> Document {
         ));
     }
     add_shape(answer, view, tips, &mut document);
+    if let Some(fair) = &answer.fair {
+        add_fair(fair, &mut document);
+    }
+    if let Some(working) = &answer.working {
+        add_working(working, answer.game(), &mut document);
+    }
     document
 }
 

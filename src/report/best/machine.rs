@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use crate::analysis::best::{Advice, Strategy};
+use crate::analysis::best::{Advice, Regret, Strategy};
 use crate::analysis::figure::Figure;
 use crate::report::csv::{distinct_headings, records};
 use crate::report::json::{FigureJson, GameJson, ValueJson, fields};
 use crate::report::numbers::PrintedFigure;
+use crate::rules::Game;
 use crate::support::error::Result;
 use crate::support::words::joined;
 
@@ -15,6 +16,8 @@ struct StrategyJson {
     #[serde(flatten)]
     game: GameJson,
     value: FigureJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loss: Option<FigureJson>,
     states: usize,
     state: ValueJson,
     /// If the state's step opens with a choice.
@@ -62,8 +65,12 @@ fn options(advice: &Advice) -> OptionsJson {
     }
 }
 
-/// For one state, or else the first.
-pub fn json(strategy: &Strategy, state: Option<u32>) -> Result<impl Serialize> {
+/// For one state, or else the first. A `fixed` strategy is named, with what it loses.
+pub fn json(
+    strategy: &Strategy,
+    state: Option<u32>,
+    fixed: Option<&(Game, Regret)>,
+) -> Result<impl Serialize> {
     let state = state.unwrap_or(0);
     let advice = strategy.advice(state)?;
     let decision = |advice: &Advice| DecisionJson {
@@ -72,7 +79,8 @@ pub fn json(strategy: &Strategy, state: Option<u32>) -> Result<impl Serialize> {
         options: options(advice),
     };
     Ok(StrategyJson {
-        game: GameJson::from(&strategy.game),
+        game: GameJson::from(fixed.map_or(&strategy.game, |fixed| &fixed.0)),
+        loss: fixed.map(|fixed| FigureJson::from(&fixed.1.loss)),
         value: FigureJson::from(&strategy.state_worth(state)),
         states: strategy.states().count(),
         state: fields(&strategy.describe(state)),

@@ -6,4 +6,4 @@ mod text;
 
 pub use machine::{csv, json};
 pub use picture::{chart, svg};
-pub use text::text;
+pub use text::{loss, text};

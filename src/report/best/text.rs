@@ -2,19 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use crate::analysis::best::{Advice, CommonDecision, Strategy, Summary, Threshold, ThresholdMap};
+use crate::analysis::best::{
+    Advice, CommonDecision, Lapse, Regret, Strategy, Summary, Threshold, ThresholdMap,
+};
 use crate::report::document::{Align, Cell, Document, row};
-use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line};
-use crate::report::numbers::{figure_cells, worth};
+use crate::report::games::{NOTHING_IS_HIDDEN, rules_in_a_line, who_chooses};
+use crate::report::numbers::{decimal, figure_cells, worth};
 use crate::rules::{Game, Goal, Value, show_fields};
 use crate::support::error::Result;
 use crate::support::safe_text::excerpt;
 use crate::support::tip::{Tip, Tips};
-use crate::support::words::counted;
+use crate::support::words::{counted, listed};
 
 pub fn text(strategy: &Strategy, state: Option<u32>, tips: Tips) -> Result<Document> {
     let mut document = Document::default();
     document.prose(rules_in_a_line(&strategy.game));
+    if let Some(who) = who_chooses(&strategy.game, false) {
+        document.prose(who);
+    }
     if strategy.game.about.players == 2 {
         document.prose(NOTHING_IS_HIDDEN);
     }
@@ -27,6 +32,72 @@ pub fn text(strategy: &Strategy, state: Option<u32>, tips: Tips) -> Result<Docum
         None => summary(strategy, tips, &mut document)?,
     }
     Ok(document)
+}
+
+/// What the first seat's strategy in `fixed` loses beside the `best` one.
+pub fn loss(fixed: &Game, regret: &Regret, best: &Strategy, tips: Tips) -> Document {
+    let (mut document, is_chance) = (Document::default(), fixed.about.goal == Goal::Win);
+    document
+        .prose(rules_in_a_line(fixed))
+        .prose(who_chooses(fixed, false).unwrap_or_default())
+        .blank();
+    let figures = [
+        ("With best play", &best.value()),
+        ("With this strategy", &regret.value),
+        ("It loses", &regret.loss),
+    ];
+    let rows = figures.map(|(label, figure)| {
+        row([format!("  {label}")]
+            .into_iter()
+            .chain(figure_cells(figure, is_chance, tips)))
+    });
+    document
+        .line(if is_chance {
+            "The chance of winning:"
+        } else {
+            "The mean score:"
+        })
+        .grid(&[Align::Left], rows.into());
+    if regret.lapses.is_empty() || regret.games == 0 {
+        return document;
+    }
+    let cost = |cost: f64| {
+        if is_chance {
+            format!("{}%", decimal(100.0 * cost, 3))
+        } else {
+            decimal(cost, 3)
+        }
+    };
+    let mut rows = vec![row([
+        "State",
+        "It takes",
+        "Best",
+        "Cost",
+        "Times in 100 games",
+    ])];
+    for Lapse {
+        state,
+        taken,
+        best,
+        cost: each,
+        times,
+    } in &regret.lapses
+    {
+        let often = decimal(100.0 * *times as f64 / regret.games as f64, 2);
+        rows.push(row([
+            excerpt(&show_fields(state)),
+            taken.to_string(),
+            best.to_string(),
+            cost(*each),
+            often,
+        ]));
+    }
+    let games = counted(regret.games, "game", "games");
+    document
+        .blank()
+        .prose(format!("Where it loses most. Each cost is exact, if play is perfect afterwards. How often is estimated, from {games}:"))
+        .grid(&[Align::Left, Align::Left, Align::Left, Align::Right], rows);
+    document
 }
 
 fn meaning_of_worth(game: &Game) -> &'static str {
@@ -115,6 +186,23 @@ fn summary(strategy: &Strategy, tips: Tips, document: &mut Document) -> Result<(
             meaning_of_worth(game)
         ));
         common_decisions(game, &summary.common, document);
+    }
+    if !summary.never_right.is_empty() {
+        let scope = if strategy.is_truncated() {
+            "any position that was explored"
+        } else {
+            "any position"
+        };
+        let options = Vec::from_iter(
+            summary
+                .never_right
+                .iter()
+                .map(|option| format!("`{}`", excerpt(option))),
+        );
+        document.prose(format!(
+            "It is never right to choose {}, in {scope}.",
+            listed(&options, "or")
+        ));
     }
     let decisions = counted(summary.decisions, "decision", "decisions");
     let states = counted(strategy.states().count(), "state", "states");

@@ -46,6 +46,8 @@ pub enum ChartMark {
     /// With a marker of its own shape on its points, so that it can be followed without colour.
     Line,
     Dots,
+    /// A pale shape, whose outline is the points.
+    Area,
     /// A square around each point, as in a heat map.
     Cells,
 }

@@ -289,6 +289,9 @@ fn draw_layer(layer: &Layer, axes: &mut Axes<'_, '_>, page: &Area<'_>) -> Drawn 
                 draw_marker(layer.hue, axes.backend_coord(&point), page)?;
             }
         }
+        ChartMark::Area => {
+            _ = axes.draw_series([Polygon::new(Vec::from_iter(points), colour.mix(0.2))])?
+        }
         ChartMark::Dots => {
             let radius = if layer.points.len() > 60 { 2 } else { 4 };
             axes.draw_series(
@@ -311,6 +314,11 @@ fn draw_legend(chart: &Chart, area: &Area<'_>) -> Drawn {
         match layer.mark {
             ChartMark::Line => draw_marker(layer.hue, (7 * FINE, top + 6 * FINE), area)?,
             ChartMark::Cells => area.draw(&swatch(shade(layer.hue)))?,
+            ChartMark::Area => {
+                let RGBColor(red, green, blue) = colour(layer.hue);
+                let pale = |part: u8| 255 - (255 - part) / 5;
+                area.draw(&swatch(RGBColor(pale(red), pale(green), pale(blue))))?
+            }
             _ => area.draw(&swatch(colour(layer.hue)))?,
         }
         area.draw_text(&shortened(&sanitize(name)), &font(16), (20 * FINE, top))?;

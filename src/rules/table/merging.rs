@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::{Ending, Ledger, Stop, Table};
-use crate::rules::Die;
+use crate::prob::Chance;
+use crate::rules::enumerate::Branches;
 use crate::rules::enumerate::Outcomes;
+use crate::rules::faults::too_many_outcomes;
 use crate::rules::source::Source;
+use crate::rules::{Die, Quantity, Value};
 use crate::support::error::Result;
 
 /// The table as it was just before a fork.
@@ -13,6 +16,7 @@ use crate::support::error::Result;
 pub struct Checkpoint {
     ledger: Ledger,
     seen: Vec<i64>,
+    last_roll: Option<Vec<Value>>,
     questions: usize,
     forks: usize,
 }
@@ -21,6 +25,41 @@ impl Table {
     #[inline]
     pub(crate) fn is_merging(&self) -> bool {
         matches!(&self.source, Source::Branches(branches) if branches.is_merging)
+    }
+
+    pub(crate) fn is_exploring(&self) -> bool {
+        matches!(self.source, Source::Branches(_))
+    }
+
+    /// What `run` gives for each way that its dice can fall, at a table of its own.
+    pub(crate) fn each_way<T>(
+        mut run: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<(T, Chance)>> {
+        const MAX_WAYS: usize = 10_000;
+        let (mut table, mut ways) = (
+            Self::new(Source::Branches(Branches::new(false)), 1, Quantity::Score),
+            Vec::new(),
+        );
+        while ways.len() < MAX_WAYS {
+            table.ledger = Ledger::default();
+            table.begin_step();
+            let result = run(&mut table).map_err(|error| table.fault.take().unwrap_or(error))?;
+            let Source::Branches(branches) = &mut table.source else {
+                break;
+            };
+            ways.push((
+                result,
+                branches
+                    .forks
+                    .iter()
+                    .fold(Chance::CERTAIN, |before, fork| fork.chance_after(&before)),
+            ));
+            if !branches.advance() {
+                return Ok(ways);
+            }
+            branches.rewind();
+        }
+        Err(too_many_outcomes().with_help("a strategy's own dice may fall in at most 10,000 ways"))
     }
 
     /// If the next question is one that the path has not met: how many come before it.
@@ -55,6 +94,7 @@ impl Table {
         mark.seen
             .extend_from_slice(self.seen.as_deref().unwrap_or_default());
         (mark.ledger, mark.questions) = (self.ledger, self.questions);
+        mark.last_roll.clone_from(&self.last_roll);
         mark.forks = self.depth_of_a_new_fork().unwrap_or(0);
     }
 
@@ -64,6 +104,7 @@ impl Table {
             seen.clone_from(&mark.seen);
         }
         (self.ledger, self.questions) = (mark.ledger, mark.questions);
+        self.last_roll.clone_from(&mark.last_roll);
     }
 
     /// Any ending that the step has called for so far.

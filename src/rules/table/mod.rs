@@ -7,8 +7,10 @@ mod rolling;
 pub use merging::Checkpoint;
 pub use rolling::Throw;
 
+use std::any::Any;
 use std::collections::BTreeMap;
 
+use super::deputy::Delegation;
 use super::faults::{check_names, endless_step, idle_game, impure};
 use super::source::{FindContinuation, Random, Source};
 use super::{Ending, Event, Ledger, Quantity, Reply, Request, Value};
@@ -42,12 +44,15 @@ pub struct Table {
     pub(crate) state_bytes: usize,
     /// Whether the step went on from a continuation, and did not start from a state.
     pub(crate) is_from_a_continuation: bool,
+    pub(super) delegation: Option<Box<Delegation>>,
+    /// Kept only for a deputy that reads it.
+    pub(super) last_roll: Option<Vec<Value>>,
     most_questions: usize,
     counting: Quantity,
     players: usize,
     /// Every answer that the rules have had in this step. With the state, it identifies a decision.
     /// Simulation leaves it out unless a strategy is playing.
-    seen: Option<Vec<i64>>,
+    pub(super) seen: Option<Vec<i64>>,
     questions: usize,
     stopped: bool,
 }
@@ -63,6 +68,8 @@ impl Table {
                 Source::Branches(_) => limits::QUESTIONS_ON_A_PATH,
             },
             is_from_a_continuation: false,
+            delegation: None,
+            last_roll: None,
             source,
             ledger: Ledger::default(),
             fault: None,
@@ -91,6 +98,7 @@ impl Table {
             options.len(),
             &|at| options[at].clone().into(),
             &|| None,
+            None,
         )?;
         Ok(options[at].clone())
     }
@@ -101,6 +109,7 @@ impl Table {
         count: usize,
         option: &dyn Fn(usize) -> Value,
         continuation: FindContinuation<'_>,
+        state: Option<&dyn Any>,
     ) -> Result<usize, Stop> {
         match count {
             0 => return Err(self.fail("there is nothing to choose from")),
@@ -110,6 +119,14 @@ impl Table {
             }
             _ => self.begin_question()?,
         }
+        if self.delegation.is_some()
+            && let Some(picked) = self.ask_the_deputy(state, question, count, option)?
+        {
+            self.see(picked as i64);
+            return Ok(picked);
+        }
+        let wrap = self.continuation_wrapper();
+        let continuation = &|| wrap(continuation()?);
         let seen = self.seen.as_deref().unwrap_or_default();
         let ask = || Request::Choice {
             question: question.to_owned(),

@@ -68,6 +68,9 @@ impl Table {
             }
         }
         sort_faces(faces);
+        if let Some(last_roll) = &mut self.last_roll {
+            *last_roll = faces.iter().map(|&side| die.face(side)).collect();
+        }
         if let Some(seen) = &mut self.seen {
             seen.extend_from_slice(faces);
         }
@@ -109,12 +112,18 @@ impl Table {
             .iter_mut()
             .for_each(|answers| answers.truncate(seen));
         self.see(value);
+        if let Some(last_roll) = &mut self.last_roll {
+            *last_roll = vec![value.into()];
+        }
         Ok(value)
     }
 
     /// Rolls `count` dice, and returns only their total. This is cheap to solve even for a hundred dice.
     #[inline(always)]
     pub fn roll_total(&mut self, count: usize, die: &Die) -> Result<i64, Stop> {
+        if self.last_roll.is_some() && die.can_total(count) {
+            return self.total_of_seen_faces(count, die);
+        }
         if !self.begin_roll(count)? {
             return Ok(0);
         }
@@ -127,6 +136,11 @@ impl Table {
         }
         self.see(total);
         Ok(total)
+    }
+
+    #[cold]
+    fn total_of_seen_faces(&mut self, count: usize, die: &Die) -> Result<i64, Stop> {
+        Ok(self.roll(count, die)?.iter().sum())
     }
 
     /// Rolls `count` dice, and tells only how many show a marked face. This too is cheap for a large pool.

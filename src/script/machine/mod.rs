@@ -17,4 +17,4 @@ mod run;
 mod step;
 mod table;
 
-pub use core::{Loaded, Machine};
+pub use core::{Loaded, Machine, value_of};

@@ -37,24 +37,48 @@ impl Machine {
     pub fn call(&mut self, loaded: &Loaded, code: usize) -> Result<Val> {
         self.clear();
         self.begin(&loaded.program, code, None, Clearing::All);
-        self.run_away_from_the_table(loaded, code)
+        self.run_to_the_end(loaded, code, None)
     }
 
     /// The same, with a copy of a state as `this`.
     pub fn call_on(&mut self, state: &Packed, loaded: &Loaded, code: usize) -> Result<Value> {
         self.load(state, loaded, code, Clearing::All)?;
-        self.run_away_from_the_table(loaded, code)
+        self.run_to_the_end(loaded, code, None)
             .map(|returned| to_value(&returned))
     }
 
-    fn run_away_from_the_table(&mut self, loaded: &Loaded, code: usize) -> Result<Val> {
-        let result = self.run(
-            &mut Context {
-                loaded,
-                table: None,
-            },
-            0,
-        );
+    /// Calls a strategy's function, which may roll at a `table` of its own.
+    pub fn call_with(
+        &mut self,
+        loaded: &Loaded,
+        code: usize,
+        this: Val,
+        argument: Option<Val>,
+        table: Option<&mut Table>,
+    ) -> Result<Val> {
+        self.clear();
+        self.begin(&loaded.program, code, Some(STATE), Clearing::All);
+        self.memory.registers[STATE] = this;
+        if let Some(argument) = argument {
+            self.memory.registers[STATE + 1] = argument;
+        }
+        let result = self.run_to_the_end(loaded, code, table);
+        // The game could not change its state in place while this machine shared it.
+        self.memory.registers[STATE] = Val::Unit;
+        result
+    }
+
+    pub fn set_global(&mut self, global: usize, value: Val) {
+        self.globals[global] = Some(value);
+    }
+
+    fn run_to_the_end(
+        &mut self,
+        loaded: &Loaded,
+        code: usize,
+        table: Option<&mut Table>,
+    ) -> Result<Val> {
+        let result = self.run(&mut Context { loaded, table }, 0);
         let weighed = result.and_then(|value| self.fuel.weigh(value.contents()).map(|_| value));
         weighed.map_err(|halt| {
             self.explain(

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::core::{Context, Machine, MachineSnapshot};
+use super::memory::STATE;
 use crate::notation::Expression;
 use crate::rules::{Table, Value};
 use crate::script::builtins::AtTable;
@@ -313,6 +314,7 @@ impl Machine {
             count,
             &described,
             &continuation,
+            Some(&self.memory.registers[STATE]),
         )?))
     }
 }

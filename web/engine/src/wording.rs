@@ -14,6 +14,7 @@ fn labels(field: Control) -> &'static str {
         Control::AtLeast => "At least",
         Control::AtMost => "At most",
         Control::Trials => "the number of trials",
+        Control::Purses => "the number of purses",
         Control::State => "the position",
         Control::DicePattern => "the pattern for dice",
         Control::ScorePattern => "the pattern for the score",
@@ -23,8 +24,9 @@ fn labels(field: Control) -> &'static str {
 fn tips(tip: Tip) -> String {
     match tip {
         Tip::SimulateInstead => {
-            "this is too large to solve exactly; the Simulation tab can usually estimate it"
+            "this is too large to solve exactly; the Simulation tab can estimate it, and a game with choices then needs Strategies"
         }
+        Tip::NameAStrategy => "under Strategies, say how each player chooses, such as random",
         Tip::SimulateForTheShape => "The Simulation tab can estimate them.",
         Tip::CountRolls => "For the length of the series, set Count to rolls.",
         Tip::WholeFraction => "exact, as a long fraction in the JSON",

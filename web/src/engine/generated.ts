@@ -8,7 +8,11 @@ export type Arrangement = { game: GameChoice,
 /**
  * With none, one person plays alone, as the player whose `id` is 0.
  */
-players: Array<Player>, end?: TypedMatchEnd, };
+players: Array<Player>, end?: TypedMatchEnd, 
+/**
+ * How the computer chooses.
+ */
+against?: TacticChoice, };
 
 export type AssignmentForm = { game: GameChoice, title?: string, points: Array<[string, string]>, seed?: string, until?: string, };
 
@@ -72,7 +76,7 @@ y_categories: Array<string>, layers: Array<Layer>,
  */
 ranges: Array<[number, number, number]>, };
 
-export type ChartMark = { "kind": "bars", width: number, } | { "kind": "line" } | { "kind": "dots" } | { "kind": "cells" };
+export type ChartMark = { "kind": "bars", width: number, } | { "kind": "line" } | { "kind": "dots" } | { "kind": "area" } | { "kind": "cells" };
 
 export type ChartPoint = { x: number, y: number, };
 
@@ -106,7 +110,11 @@ export type Document = { blocks: Array<Block>, };
 
 export type EngineProblem = { message: string, help: string | null, notes: Array<string>, line: number | null, column: number | null, };
 
-export type EngineRequest = { "ask": "catalogue" } | { "ask": "describe", game: GameChoice, } | { "ask": "decode" } | { "ask": "play" } & PlayRequest | { "ask": "expected" } & RunRequest | { "ask": "compare" } & RunRequest | { "ask": "write_assignment" } & AssignmentForm | { "ask": "identify" } | { "ask": "odds", question: OddsRequest, view?: View, form: OutputForm, } | { "ask": "best", game: GameChoice, state?: string, form: OutputForm, } | { "ask": "check", game: GameChoice, 
+export type EngineRequest = { "ask": "catalogue" } | { "ask": "describe", game: GameChoice, 
+/**
+ * Their options are listed with the game's.
+ */
+tactics: Array<TacticChoice>, } | { "ask": "decode" } | { "ask": "play" } & PlayRequest | { "ask": "expected" } & RunRequest | { "ask": "compare" } & RunRequest | { "ask": "write_assignment" } & AssignmentForm | { "ask": "identify" } | { "ask": "odds", question: OddsRequest, view?: View, form: OutputForm, } | { "ask": "best", game: GameChoice, state?: string, strategy?: TacticChoice, against?: TacticChoice, form: OutputForm, } | { "ask": "check", game: GameChoice, 
 /**
  * Their bytes come with the request, one after another.
  */
@@ -178,7 +186,11 @@ export type OddsRequest = {
 /**
  * The first one's house rules go for all that have them.
  */
-games: Array<GameChoice>, sample?: Sample, sweeps: Array<string>, of?: string, at_least?: string, at_most?: string, tail?: number, until: Array<string>, 
+games: Array<GameChoice>, sample?: Sample, strategies?: Array<TacticChoice>, against?: TacticChoice, sweeps: Array<string>, of?: string, at_least?: string, at_most?: string, tail?: number, 
+/**
+ * What more is wanted of a single answer: the option to make fair, the working, and a number of purses to draw.
+ */
+fair?: string, explain?: boolean, purses?: string, until: Array<string>, 
 /**
  * Their number, or their names with commas between.
  */
@@ -221,6 +233,8 @@ length: number | null, };
 export type Span = { ink: Ink, text: string, };
 
 export type StateView = { lines: Array<string>, facts: Array<Fact>, racks: Array<Rack>, board: Board | null, };
+
+export type TacticChoice = { name: string, file?: string, };
 
 export type Taps = "buttons" | "dice" | { "rack": number };
 

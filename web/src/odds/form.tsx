@@ -7,11 +7,11 @@ import { Fold, Menu, RouteField, SetAside, TextField } from "../parts/fields";
 import { GamePicker, MatchEndFields, RouteHouseRules, withGame } from "../parts/game-form";
 import { Icon } from "../parts/icon";
 import { catalogue } from "../state/catalogue";
-import { asMatchEnd, matchEndIn, splitSetting } from "../state/choices";
-import { draftNamed, drafts } from "../state/drafts";
+import { asMatchEnd, matchEndIn, replaced, splitSetting, withNamed } from "../state/choices";
+import { drafts } from "../state/drafts";
 import { amend, go } from "../state/navigation";
-import { pack } from "../state/packing";
 import { Route } from "../state/route";
+import { Strategies } from "./strategies";
 
 const MAX_SWEEPS = 2;
 const STOPS: [string, string][] = [
@@ -27,11 +27,9 @@ const EXAMPLES: [string, Route][] = [
   ["Mud, with 1 to 8 dice", new Route("odds", "mud").with({ sweep: "dice=1..8" })],
   ["Craps, to 20 losses", new Route("odds", "craps").with({ until: "losses=20" })],
   ["When to hold in Pig", new Route("odds", "pig").with({ show: "best" })],
+  ["Is holding at 20 good?", new Route("odds", "pig").with({ strategy: "hold if turn >= 20", show: "best" })],
+  ["Why craps loses", new Route("odds", "craps").with({ show: "working", fair: "win" })],
 ];
-
-function replaced(list: string[], at: number, item?: string): string[] {
-  return list.flatMap((old, place) => (place === at ? (item ?? []) : old));
-}
 
 function RemoveButton({ label, onClick }: { label: string; onClick: () => void }): VNode {
   return (
@@ -50,17 +48,6 @@ interface FormProps {
 /** A series or a match of one game would make a slip of a question about the next. */
 function withSubject(route: Route, name: string): Route {
   return withGame(route, name).with({ until: undefined, players: undefined, ...asMatchEnd(undefined) });
-}
-
-/** A draft goes into the address beside its name. */
-function withOther(route: Route, at: number, name?: string): Route {
-  const draft = name === undefined ? undefined : draftNamed(name.trim());
-  const packed = route.all("vs").map((_, place) => route.all("vs-rules")[place] ?? "");
-  const rules = replaced(packed, at, name === undefined ? undefined : draft ? pack(draft.text) : "");
-  return route.with({
-    vs: replaced(route.all("vs"), at, name),
-    "vs-rules": rules.some(Boolean) ? rules : undefined,
-  });
 }
 
 export function Subjects({ route, setAside }: FormProps): VNode {
@@ -87,9 +74,9 @@ export function Subjects({ route, setAside }: FormProps): VNode {
               example="2d10"
               list="games"
               value={name}
-              onChange={(text) => amend(withOther(route, at, text))}
+              onChange={(text) => amend(withNamed(route, "vs", at, text))}
             />
-            <RemoveButton label={`Stop comparing with ${name}`} onClick={() => go(withOther(route, at))} />
+            <RemoveButton label={`Stop comparing with ${name}`} onClick={() => go(withNamed(route, "vs", at))} />
           </div>
         ))}
         <button onClick={() => go(route.with({ vs: [...others, ""] }))}>
@@ -164,7 +151,8 @@ export function MoreToAsk({
   return (
     <>
       <RouteHouseRules route={route} description={description} />
-      {(options.length > 0 || has("sweep")) && (
+      <Strategies route={route} isForTwo={description?.is_for_two ?? false} comparesSeveral={!setAside} />
+{(options.length > 0 || has("sweep")) && (
         <Fold title="Sweep a rule" isInUse={has("sweep")}>
           <SetAside why={setAside}>
             <SettingRows
@@ -194,13 +182,16 @@ export function MoreToAsk({
           )}
         </SetAside>
       </Fold>
-      <Fold title="Ask for more" isInUse={has("of", "at-least", "at-most")}>
+      <Fold title="Ask for more" isInUse={has("of", "at-least", "at-most", "fair")}>
         <SetAside why={setAside}>
           <div class="fields">
             <RouteField route={route} name="at-least" label="Chance of at least" />
             <RouteField route={route} name="at-most" label="Chance of at most" />
           </div>
           <RouteField route={route} name="of" label="Count" example="score, rolls, or a tally" />
+          <SetAside why={has("fair") && route.get("show") === "simulation" ? "A fair value is exact, so a simulation has none." : undefined}>
+            <Menu label="Find the fair value of" value={route.get("fair") ?? ""} options={[["", "nothing"], ...options]} onChange={(fair) => go(route.with({ fair }))} />
+          </SetAside>
         </SetAside>
       </Fold>
     </>

@@ -1,6 +1,6 @@
 // The question that an address asks.
 import type { OddsRequest, View } from "../engine/protocol";
-import { filledIn, gameIn, matchEndIn, splitSetting } from "../state/choices";
+import { filledIn, gameIn, matchEndIn, splitSetting, tacticsIn } from "../state/choices";
 import { draftNamed } from "../state/drafts";
 import type { Route } from "../state/route";
 
@@ -29,6 +29,10 @@ export function questionIn(route: Route, isForTwo: boolean): OddsRequest {
     players,
     end: players ? filledIn(matchEndIn(route) ?? { kind: "rounds", number: "" }) : undefined,
     of: route.get("of"),
+    strategies: tacticsIn(route, "strategy"),
+    against: tacticsIn(route, "against")[0],
+    fair: route.get("show") === "simulation" ? undefined : route.get("fair"),
+    explain: route.get("show") === "working",
     at_least: route.get("at-least"),
     at_most: route.get("at-most"),
   };

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { RouteField, Segments } from "../parts/fields";
 import { useDescription } from "../parts/game-form";
 import { ShareButton } from "../parts/sharing";
-import { gameIn } from "../state/choices";
+import { gameIn, tacticsIn } from "../state/choices";
 import { go } from "../state/navigation";
 import type { ScreenProps } from "../state/route";
 import { Answer } from "./answer";
@@ -11,13 +11,14 @@ import { Examples, MoreToAsk, Subjects } from "./form";
 import { questionIn, viewIn, VIEWS } from "./question";
 import { Simulation } from "./simulation";
 
-type Shown = "chart" | "table" | "simulation" | "best";
+type Shown = "chart" | "table" | "simulation" | "best" | "working";
 
 const SHOWN: [Shown, string][] = [
   ["chart", "Chart"],
   ["table", "Table"],
   ["simulation", "Simulation"],
   ["best", "Strategy"],
+  ["working", "Working"],
 ];
 
 function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isForTwo: boolean }): VNode {
@@ -48,7 +49,7 @@ function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isFor
           example="such as mine=10, theirs=40, turn=15"
         />
         <Answer
-          about={{ ask: "best", game: gameIn(route), state: route.get("state") }}
+          about={{ ask: "best", game: gameIn(route), state: route.get("state"), strategy: question.strategies?.[0], against: question.against }}
           form="report"
           {...parts}
         />
@@ -65,7 +66,7 @@ function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isFor
 }
 
 export function OddsScreen({ route }: ScreenProps): VNode {
-  const description = useDescription(gameIn(route));
+  const description = useDescription(gameIn(route), [...tacticsIn(route, "strategy"), ...tacticsIn(route, "against")]);
   const shown = SHOWN.find(([name]) => name === route.get("show"))?.[0] ?? "chart";
   const setAside = shown === "best" ? "Strategy is for one game by itself, so this is not used." : undefined;
   return (

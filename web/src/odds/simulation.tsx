@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 import { queues } from "../engine/worker-queue";
 import type { OddsRequest, View } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
-import { RouteField } from "../parts/fields";
+import { RouteField, Switch } from "../parts/fields";
 import { freshSeed } from "../state/choices";
 import { go } from "../state/navigation";
 import type { Route } from "../state/route";
@@ -28,7 +28,9 @@ export function Simulation({ route, question, view, ...parts }: SimulationProps)
   const [last, setLast] = useState({ key, stage: first, isPaused: false });
   const { stage, isPaused } = last.key === key ? last : { stage: first, isPaused: false };
   const trials = route.get("trials") ?? String(STAGES[stage]);
-  const about = { ask: "odds", question: { ...question, sample: { trials, seed } }, view } as const;
+  const isASeries = question.until.length > 0;
+  const purses = isASeries ? route.get("purses") : undefined;
+  const about = { ask: "odds", question: { ...question, purses, sample: { trials, seed } }, view } as const;
   const answer = useAnswer(queues.work, { ...about, form: "report" });
   const isGrowing = stage < STAGES.length - 1 && !route.get("trials");
   const hasLanded = answer.value !== undefined;
@@ -58,7 +60,8 @@ export function Simulation({ route, question, view, ...parts }: SimulationProps)
           <button onClick={() => go(route.with({ seed: freshSeed() }))}>Again</button>
         )}
       </div>
-      <ReportView
+      {isASeries && <Switch label="Show a few purses over time" value={purses !== undefined} onChange={(isOn) => go(route.with({ purses: isOn ? "4" : undefined }))} />}
+<ReportView
         work={answer}
         about={isGrowing && !isPaused ? undefined : about}
         isBeingRefined={stage > first && !route.get("trials")}

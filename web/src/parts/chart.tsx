@@ -22,7 +22,8 @@ function colourOf({ hue, mark }: Layer): string {
   const depth = hue.number / Math.max(1, hue.out_of - 1);
   // From pale to dark, so that a map's order shows without colour.
   if (mark.kind === "cells") return `oklch(${0.93 - 0.56 * depth} 0.11 ${95 + 170 * depth})`;
-  if (hue.out_of <= COLOURS) return `var(--series-${hue.number})`;
+  if (mark.kind === "area") return `color-mix(in srgb, var(--series-${hue.number % COLOURS}) 25%, transparent)`;
+if (hue.out_of <= COLOURS) return `var(--series-${hue.number})`;
   return `oklch(0.7 0.14 ${290 - 260 * depth})`;
 }
 
@@ -82,7 +83,8 @@ function Marks({ layer, axes: { x, y } }: { layer: Layer; axes: Axes }): VNode {
     return <path d={cells.join("")} style={{ fill: colour }} shape-rendering="crispEdges" />;
   }
   const line = points.map((point) => `${x.place(point.x)},${y.place(point.y)}`).join(" ");
-  return (
+  if (mark.kind === "area") return <polygon points={line} style={{ fill: colour }} />;
+return (
     <g style={{ fill: colour }}>
       {mark.kind === "line" && (
         <polyline
@@ -157,7 +159,8 @@ function placeName({ ranges, categories }: Chart, x: number): string {
 
 function Legend({ chart, pointedAt }: { chart: Chart; pointedAt?: number }): VNode {
   const reading = (layer: Layer): string => {
-    const point = layer.points.find(({ x }) => x === pointedAt);
+    const [point, other] = layer.points.filter(({ x }) => x === pointedAt);
+    if (point && other) return `: ${nameOf(point.y, [])} to ${nameOf(other.y, [])}`;
     return point ? `: ${nameOf(point.y, [])}${chart.y_label.includes("(%)") ? "%" : ""}` : "";
   };
   return (

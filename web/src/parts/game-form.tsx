@@ -1,7 +1,7 @@
 // Picking a game, its house rules, and how a match ends.
 import type { VNode } from "preact";
 import { queues } from "../engine/worker-queue";
-import type { Description, GameChoice, TypedMatchEnd } from "../engine/protocol";
+import type { Description, GameChoice, TacticChoice, TypedMatchEnd } from "../engine/protocol";
 import { useAnswer } from "../engine/use-answer";
 import { catalogue } from "../state/catalogue";
 import { asHouseRules, gameIn, MATCH_ENDS, usualNumber } from "../state/choices";
@@ -12,8 +12,8 @@ import type { Route } from "../state/route";
 import { Fold, Menu, Switch, TextField } from "./fields";
 
 /** It stays while only the house rules change, so that their form does. */
-export function useDescription(game: GameChoice): Description | undefined {
-  const { last, problem } = useAnswer(queues.forms, { ask: "describe", game });
+export function useDescription(game: GameChoice, tactics: TacticChoice[] = []): Description | undefined {
+  const { last, problem } = useAnswer(queues.forms, { ask: "describe", game, tactics });
   const asked = last?.request.game;
   const isOfThisGame =
     asked?.name === game.name && asked.rules === game.rules && asked.assignment === game.assignment;
@@ -31,6 +31,8 @@ export function withGame(route: Route, name: string): Route {
       sweep: undefined,
       state: undefined,
       of: undefined,
+      fair: undefined,
+      ...Object.fromEntries(["strategy", "strategy-file", "against", "against-file"].map((key) => [key, undefined])),
     },
     name,
   );

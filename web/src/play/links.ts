@@ -1,6 +1,6 @@
 // Between a match and an address. The address names a stored match, or else says how a new one starts.
 import type { Arrangement } from "../engine/protocol";
-import { asMatchEnd, filledIn, gameIn, matchEndIn, routeTo } from "../state/choices";
+import { asMatchEnd, filledIn, gameIn, matchEndIn, routeTo, tacticsIn } from "../state/choices";
 import { pack } from "../state/packing";
 import type { Route } from "../state/route";
 import { parsed } from "../state/storage";
@@ -18,15 +18,17 @@ export function arrangementIn(route: Route): Arrangement {
     name: names[id] ?? "",
     is_computer: computers.includes(String(id + 1)),
   }));
-  return { game: gameIn(route), players, end: matchEndIn(route) };
+  return { game: gameIn(route), players, end: matchEndIn(route), against: tacticsIn(route, "against")[0] };
 }
 
 /** Hints and real dice are as `from` has them. */
-export function routeFor({ game, players, end }: Arrangement, from: Route): Route {
+export function routeFor({ game, players, end, against }: Arrangement, from: Route): Route {
   return routeTo("play", game).with({
     player: players.map((player) => player.name),
     computer: players.flatMap((player, seat) => (player.is_computer ? String(seat + 1) : [])),
     ...asMatchEnd(end),
+    against: against?.name,
+    "against-file": against?.file && pack(against.file),
     hints: from.get("hints"),
     real: from.get("real"),
   });

@@ -77,7 +77,8 @@ function isAnArrangement(item: unknown): boolean {
     Array.isArray(set) &&
     set.every((setting) => Array.isArray(setting) && hasStrings(setting, "0", "1")) &&
     item.players.every((player) => hasStrings(player, "name")) &&
-    (item.end === undefined || hasStrings(item.end, "kind", "number"))
+    (item.against === undefined || hasStrings(item.against, "name")) &&
+(item.end === undefined || hasStrings(item.end, "kind", "number"))
   );
 }
 

@@ -4,6 +4,7 @@ import type { Arrangement, Description, Player } from "../engine/protocol";
 import { Switch, TextField } from "../parts/fields";
 import { MatchEndFields } from "../parts/game-form";
 import { Icon } from "../parts/icon";
+import { draftNamed } from "../state/drafts";
 
 const MAX_PLAYERS = 20;
 
@@ -67,7 +68,15 @@ export function PlayersForm({ arrangement, description, freeId, onChange }: Play
           </button>
         </div>
       )}
-      {!isForTwo && players.length > 0 && (
+      {players.some((player) => player.is_computer) && (
+        <TextField
+          label="The computer chooses by"
+          example="best, random, or hold if turn >= 20"
+          value={arrangement.against?.name ?? ""}
+          onChange={(name) => onChange({ against: name.trim() ? { name, file: draftNamed(name.trim())?.text } : undefined })}
+        />
+      )}
+{!isForTwo && players.length > 0 && (
         <MatchEndFields
           end={arrangement.end}
           canRace={description?.can_be_raced}

@@ -1,6 +1,8 @@
 // What an address says, in the engine's terms.
 
-import type { GameChoice, TypedMatchEnd } from "../engine/protocol";
+import type { GameChoice, TacticChoice, TypedMatchEnd } from "../engine/protocol";
+import { draftNamed } from "./drafts";
+import { FILE_BESIDE } from "./navigation";
 import { pack } from "./packing";
 import { type Changes, Route, type Screen } from "./route";
 
@@ -33,6 +35,23 @@ export function routeTo(screen: Screen, { name, rules, assignment, set }: GameCh
 
 export function asHouseRules(set: GameChoice["set"]): Changes {
   return { set: set.map((setting) => setting.join("=")) };
+}
+
+export function tacticsIn(route: Route, key: "strategy" | "against"): TacticChoice[] {
+  const all = route.all(key).map((name, at) => ({ name, file: route.unpacked(FILE_BESIDE[key], at) ?? draftNamed(name.trim())?.text }));
+  return all.filter(({ name }) => name.trim() !== "");
+}
+
+export function replaced(list: string[], at: number, item?: string): string[] {
+  return [...list.slice(0, at), ...(item === undefined ? [] : [item]), ...list.slice(at + 1)];
+}
+
+/** Changes or removes one of the names under a key. A draft goes into the address beside its name. */
+export function withNamed(route: Route, key: keyof typeof FILE_BESIDE, at: number, name?: string): Route {
+  const draft = name === undefined ? undefined : draftNamed(name.trim());
+  const packed = route.all(key).map((_, place) => route.all(FILE_BESIDE[key])[place] ?? "");
+  const files = replaced(packed, at, name === undefined ? undefined : draft ? pack(draft.text) : "");
+  return route.with({ [key]: replaced(route.all(key), at, name), [FILE_BESIDE[key]]: files.some(Boolean) ? files : undefined });
 }
 
 export function usualNumber(kind: TypedMatchEnd["kind"]): string {

@@ -8,29 +8,27 @@ import { Shared } from "./shared";
 const SETTLE_MS = 150;
 let unwritten: ReturnType<typeof setTimeout> | undefined;
 
-/** Kept with each step of the history: the names whose packed rules were this browser's own drafts at the time. */
+/** Each name in an address that may be a draft's, and the name under which that draft is packed beside it. */
+export const FILE_BESIDE = { vs: "vs-rules", strategy: "strategy-file", against: "against-file" };
+
+/** Kept with each step of the history: the names whose packed files were this browser's own drafts at the time. */
 function ownDraftsIn(at: Route): string[] {
-  const carried = [
-    [at.game, at.unpacked("rules")],
-    ...at.all("vs").map((name, place) => [name.trim(), at.unpacked("vs-rules", place)]),
-  ];
-  return carried.flatMap(([name = "", rules]) =>
-    rules !== undefined && draftNamed(name)?.text === rules ? name : [],
-  );
+  const beside = Object.entries(FILE_BESIDE).flatMap(([key, files]) => at.all(key).map((name, place) => [name.trim(), at.unpacked(files, place)]));
+  return [[at.game, at.unpacked("rules")], ...beside].flatMap(([name = "", text]) => (text !== undefined && draftNamed(name)?.text === text ? name : []));
 }
 
-/** Back leads to a draft as it is now. Anyone else's rules stay as the link has them. */
+/** Back leads to a draft as it is now. Anyone else's files stay as the link has them. */
 function arrive(): Route {
   const at = parse(location.hash);
-  if (at.damage) return at;
   const own = Array.isArray(history.state) ? (history.state as string[]) : ownDraftsIn(at);
-  const latest = (name: string, packed?: string): string => {
+  if (at.damage || own.length === 0) return at;
+  const latest = (name: string, packed: string): string => {
     const draft = own.includes(name) ? draftNamed(name) : undefined;
-    return draft ? pack(draft.text) : (packed ?? "");
+    return draft ? pack(draft.text) : packed;
   };
-  if (own.length === 0) return at;
-  const others = at.all("vs-rules").map((packed, place) => latest(at.all("vs")[place]?.trim() ?? "", packed));
-  const now = at.with({ rules: at.get("rules") && latest(at.game, at.get("rules")), "vs-rules": others });
+  let now = at.with({ rules: at.all("rules").map((packed) => latest(at.game, packed)) });
+  for (const [key, files] of Object.entries(FILE_BESIDE))
+    now = now.with({ [files]: at.all(files).map((packed, place) => latest(at.all(key)[place]?.trim() ?? "", packed)) });
   history.replaceState(own, "", now.address);
   return now;
 }

@@ -5,11 +5,11 @@ const VERSION = 1;
 export const LONGEST_LINK = 200_000;
 const SCREENS = ["play", "assignments", "odds", "edit", "check"] as const;
 /** The names whose values are packed, those whose values are NAME=VALUE, and those with only a few values. */
-const PACKED = ["rules", "file", "vs-rules", "moves"];
+const PACKED = ["rules", "file", "vs-rules", "strategy-file", "against-file", "moves"];
 const PAIRS = ["set", "sweep", "until"];
 const KNOWN_VALUES: Record<string, string[] | undefined> = {
   end: ["rounds", "first-to", "equal-turns"],
-  show: ["chart", "table", "simulation", "best"],
+  show: ["chart", "table", "simulation", "best", "working"],
   view: ["exactly", "at-least", "at-most"],
 };
 
@@ -92,7 +92,7 @@ function damageIn(part: string): string | undefined {
   if (part.startsWith("amp;"))
     return "This link is damaged: each & in it has become &amp;. Change those back.";
   if (value !== undefined && PACKED.includes(name))
-    return name === "vs-rules" && !value ? undefined : unpack(value).damage;
+    return ["vs-rules", "strategy-file"].includes(name) && !value ? undefined : unpack(value).damage;
   const isWhole =
     value !== undefined &&
     (KNOWN_VALUES[name]?.includes(value) ?? (!PAIRS.includes(name) || value.includes("=")));

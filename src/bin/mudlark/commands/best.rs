@@ -13,9 +13,13 @@ pub fn run(arguments: &args::Best, screen: &mut Screen) -> Result {
         .as_deref()
         .map(plot::check_path)
         .transpose()?;
-    let game = load::rules(&arguments.rules)?;
+    let game = load::LoadedGame::of(load::path_in(&arguments.rules)?, &[])?;
+    let choosers = load::one_each(&arguments.strategies)?;
     let request = BestRequest {
-        game: &game,
+        game: game.game(),
+        changes: &load::changes(&arguments.rules.set)?,
+        strategy: choosers.strategies.first(),
+        against: choosers.against.as_ref(),
         state: arguments.state.as_deref(),
     };
     let answer = with_bar(|watch| request.answer(None, wording::FLAGS, watch))?;

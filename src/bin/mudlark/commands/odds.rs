@@ -1,5 +1,6 @@
 //! `mudlark odds`
 
+use mudlark::app::QuestionRequest;
 use mudlark::app::answers::{Answer, solve_all};
 
 use super::questions;
@@ -10,13 +11,20 @@ use crate::{args, wording};
 
 pub fn run(arguments: &args::Odds, screen: &mut Screen) -> Result {
     let answers = with_bar(|watch| -> Result<Vec<Answer>> {
-        let asked = questions::from_flags(
+        let own_flags = |request: &mut QuestionRequest| {
+            (request.tail, request.explain) = (Some(arguments.tail), Some(arguments.explain));
+            request.fair.clone_from(&arguments.fair);
+        };
+        let (request, asked) = questions::from_flags(
             &arguments.ask,
             &arguments.contest,
-            Some(arguments.tail),
+            &arguments.strategies,
+            own_flags,
             watch,
         )?;
-        Ok(solve_all(asked, wording::with_flags)?)
+        let mut answers = solve_all(asked, wording::with_flags)?;
+        request.complete(&mut answers, wording::FLAGS)?;
+        Ok(answers)
     })?;
     questions::present(&answers, &arguments.ask, screen)
 }

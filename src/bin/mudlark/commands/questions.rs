@@ -9,13 +9,14 @@ use crate::failure::Result;
 use crate::screen::Screen;
 use crate::{args, load, plot, wording};
 
-/// One question, or one for each game and each value of a sweep.
+/// One question, or one for each game, strategy and value of a sweep. `adjust` adds the command's own flags.
 pub fn from_flags(
     ask: &args::Ask,
     contest: &args::Contest,
-    tail: Option<f64>,
+    strategies: &args::Strategies,
+    adjust: impl FnOnce(&mut QuestionRequest),
     watch: &Watch,
-) -> Result<Vec<Asked>> {
+) -> Result<(QuestionRequest, Vec<Asked>)> {
     ask.plot.as_deref().map(plot::check_path).transpose()?;
     let others = ask.others.iter().map(|other| load::game(other));
     let games = [load::game(load::path_in(&ask.rules)?)]
@@ -23,15 +24,26 @@ pub fn from_flags(
         .chain(others)
         .collect::<Result<Vec<_>>>()?;
     let changes = load::changes(&ask.rules.set)?;
-    let request = QuestionRequest {
+    let mut request = QuestionRequest {
         sweeps: ask.sweep.clone(),
         contest: load::contest(contest, &games)?,
         of: Some(ask.of.clone()),
         at_least: ask.at_least.clone(),
         at_most: ask.at_most.clone(),
-        tail,
+        tail: None,
+        fair: None,
+        explain: None,
+        purses: None,
     };
-    Ok(request.ask(&games, &changes, wording::FLAGS, watch)?)
+    adjust(&mut request);
+    let asked = request.ask(
+        &games,
+        &load::choosers(strategies)?,
+        &changes,
+        wording::FLAGS,
+        watch,
+    )?;
+    Ok((request, asked))
 }
 
 pub fn present(all: &[Answer], ask: &args::Ask, screen: &mut Screen) -> Result {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mudlark::Generator;
 use mudlark::app::answers::{Method, Simulated};
 use mudlark::app::text::{commas, count};
-use mudlark::app::{Sampling, limits};
+use mudlark::app::{QuestionRequest, Sampling, limits};
 
 use super::questions;
 use crate::failure::{Exit, Result};
@@ -22,12 +22,22 @@ pub fn run(arguments: &args::Sim, screen: &mut Screen) -> Result<Exit> {
     )?);
     let began = Instant::now();
     let simulated = with_bar(|watch| -> Result<Simulated> {
-        let asked = questions::from_flags(&arguments.ask, &arguments.contest, None, watch)?;
+        let own_flags =
+            |request: &mut QuestionRequest| request.purses.clone_from(&arguments.purses);
+        let (request, asked) = questions::from_flags(
+            &arguments.ask,
+            &arguments.contest,
+            &arguments.strategies,
+            own_flags,
+            watch,
+        )?;
         signals::cancel_on_interrupt(watch);
         if !arguments.ask.json {
             seed.announce();
         }
-        Ok(sampling.simulate(asked, seed.number)?)
+        let mut simulated = sampling.simulate(asked, seed.number)?;
+        request.complete(&mut simulated.answers, wording::FLAGS)?;
+        Ok(simulated)
     })?;
     let time = began.elapsed();
     questions::present(&simulated.answers, &arguments.ask, screen)?;

@@ -18,7 +18,7 @@ use crate::{args, load, wording};
 use conversation::{Conversation, Pace};
 
 pub fn run(arguments: &args::Play, screen: &mut Screen) -> Result {
-    let game = load::rules(&arguments.rules)?;
+    let game = game(arguments)?;
     let mut console = Console::new();
     let at_the_screen = console.is_terminal && screen.terminal.is_screen;
     let seating = seating(
@@ -69,6 +69,20 @@ fn let_the_computer_choose(session: &mut Session) -> Result {
     Ok(())
 }
 
+/// With strategies, `--set` may name their options too.
+fn game(arguments: &args::Play) -> Result<Game> {
+    let choosers = load::one_each(&arguments.strategies)?;
+    if choosers.strategies.is_empty() && choosers.against.is_none() {
+        return load::rules(&arguments.rules);
+    }
+    let loaded = load::LoadedGame::of(load::path_in(&arguments.rules)?, &[])?;
+    Ok(mudlark::app::game_to_play(
+        loaded.game(),
+        &choosers,
+        &load::changes(&arguments.rules.set)?,
+    )?)
+}
+
 /// Only people at a table race, so that a script gets the match that `odds` describes.
 fn seating(arguments: &args::Play, game: &Game, are_at_a_table: bool) -> Result<Seating> {
     let contest = load::contest(&arguments.contest, std::slice::from_ref(game))?;
@@ -76,6 +90,16 @@ fn seating(arguments: &args::Play, game: &Game, are_at_a_table: bool) -> Result<
     for name in arguments.computer.iter().flat_map(|names| names.split(',')) {
         seating.seat_computer(name, wording::with_flags)?;
     }
+    if arguments.strategies.against.is_some() && !seating.computers.contains(&true) {
+        if seating.computers.len() == 1 {
+            return Err(crate::failure::refusal(
+                "there is nobody to play against",
+                "name the players with --players, or use --strategy",
+            ));
+        }
+        seating.seat_computer("", wording::with_flags)?;
+    }
+    seating.computers[0] |= !arguments.strategies.strategy.is_empty();
     if arguments.json {
         seating.computers.fill(true);
     }
