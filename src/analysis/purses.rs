@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::model::Model;
+use super::odds::TruncatedPmf;
 use super::question::Question;
 use crate::dice::Dice;
 use crate::play::contest::{Contest, Standing, Until};
@@ -115,7 +116,7 @@ fn band(
             .map(|(standing, &chance)| (standing.total, chance))
             .collect();
         totals.sort_by_key(|total| total.0);
-        let listing = super::odds::TruncatedPmf {
+        let listing = TruncatedPmf {
             chances: totals,
             ..Default::default()
         };
@@ -133,9 +134,14 @@ mod tests {
     /// Of ten fair tosses, at most 1 head has a chance of 1.1%, and at most 2 of 5.5%.
     #[test]
     fn the_band_is_the_binomials() {
-        let coin = Game::from_rule_file("coin.rhai", "fn start() { #{} } fn step() { score(die([-1, 1])); finish(); }").unwrap();
+        let coin = Game::from_rule_file(
+            "coin.rhai",
+            "fn start() { #{} } fn step() { score(die([-1, 1])); finish(); }",
+        )
+        .unwrap();
         let purses = Purses::of(&Question::new(&coin).until(Until::Games(10)), 2, 1).unwrap();
         assert_eq!(purses.band[10], [-6, 0, 6]);
-        assert!(purses.totals.iter().all(|totals| totals.len() == 11 && totals.windows(2).all(|two| two[0].abs_diff(two[1]) == 1)));
+        assert!(purses.totals.iter().all(|totals| totals.len() == 11
+            && totals.windows(2).all(|two| two[0].abs_diff(two[1]) == 1)));
     }
 }

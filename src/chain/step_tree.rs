@@ -79,6 +79,8 @@ pub struct Decision {
     pub node: usize,
     pub question: String,
     pub options: Vec<Value>,
+    /// For a rule file, the state as its step has changed it so far.
+    pub state: Option<Vec<(String, Value)>>,
     /// The rolls and choices of this step that lead to it.
     pub after: Vec<String>,
 }
@@ -297,7 +299,10 @@ impl Tree {
             if let ForkKind::Choice {
                 wording:
                     Some(Request::Choice {
-                        question, options, ..
+                        question,
+                        options,
+                        state,
+                        ..
                     }),
                 ..
             } = &fork.kind
@@ -306,6 +311,7 @@ impl Tree {
                     node: origin.node as usize,
                     question: question.clone(),
                     options: options.clone(),
+                    state: state.clone(),
                     after: path.forks[..depth].iter().map(Fork::in_words).collect(),
                 });
             }

@@ -8,6 +8,7 @@ use rand_core::Rng;
 
 use super::enumerate::{Outcome, Outcomes};
 use super::erased::Interpreted;
+use super::source::Source;
 use super::{About, Continuation, Rules, StateView, Stop, Table, Value};
 use crate::prob::{Chance, Weight, common_multiple};
 use crate::support::error::Error;
@@ -20,6 +21,11 @@ pub struct Situation<'a> {
     pub count: usize,
     pub option: &'a dyn Fn(usize) -> Value,
     pub last_roll: &'a [Value],
+}
+
+/// A rule file's `this`, in the middle of a step.
+pub trait LiveState: Any {
+    fn fields(&self) -> Vec<(String, Value)>;
 }
 
 /// Options count from 0.
@@ -73,22 +79,39 @@ impl Verdict {
         }
     }
 
+    /// Each option that may be taken, with its chance.
+    pub fn chances(&self) -> Vec<(usize, f64)> {
+        match self {
+            Self::Takes(option) => vec![(*option, 1.0)],
+            Self::Mixes(outcomes) => {
+                let chance = |outcome: &Outcome| {
+                    Chance {
+                        ways: outcome.ways.clone(),
+                        all: outcomes.all.clone(),
+                    }
+                    .float()
+                };
+                outcomes
+                    .each
+                    .iter()
+                    .map(|outcome| (outcome.value as usize, chance(outcome)))
+                    .collect()
+            }
+        }
+    }
+
     /// `word` is uniformly random.
     pub fn drawn_by(&self, word: impl FnOnce() -> u64) -> usize {
-        let outcomes = match self {
-            Self::Takes(option) => return *option,
-            Self::Mixes(outcomes) => outcomes,
-        };
-        let mut left = (word() >> 11) as f64 / (1u64 << 53) as f64;
-        let drawn = outcomes.each.iter().position(|outcome| {
-            left -= Chance {
-                ways: outcome.ways.clone(),
-                all: outcomes.all.clone(),
+        if let Self::Takes(option) = self {
+            return *option;
+        }
+        let (mut left, mut drawn) = ((word() >> 11) as f64 / (1u64 << 53) as f64, 0);
+        for (option, chance) in self.chances() {
+            if left >= 0.0 {
+                (left, drawn) = (left - chance, option);
             }
-            .float();
-            left < 0.0
-        });
-        outcomes.each[drawn.unwrap_or(outcomes.each.len() - 1)].value as usize
+        }
+        drawn
     }
 }
 
@@ -157,11 +180,9 @@ impl Table {
                 .push((self.seen.clone().unwrap_or_default(), verdict.clone()));
         }
         Ok(Some(match (&verdict, &mut self.source) {
-            (_, super::source::Source::Random(random)) => {
-                verdict.drawn_by(|| random.words.next_u64())
-            }
+            (_, Source::Random(random)) => verdict.drawn_by(|| random.words.next_u64()),
             // In play there are no dice to mix with, so the choice is put to whoever is playing.
-            (Verdict::Mixes(_), super::source::Source::Log(_)) => return Ok(None),
+            (Verdict::Mixes(_), Source::Log(_)) => return Ok(None),
             (Verdict::Takes(option), _) => *option,
             (Verdict::Mixes(outcomes), _) => {
                 let taken = self.outcome(outcomes, &|taken| {

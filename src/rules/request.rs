@@ -21,6 +21,8 @@ pub enum Request {
         /// Every answer that the rules have had in this step.
         seen: Vec<i64>,
         continuation: Option<Continuation>,
+        /// While a rule file is explored: its state as the step has changed it so far.
+        state: Option<Vec<(String, Value)>>,
     },
 }
 

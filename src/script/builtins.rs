@@ -188,7 +188,7 @@ const SYNONYMS: [(&str, &str); 6] = [
 
 pub fn find(name: &str, arguments: usize, is_in_prelude: bool) -> Option<Action> {
     let private: &[_] = if is_in_prelude {
-        &FOR_THE_PRELUDE[..]
+        FOR_THE_PRELUDE
     } else {
         &[]
     };

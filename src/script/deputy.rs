@@ -12,11 +12,11 @@ use super::file::RuleFile;
 use super::machine::{Loaded, Machine, value_of};
 use super::pool::{MachinePool, new_program_id};
 use super::setup;
-use super::syntax::{Kind, SourceTree, parse};
+use super::syntax::{Kind, SourceTree, SyntaxNode, parse};
 use super::values::library::to_value;
 use super::values::shape::Shape;
 use super::values::value::Val;
-use crate::rules::deputy::{Deputy, Situation, Verdict};
+use crate::rules::deputy::{Deputy, LiveState, Situation, Verdict};
 use crate::rules::{Options, Table, Value};
 use crate::support::error::{Error, ErrorKind, LineAndColumn, Place, Result};
 use crate::support::safe_text::excerpt;
@@ -71,8 +71,12 @@ impl Rule {
             .and_then(|place| place.at)
             .filter(|at| at.line == 2);
         let error = match at {
-            None if error.message().starts_with("syntax error") => Error::rules("the rule stops short"),
-            _ if error.message().starts_with("unknown variable") => error.with_help(format!("the state's keys are: {}", self.keys)),
+            None if error.message().starts_with("syntax error") => {
+                Error::rules("the rule stops short")
+            }
+            _ if error.message().starts_with("unknown variable") => {
+                error.with_help(format!("the state's keys are: {}", self.keys))
+            }
             _ => error,
         };
         let at = Some(LineAndColumn {
@@ -96,7 +100,7 @@ impl Written {
         };
         let own = parse(&file)?;
         let defines = |name: &str| own.functions.iter().any(|function| &*function.name == name);
-        let calls_rolled = |node: &super::syntax::SyntaxNode| matches!(&node.kind, Kind::Call { name, .. } if &**name == "rolled");
+        let calls_rolled = |node: &SyntaxNode| matches!(&node.kind, Kind::Call { name, .. } if &**name == "rolled");
         let reads_rolls = !defines("rolled")
             && own
                 .functions
@@ -239,6 +243,16 @@ struct Compiled {
     unset: Option<String>,
     rule: Option<Rule>,
     rolls_dice: bool,
+}
+
+impl LiveState for Val {
+    fn fields(&self) -> Vec<(String, Value)> {
+        if let Value::Map(fields) = to_value(self) {
+            fields
+        } else {
+            Vec::new()
+        }
+    }
 }
 
 fn as_val(value: &Value) -> Val {

@@ -28,8 +28,11 @@ for (const [address, command] of [
   ["craps?until=losses=20", "odds craps --until losses=20"],
   ["mud-strict?players=3&end=first-to&to=50", "odds mud-strict --players 3 --first-to 50"],
   ["mud?show=simulation&trials=20000&seed=7", "sim mud --trials 20000 --seed 7"],
-  ["pig?set=target=20&strategy=random&strategy=hold&against=random", "odds pig --set target=20 --strategy random --strategy hold --against random"],
-["pig?show=best&set=target=20", "best pig --set target=20"],
+  [
+    "pig?set=target=20&strategy=random&strategy=hold&against=random",
+    "odds pig --set target=20 --strategy random --strategy hold --against random",
+  ],
+  ["pig?show=best&set=target=20", "best pig --set target=20"],
 ]) {
   test(`the CSV is that of ${command}`, async () => {
     const expected = mudlark(`${command} --csv`);

@@ -61,7 +61,10 @@ test("a setting that does not count says why", async () => {
   await sees(page, "Pig is for two");
   assert.ok(await page.getByLabel("Score", { exact: true }).isDisabled());
   await visit(page, "#odds/craps?until=losses=2&show=best");
-  await page.locator("details[open]", { hasText: "A series or a match" }).getByText("Strategy is for one game by itself").waitFor();
+  await page
+    .locator("details[open]", { hasText: "A series or a match" })
+    .getByText("Strategy is for one game by itself")
+    .waitFor();
   await button(page, "Chart").click();
   await page.getByLabel("Type dice").fill("3d6");
   await sees(page, "= 21/2");

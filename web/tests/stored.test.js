@@ -54,7 +54,8 @@ test("matches of version 1 open whole, at their addresses or from the list", asy
         turns: [[{ enter: "1" }], [{ enter: "2" }]],
       },
     ];
-    if (!location.hash.includes("match=")) localStorage["mudlark.games"] =  JSON.stringify({ version: 1, items });
+    if (!location.hash.includes("match="))
+      localStorage["mudlark.games"] = JSON.stringify({ version: 1, items });
   };
   const page = await open("#play/mud?v=1&set=dice%3D1&player=Ann&player=Ben", { first });
   await sees(page, "Ann's turn, round 2");

@@ -1,36 +1,167 @@
 //! What a fixed strategy loses, and at which decisions it loses most.
+//!
+//! The solved game is followed, with the strategy's options in place of the first seat's best. Each lapse costs the
+//! difference between two worths, as often as play comes to it.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::strategy::Strategy;
 use crate::analysis::figure::Figure;
-use crate::dice::Dice;
-use crate::play::{Next, Play};
+use crate::prob::Weight;
+use crate::rules::deputy::{Deputy, Situation};
 use crate::rules::{Game, Goal, Value};
-use crate::support::error::Result;
-use crate::support::watch::Watch;
+use crate::support::error::{Result, if_affordable};
+use crate::support::interner::Interner;
+use crate::support::limits::Budget;
+use crate::support::watch::{Meter, Watch};
 
-/// The strategy is played for about so many updates of a `Play`, to see how often each decision comes up.
-const UPDATES: u64 = 1_500_000;
 const MAX_LAPSES: usize = 10;
+/// Play is followed until the chance that it is still going on is this small.
+const STILL_PLAYING: f64 = 1e-9;
 
 pub struct Regret {
     /// What the game is worth under the fixed strategy, and how much worse that is than under best play.
     pub value: Figure,
     pub loss: Figure,
-    /// The costliest first.
-    pub lapses: Vec<Lapse>,
-    pub games: u64,
+    /// The costliest first. They are not known if the strategy reads a roll that the state has forgotten, or play is too long.
+    pub lapses: Option<Vec<Lapse>>,
 }
 
 /// A decision at which the strategy does not take the best option.
 pub struct Lapse {
     pub state: Vec<(String, Value)>,
+    pub after: Vec<String>,
     pub taken: Value,
     pub best: Value,
-    /// What it costs each time, if play is perfect afterwards.
+    /// What it costs each time, if play is perfect afterwards; and how often it comes in a game, on average.
     pub cost: f64,
-    pub times: u64,
+    pub times: f64,
+}
+
+struct Follower<'a> {
+    best: &'a Strategy,
+    deputy: &'a dyn Deputy,
+    /// The nodes that play comes to, each with whether the second player holds the dice.
+    seated: Interner<(usize, bool)>,
+    /// By seated node: those that come next, with their chances.
+    links: Vec<Vec<(u32, f64)>>,
+    /// By the node of a choice: each option's chance.
+    shares: FxHashMap<usize, Vec<(usize, f64)>>,
+    /// Each with its node. So far, `times` is only its chance once play is there.
+    lapses: Vec<(usize, Lapse)>,
+}
+
+impl Follower<'_> {
+    /// Puts each choice of a state's step to the strategy.
+    fn ask(&mut self, state: u32) -> Result<()> {
+        for decision in self.best.explored.own_decisions(&self.best.game, state)? {
+            let fields = decision
+                .state
+                .clone()
+                .unwrap_or_else(|| self.best.describe(state));
+            let (question, options) = (&decision.question, &decision.options);
+            let situation = Situation {
+                state: &fields,
+                question,
+                count: options.len(),
+                option: &|at| options[at].clone(),
+                last_roll: &[],
+            };
+            let (shares, advice) = (
+                self.deputy.decide(&situation)?.chances(),
+                self.best.advise(decision),
+            );
+            for &(option, times) in &shares {
+                let (worth, best) = (&advice.worths[option], &advice.worths[advice.best]);
+                let cost = (best.value() - worth.value()).abs();
+                if cost > best.error() + worth.error() {
+                    let (taken, best) = (
+                        advice.decision.options[option].clone(),
+                        advice.best_option().clone(),
+                    );
+                    let lapse = Lapse {
+                        state: fields.clone(),
+                        after: advice.decision.after.clone(),
+                        taken,
+                        best,
+                        cost,
+                        times,
+                    };
+                    self.lapses.push((advice.decision.node, lapse));
+                }
+            }
+            self.shares.insert(advice.decision.node, shares);
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, meter: &mut Meter) -> Result<()> {
+        let (best, chain) = (self.best, &self.best.explored.chain);
+        self.seated.number((0, false));
+        while let Some(&(node, is_second)) = self.seated.items.get(self.links.len()) {
+            let edges = chain.graph.from(node);
+            let taken = match best.pick_at(node) {
+                None => Vec::from_iter(
+                    edges
+                        .iter()
+                        .map(|&edge| chain.along(edge).chance.float())
+                        .enumerate(),
+                ),
+                Some(pick) if is_second => vec![(pick, 1.0)],
+                Some(_) => {
+                    if !self.shares.contains_key(&node) {
+                        self.ask(best.explored.state_of(node))?;
+                    }
+                    self.shares.get(&node).cloned().unwrap_or_default()
+                }
+            };
+            let link = |(at, chance): (usize, f64)| {
+                Some((
+                    self.seated.number((
+                        edges[at].node()?,
+                        is_second != chain.along(edges[at]).effect.passes,
+                    )),
+                    chance,
+                ))
+            };
+            let links = taken.into_iter().filter_map(link).collect();
+            self.links.push(links);
+            meter.spend(1_000)?;
+        }
+        Ok(())
+    }
+
+    /// By seated node, how often play comes to it.
+    fn visits(&self, meter: &mut Meter) -> Result<Vec<f64>> {
+        let (mut visits, mut waiting) = (vec![0.0; self.links.len()], vec![0.0; self.links.len()]);
+        waiting[0] = 1.0;
+        while waiting.iter().sum::<f64>() > STILL_PLAYING {
+            for (from, links) in self.links.iter().enumerate() {
+                let arrived = std::mem::take(&mut waiting[from]);
+                visits[from] += arrived;
+                links
+                    .iter()
+                    .for_each(|&(to, chance)| waiting[to as usize] += arrived * chance);
+            }
+            meter.spend(20 * self.links.len() as u64 + 100)?;
+        }
+        Ok(visits)
+    }
+
+    fn costliest(mut self, meter: &mut Meter) -> Result<Vec<Lapse>> {
+        self.follow(meter)?;
+        let visits = self.visits(meter)?;
+        let weighed = |(node, lapse): (usize, Lapse)| {
+            Some(Lapse {
+                times: lapse.times * visits[self.seated.find(&(node, false))? as usize],
+                ..lapse
+            })
+        };
+        let mut lapses: Vec<Lapse> = self.lapses.into_iter().filter_map(weighed).collect();
+        lapses.sort_by(|a, b| (b.cost * b.times).total_cmp(&(a.cost * a.times)));
+        lapses.truncate(MAX_LAPSES);
+        Ok(lapses)
+    }
 }
 
 impl Regret {
@@ -42,71 +173,29 @@ impl Regret {
         } else {
             best.value().minus(&value)
         };
-        let mut regret = Self {
+        let lapses = match fixed.without_tactics()?.1[0].as_deref() {
+            None => Some(Vec::new()),
+            Some(deputy) if deputy.reads_rolls() => None,
+            Some(deputy) => {
+                let follower = Follower {
+                    best,
+                    deputy,
+                    seated: Interner::default(),
+                    links: Vec::new(),
+                    shares: FxHashMap::default(),
+                    lapses: Vec::new(),
+                };
+                if_affordable(follower.costliest(&mut Meter::new(
+                    "Following the strategy",
+                    Budget::FULL.floats,
+                    watch,
+                )))?
+            }
+        };
+        Ok(Self {
             value,
             loss,
-            lapses: Vec::new(),
-            games: 0,
-        };
-        regret.find_lapses(fixed, best, watch)?;
-        Ok(regret)
-    }
-
-    fn find_lapses(&mut self, fixed: &Game, best: &Strategy, watch: &Watch) -> Result<()> {
-        let (_, deputies) = fixed.without_tactics()?;
-        let Some(deputy) = &deputies[0] else {
-            return Ok(());
-        };
-        let (mut play, mut dice, mut lapses) =
-            (Play::new(&best.game), Dice::new(0), BTreeMap::new());
-        for update in 0..UPDATES {
-            match play.advance()? {
-                Next::Roll(_) => play.roll(&mut dice)?,
-                Next::Over => (play, self.games) = (Play::new(&best.game), self.games + 1),
-                Next::Event(_) => {}
-                // The other seat's deputy, if it has one, has a choice too when it mixes its options.
-                Next::Choose(options) => {
-                    let (seat, right) = (play.seat(), best.choose(&play));
-                    let taken = match (seat, &deputies[1]) {
-                        (0, _) => play.verdict_of(&**deputy)?.drawn_by(|| dice.word()),
-                        (_, Some(other)) => play.verdict_of(&**other)?.drawn_by(|| dice.word()),
-                        (_, None) => right.unwrap_or(0),
-                    };
-                    if let (0, Some(right)) = (seat, right)
-                        && right != taken
-                        && let Some(worths) = best.worths(&play)
-                    {
-                        let cost = (worths[right].value() - worths[taken].value()).abs();
-                        if cost > worths[right].error() + worths[taken].error() {
-                            let (state, taken, best) = (
-                                play.state_in_sight().describe(),
-                                options[taken].clone(),
-                                options[right].clone(),
-                            );
-                            let key = (state.clone(), options, taken.clone());
-                            lapses
-                                .entry(key)
-                                .or_insert(Lapse {
-                                    state,
-                                    taken,
-                                    best,
-                                    cost,
-                                    times: 0,
-                                })
-                                .times += 1;
-                        }
-                    }
-                    play.choose(taken)?;
-                }
-            }
-            if update % 10_000 == 0 {
-                watch.report("Playing the strategy", update, Some(UPDATES))?;
-            }
-        }
-        self.lapses = lapses.into_values().collect();
-        self.lapses
-            .sort_by(|a, b| (b.cost * b.times as f64).total_cmp(&(a.cost * a.times as f64)));
-        self.lapses.truncate(MAX_LAPSES);
-        Ok(())
+            lapses,
+        })
     }
 }

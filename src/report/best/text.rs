@@ -58,9 +58,10 @@ pub fn loss(fixed: &Game, regret: &Regret, best: &Strategy, tips: Tips) -> Docum
             "The mean score:"
         })
         .grid(&[Align::Left], rows.into());
-    if regret.lapses.is_empty() || regret.games == 0 {
+    let Some(lapses) = &regret.lapses else {
+        document.blank().prose("Where it loses is not worked out, as it reads the last roll or its games are very long.");
         return document;
-    }
+    };
     let cost = |cost: f64| {
         if is_chance {
             format!("{}%", decimal(100.0 * cost, 3))
@@ -69,7 +70,7 @@ pub fn loss(fixed: &Game, regret: &Regret, best: &Strategy, tips: Tips) -> Docum
         }
     };
     let mut rows = vec![row([
-        "State",
+        "At",
         "It takes",
         "Best",
         "Cost",
@@ -77,26 +78,35 @@ pub fn loss(fixed: &Game, regret: &Regret, best: &Strategy, tips: Tips) -> Docum
     ])];
     for Lapse {
         state,
+        after,
         taken,
         best,
         cost: each,
         times,
-    } in &regret.lapses
+    } in lapses
     {
-        let often = decimal(100.0 * *times as f64 / regret.games as f64, 2);
+        let place = excerpt(&[&[show_fields(state)], &after[..]].concat().join("; "));
         rows.push(row([
-            excerpt(&show_fields(state)),
+            place,
             taken.to_string(),
             best.to_string(),
             cost(*each),
-            often,
+            decimal(100.0 * times, 3),
         ]));
     }
-    let games = counted(regret.games, "game", "games");
-    document
-        .blank()
-        .prose(format!("Where it loses most. Each cost is exact, if play is perfect afterwards. How often is estimated, from {games}:"))
-        .grid(&[Align::Left, Align::Left, Align::Left, Align::Right], rows);
+    if !lapses.is_empty() {
+        let proven = if best.is_proven() {
+            ""
+        } else {
+            " These are not proven."
+        };
+        document
+            .blank()
+            .prose(format!(
+                "Where it loses most. A cost is for one time, with perfect play afterwards.{proven}"
+            ))
+            .grid(&[Align::Left, Align::Left, Align::Left, Align::Right], rows);
+    }
     document
 }
 

@@ -7,10 +7,9 @@ mod rolling;
 pub use merging::Checkpoint;
 pub use rolling::Throw;
 
-use std::any::Any;
 use std::collections::BTreeMap;
 
-use super::deputy::Delegation;
+use super::deputy::{Delegation, LiveState};
 use super::faults::{check_names, endless_step, idle_game, impure};
 use super::source::{FindContinuation, Random, Source};
 use super::{Ending, Event, Ledger, Quantity, Reply, Request, Value};
@@ -109,7 +108,7 @@ impl Table {
         count: usize,
         option: &dyn Fn(usize) -> Value,
         continuation: FindContinuation<'_>,
-        state: Option<&dyn Any>,
+        state: Option<&dyn LiveState>,
     ) -> Result<usize, Stop> {
         match count {
             0 => return Err(self.fail("there is nothing to choose from")),
@@ -120,12 +119,14 @@ impl Table {
             _ => self.begin_question()?,
         }
         if self.delegation.is_some()
-            && let Some(picked) = self.ask_the_deputy(state, question, count, option)?
+            && let Some(picked) =
+                self.ask_the_deputy(state.map(|state| state as _), question, count, option)?
         {
             self.see(picked as i64);
             return Ok(picked);
         }
         let wrap = self.continuation_wrapper();
+        let state = if self.is_exploring() { state } else { None };
         let continuation = &|| wrap(continuation()?);
         let seen = self.seen.as_deref().unwrap_or_default();
         let ask = || Request::Choice {
@@ -133,6 +134,7 @@ impl Table {
             options: (0..count).map(option).collect(),
             seen: seen.to_vec(),
             continuation: continuation(),
+            state: state.map(LiveState::fields),
         };
         let picked = match &mut self.source {
             Source::Random(random) => {

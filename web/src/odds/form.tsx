@@ -76,7 +76,10 @@ export function Subjects({ route, setAside }: FormProps): VNode {
               value={name}
               onChange={(text) => amend(withNamed(route, "vs", at, text))}
             />
-            <RemoveButton label={`Stop comparing with ${name}`} onClick={() => go(withNamed(route, "vs", at))} />
+            <RemoveButton
+              label={`Stop comparing with ${name}`}
+              onClick={() => go(withNamed(route, "vs", at))}
+            />
           </div>
         ))}
         <button onClick={() => go(route.with({ vs: [...others, ""] }))}>
@@ -152,7 +155,7 @@ export function MoreToAsk({
     <>
       <RouteHouseRules route={route} description={description} />
       <Strategies route={route} isForTwo={description?.is_for_two ?? false} comparesSeveral={!setAside} />
-{(options.length > 0 || has("sweep")) && (
+      {(options.length > 0 || has("sweep")) && (
         <Fold title="Sweep a rule" isInUse={has("sweep")}>
           <SetAside why={setAside}>
             <SettingRows
@@ -189,8 +192,19 @@ export function MoreToAsk({
             <RouteField route={route} name="at-most" label="Chance of at most" />
           </div>
           <RouteField route={route} name="of" label="Count" example="score, rolls, or a tally" />
-          <SetAside why={has("fair") && route.get("show") === "simulation" ? "A fair value is exact, so a simulation has none." : undefined}>
-            <Menu label="Find the fair value of" value={route.get("fair") ?? ""} options={[["", "nothing"], ...options]} onChange={(fair) => go(route.with({ fair }))} />
+          <SetAside
+            why={
+              has("fair") && route.get("show") === "simulation"
+                ? "A fair value is exact, so a simulation has none."
+                : undefined
+            }
+          >
+            <Menu
+              label="Find the fair value of"
+              value={route.get("fair") ?? ""}
+              options={[["", "nothing"], ...options]}
+              onChange={(fair) => go(route.with({ fair }))}
+            />
           </SetAside>
         </SetAside>
       </Fold>

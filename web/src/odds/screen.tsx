@@ -49,7 +49,13 @@ function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isFor
           example="such as mine=10, theirs=40, turn=15"
         />
         <Answer
-          about={{ ask: "best", game: gameIn(route), state: route.get("state"), strategy: question.strategies?.[0], against: question.against }}
+          about={{
+            ask: "best",
+            game: gameIn(route),
+            state: route.get("state"),
+            strategy: question.strategies?.[0],
+            against: question.against,
+          }}
           form="report"
           {...parts}
         />
@@ -66,7 +72,10 @@ function Results({ route, shown, isForTwo }: ScreenProps & { shown: Shown; isFor
 }
 
 export function OddsScreen({ route }: ScreenProps): VNode {
-  const description = useDescription(gameIn(route), [...tacticsIn(route, "strategy"), ...tacticsIn(route, "against")]);
+  const description = useDescription(gameIn(route), [
+    ...tacticsIn(route, "strategy"),
+    ...tacticsIn(route, "against"),
+  ]);
   const shown = SHOWN.find(([name]) => name === route.get("show"))?.[0] ?? "chart";
   const setAside = shown === "best" ? "Strategy is for one game by itself, so this is not used." : undefined;
   return (

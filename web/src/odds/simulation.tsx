@@ -60,8 +60,14 @@ export function Simulation({ route, question, view, ...parts }: SimulationProps)
           <button onClick={() => go(route.with({ seed: freshSeed() }))}>Again</button>
         )}
       </div>
-      {isASeries && <Switch label="Show a few purses over time" value={purses !== undefined} onChange={(isOn) => go(route.with({ purses: isOn ? "4" : undefined }))} />}
-<ReportView
+      {isASeries && (
+        <Switch
+          label="Show a few purses over time"
+          value={purses !== undefined}
+          onChange={(isOn) => go(route.with({ purses: isOn ? "4" : undefined }))}
+        />
+      )}
+      <ReportView
         work={answer}
         about={isGrowing && !isPaused ? undefined : about}
         isBeingRefined={stage > first && !route.get("trials")}

@@ -22,8 +22,9 @@ function colourOf({ hue, mark }: Layer): string {
   const depth = hue.number / Math.max(1, hue.out_of - 1);
   // From pale to dark, so that a map's order shows without colour.
   if (mark.kind === "cells") return `oklch(${0.93 - 0.56 * depth} 0.11 ${95 + 170 * depth})`;
-  if (mark.kind === "area") return `color-mix(in srgb, var(--series-${hue.number % COLOURS}) 25%, transparent)`;
-if (hue.out_of <= COLOURS) return `var(--series-${hue.number})`;
+  if (mark.kind === "area")
+    return `color-mix(in srgb, var(--series-${hue.number % COLOURS}) 25%, transparent)`;
+  if (hue.out_of <= COLOURS) return `var(--series-${hue.number})`;
   return `oklch(0.7 0.14 ${290 - 260 * depth})`;
 }
 
@@ -84,7 +85,7 @@ function Marks({ layer, axes: { x, y } }: { layer: Layer; axes: Axes }): VNode {
   }
   const line = points.map((point) => `${x.place(point.x)},${y.place(point.y)}`).join(" ");
   if (mark.kind === "area") return <polygon points={line} style={{ fill: colour }} />;
-return (
+  return (
     <g style={{ fill: colour }}>
       {mark.kind === "line" && (
         <polyline

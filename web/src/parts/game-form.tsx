@@ -32,7 +32,9 @@ export function withGame(route: Route, name: string): Route {
       state: undefined,
       of: undefined,
       fair: undefined,
-      ...Object.fromEntries(["strategy", "strategy-file", "against", "against-file"].map((key) => [key, undefined])),
+      ...Object.fromEntries(
+        ["strategy", "strategy-file", "against", "against-file"].map((key) => [key, undefined]),
+      ),
     },
     name,
   );

@@ -78,7 +78,7 @@ function isAnArrangement(item: unknown): boolean {
     set.every((setting) => Array.isArray(setting) && hasStrings(setting, "0", "1")) &&
     item.players.every((player) => hasStrings(player, "name")) &&
     (item.against === undefined || hasStrings(item.against, "name")) &&
-(item.end === undefined || hasStrings(item.end, "kind", "number"))
+    (item.end === undefined || hasStrings(item.end, "kind", "number"))
   );
 }
 

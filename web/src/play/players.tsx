@@ -73,10 +73,12 @@ export function PlayersForm({ arrangement, description, freeId, onChange }: Play
           label="The computer chooses by"
           example="best, random, or hold if turn >= 20"
           value={arrangement.against?.name ?? ""}
-          onChange={(name) => onChange({ against: name.trim() ? { name, file: draftNamed(name.trim())?.text } : undefined })}
+          onChange={(name) =>
+            onChange({ against: name.trim() ? { name, file: draftNamed(name.trim())?.text } : undefined })
+          }
         />
       )}
-{!isForTwo && players.length > 0 && (
+      {!isForTwo && players.length > 0 && (
         <MatchEndFields
           end={arrangement.end}
           canRace={description?.can_be_raced}

@@ -38,7 +38,12 @@ export function asHouseRules(set: GameChoice["set"]): Changes {
 }
 
 export function tacticsIn(route: Route, key: "strategy" | "against"): TacticChoice[] {
-  const all = route.all(key).map((name, at) => ({ name, file: route.unpacked(FILE_BESIDE[key], at) ?? draftNamed(name.trim())?.text }));
+  const all = route
+    .all(key)
+    .map((name, at) => ({
+      name,
+      file: route.unpacked(FILE_BESIDE[key], at) ?? draftNamed(name.trim())?.text,
+    }));
   return all.filter(({ name }) => name.trim() !== "");
 }
 
@@ -51,7 +56,10 @@ export function withNamed(route: Route, key: keyof typeof FILE_BESIDE, at: numbe
   const draft = name === undefined ? undefined : draftNamed(name.trim());
   const packed = route.all(key).map((_, place) => route.all(FILE_BESIDE[key])[place] ?? "");
   const files = replaced(packed, at, name === undefined ? undefined : draft ? pack(draft.text) : "");
-  return route.with({ [key]: replaced(route.all(key), at, name), [FILE_BESIDE[key]]: files.some(Boolean) ? files : undefined });
+  return route.with({
+    [key]: replaced(route.all(key), at, name),
+    [FILE_BESIDE[key]]: files.some(Boolean) ? files : undefined,
+  });
 }
 
 export function usualNumber(kind: TypedMatchEnd["kind"]): string {

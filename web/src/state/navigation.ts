@@ -13,8 +13,12 @@ export const FILE_BESIDE = { vs: "vs-rules", strategy: "strategy-file", against:
 
 /** Kept with each step of the history: the names whose packed files were this browser's own drafts at the time. */
 function ownDraftsIn(at: Route): string[] {
-  const beside = Object.entries(FILE_BESIDE).flatMap(([key, files]) => at.all(key).map((name, place) => [name.trim(), at.unpacked(files, place)]));
-  return [[at.game, at.unpacked("rules")], ...beside].flatMap(([name = "", text]) => (text !== undefined && draftNamed(name)?.text === text ? name : []));
+  const beside = Object.entries(FILE_BESIDE).flatMap(([key, files]) =>
+    at.all(key).map((name, place) => [name.trim(), at.unpacked(files, place)]),
+  );
+  return [[at.game, at.unpacked("rules")], ...beside].flatMap(([name = "", text]) =>
+    text !== undefined && draftNamed(name)?.text === text ? name : [],
+  );
 }
 
 /** Back leads to a draft as it is now. Anyone else's files stay as the link has them. */
@@ -28,7 +32,9 @@ function arrive(): Route {
   };
   let now = at.with({ rules: at.all("rules").map((packed) => latest(at.game, packed)) });
   for (const [key, files] of Object.entries(FILE_BESIDE))
-    now = now.with({ [files]: at.all(files).map((packed, place) => latest(at.all(key)[place]?.trim() ?? "", packed)) });
+    now = now.with({
+      [files]: at.all(files).map((packed, place) => latest(at.all(key)[place]?.trim() ?? "", packed)),
+    });
   history.replaceState(own, "", now.address);
   return now;
 }

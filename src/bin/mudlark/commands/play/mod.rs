@@ -2,6 +2,7 @@
 
 mod conversation;
 
+use mudlark::app::game_to_play;
 use mudlark::app::report::play::{
     Layout, SEED_PROMPT, Style, end_json, event_json, is_craps_dialogue,
 };
@@ -10,7 +11,7 @@ use mudlark::app::text::{parse_seed, sanitize};
 use mudlark::{Dice, Game, Generator};
 
 use crate::console::Console;
-use crate::failure::Result;
+use crate::failure::{Result, refusal};
 use crate::progress::with_bar;
 use crate::screen::{self, Screen};
 use crate::seed::{self, Seed};
@@ -76,7 +77,7 @@ fn game(arguments: &args::Play) -> Result<Game> {
         return load::rules(&arguments.rules);
     }
     let loaded = load::LoadedGame::of(load::path_in(&arguments.rules)?, &[])?;
-    Ok(mudlark::app::game_to_play(
+    Ok(game_to_play(
         loaded.game(),
         &choosers,
         &load::changes(&arguments.rules.set)?,
@@ -92,7 +93,7 @@ fn seating(arguments: &args::Play, game: &Game, are_at_a_table: bool) -> Result<
     }
     if arguments.strategies.against.is_some() && !seating.computers.contains(&true) {
         if seating.computers.len() == 1 {
-            return Err(crate::failure::refusal(
+            return Err(refusal(
                 "there is nobody to play against",
                 "name the players with --players, or use --strategy",
             ));
