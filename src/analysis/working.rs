@@ -11,6 +11,7 @@ use crate::play::contest::Contest;
 use crate::prob::Number;
 use crate::rules::{Ending, Game, Goal, Quantity, Value};
 use crate::support::error::{Error, Result};
+use crate::support::interner::Interner;
 use crate::support::limits::Budget;
 
 /// A game with more states than fit on a board shows only its first few.
@@ -59,7 +60,7 @@ pub struct Branch {
 struct Gatherer<'a> {
     strategy: &'a Strategy,
     /// The solver's states, in the order that they were met.
-    order: Vec<u32>,
+    order: Interner<u32>,
     by_node: BTreeMap<usize, Vec<Branch>>,
 }
 
@@ -114,13 +115,7 @@ impl Gatherer<'_> {
                 return self.branches_from(node);
             }
             Some(node) => {
-                let state = explored.state_of(node);
-                let place = self
-                    .order
-                    .iter()
-                    .position(|&known| known == state)
-                    .unwrap_or(self.order.len());
-                self.order.resize(self.order.len().max(place + 1), state);
+                let place = self.order.number(explored.state_of(node)) as usize;
                 Destination::State {
                     place,
                     passes: false,
@@ -206,17 +201,18 @@ impl Working {
         let (mut gatherer, mut steps) = (
             Gatherer {
                 strategy: &own,
-                order: vec![0],
+                order: Interner::default(),
                 by_node: BTreeMap::new(),
             },
             Vec::new(),
         );
-        while let Some(&state) = gatherer.order.get(steps.len())
-            && (steps.len() < OPENING_STATES || gatherer.order.len() <= MAX_STATES)
+        gatherer.order.number(0);
+        while let Some(&state) = gatherer.order.items.get(steps.len())
+            && (steps.len() < OPENING_STATES || gatherer.order.items.len() <= MAX_STATES)
         {
             steps.push(gatherer.branches_from(own.explored.nodes_of(state).start));
         }
-        let is_whole = steps.len() == gatherer.order.len();
+        let is_whole = steps.len() == gatherer.order.items.len();
         steps.truncate(if is_whole { MAX_STATES } else { OPENING_STATES });
         let worked = |(place, &state): (usize, &u32)| WorkedState {
             fields: own.describe(state),
@@ -225,7 +221,13 @@ impl Working {
             win: for_win.map(|solved| solved.exact_state_worth(state)),
             mean: for_mean.map(|solved| solved.exact_state_worth(state)),
         };
-        let states = gatherer.order.iter().enumerate().map(worked).collect();
+        let states = gatherer
+            .order
+            .items
+            .iter()
+            .enumerate()
+            .map(worked)
+            .collect();
         Ok(Self {
             states,
             steps,

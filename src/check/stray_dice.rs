@@ -190,7 +190,13 @@ impl StrayDice {
                 *dice = skipping;
                 roll.is_next_in(dice).then_some(1.0)
             };
-            is_borne_out(&self.since, self.stream.clone(), skips)
+            // Where there always are, a roll that fits without them does so by luck.
+            let always_skips = |roll: &ShownRoll, dice: &mut Dice| {
+                roll.draw(dice, unshown);
+                in_order(roll, dice)
+            };
+            is_borne_out(&self.since, self.stream.clone(), always_skips)
+                || is_borne_out(&self.since, self.stream.clone(), skips)
         })
     }
 }

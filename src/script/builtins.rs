@@ -187,11 +187,7 @@ const SYNONYMS: [(&str, &str); 6] = [
 ];
 
 pub fn find(name: &str, arguments: usize, is_in_prelude: bool) -> Option<Action> {
-    let private: &[_] = if is_in_prelude {
-        FOR_THE_PRELUDE
-    } else {
-        &[]
-    };
+    let private: &[_] = if is_in_prelude { FOR_THE_PRELUDE } else { &[] };
     let mut all = BUILTINS.iter().chain(private);
     all.find(|builtin| builtin.name == name && builtin.arguments.contains(&arguments))
         .map(|builtin| builtin.action)

@@ -1,5 +1,7 @@
 //! The working behind an answer, as it would go on a board; and the value that makes a game fair.
 
+use std::collections::BTreeSet;
+
 use dashu_ratio::RBig;
 
 use crate::analysis::fair::Fair;
@@ -178,8 +180,7 @@ pub fn add_working(working: &Working, game: &Game, document: &mut Document) {
         _ => None,
     };
     let values: Option<Vec<String>> = working.states.iter().map(value_of).collect();
-    let are_distinct =
-        |names: &Vec<String>| (0..names.len()).all(|at| !names[..at].contains(&names[at]));
+    let are_distinct = |names: &Vec<String>| BTreeSet::from_iter(names).len() == names.len();
     let names = values.filter(are_distinct).unwrap_or_else(|| {
         (1..=working.states.len())
             .map(|number| format!("s{number}"))
