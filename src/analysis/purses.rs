@@ -40,7 +40,7 @@ impl Purses {
     pub fn of(question: &Question, count: u64, seed: u64) -> Result<Self> {
         let (Contest::Series(stops), Quantity::Score) = (&question.contest, &question.of) else {
             return Err(Error::input("purses are the running scores of a series")
-                .with_help("say when to stop playing"));
+                .with_help("say when to stop playing, and count the score"));
         };
         let model = Model::new(question, &Budget::FULL)?;
         let game = distribution(

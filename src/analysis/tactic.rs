@@ -1,5 +1,6 @@
 //! Ways of choosing, as values: best play, random play, a rule of one line, or a file.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::dice::Dice;
@@ -79,20 +80,17 @@ impl Tactic {
 
 /// A rule for an option that never comes would quietly take the first one. A rare one is known by its word in the file.
 fn check_that_it_is_offered(rule: &Rule, game: &Game) -> Result<()> {
-    const UPDATES_TRIED: usize = 5_000;
+    const UPDATES_TRIED: usize = 50_000;
+    const MAX_LISTED: usize = 12;
     let quoted = format!("\"{}\"", rule.option.to_lowercase());
-    let is_a_word = !rule
-        .option
-        .starts_with(|letter: char| letter.is_ascii_digit() || "[-".contains(letter));
-    if !is_a_word
-        || game
-            .file
-            .as_ref()
-            .is_some_and(|file| file.text.to_lowercase().contains(&quoted))
+    if game
+        .file
+        .as_ref()
+        .is_some_and(|file| file.text.to_lowercase().contains(&quoted))
     {
         return Ok(());
     }
-    let (mut play, mut dice, mut words) = (Play::new(game), Dice::new(0), Vec::new());
+    let (mut play, mut dice, mut words) = (Play::new(game), Dice::new(0), BTreeSet::new());
     for _ in 0..UPDATES_TRIED {
         match play.advance()? {
             Next::Roll(_) => play.roll(&mut dice)?,
@@ -103,9 +101,8 @@ fn check_that_it_is_offered(rule: &Rule, game: &Game) -> Result<()> {
                 words.extend(
                     options
                         .iter()
-                        .take(10)
-                        .map(ToString::to_string)
-                        .filter(|word| word.starts_with(char::is_alphabetic)),
+                        .take(MAX_LISTED.saturating_sub(words.len()))
+                        .map(ToString::to_string),
                 );
                 play.choose(dice.roll(options.len() as u32) as usize - 1)?;
             }
@@ -113,8 +110,6 @@ fn check_that_it_is_offered(rule: &Rule, game: &Game) -> Result<()> {
             Next::Event(_) => {}
         }
     }
-    words.sort();
-    words.dedup();
     let error = Error::unknown("choice", &rule.option, words);
     Err(error.with_note(
         "a strategy is `best`, `random`, a .rhai file, or a rule such as `hold if turn >= 20`",
@@ -177,15 +172,19 @@ impl Game {
             let Reading::Written(written) = reading else {
                 continue;
             };
-            let is_new = |(name, _): &&(String, _)| options.get(name).is_err();
-            let new: Vec<_> = written
-                .options
-                .values
-                .iter()
-                .filter(is_new)
-                .cloned()
-                .collect();
-            options.values.extend(new);
+            for (name, default) in &written.options.values {
+                if written.rule.is_none() && plain.options.get(name).is_ok() {
+                    return Err(Error::input(format!(
+                        "the game and a strategy both have an option `{name}`"
+                    ))
+                    .with_help(
+                        "rename the strategy's, or take it out of its `setup` to read the game's",
+                    ));
+                } else if options.get(name).is_err() {
+                    options.values.push((name.clone(), default.clone()));
+                    options.left_to_strategies.push(name.clone());
+                }
+            }
         }
         let deputies = Box::new(move |options: &Options| {
             let first = readings[0].deputy(options)?;

@@ -214,8 +214,28 @@ impl Working {
         }
         let is_whole = steps.len() == gatherer.order.items.len();
         steps.truncate(if is_whole { MAX_STATES } else { OPENING_STATES });
+        // Where the seats choose in different ways, a position is a different state for each.
+        let [first, other] = question
+            .game
+            .tactic_names()
+            .map(|name| name.unwrap_or("best"));
+        let mut seats = vec![0; gatherer.order.items.len()];
+        for (from, step) in steps.iter().enumerate() {
+            for branch in step {
+                if let Destination::State { place, passes } = branch.to {
+                    seats[place] = seats[from] ^ i64::from(passes);
+                }
+            }
+        }
+        let player = |place: usize| {
+            (question.game.about.players == 2 && first != other)
+                .then(|| ("player".to_owned(), Value::Number(seats[place] + 1)))
+        };
         let worked = |(place, &state): (usize, &u32)| WorkedState {
-            fields: own.describe(state),
+            fields: player(place)
+                .into_iter()
+                .chain(own.describe(state))
+                .collect(),
             reached: is_whole
                 .then(|| Figure::new(&Number::Exact(chance_of_reaching(place, &steps)))),
             win: for_win.map(|solved| solved.exact_state_worth(state)),

@@ -8,7 +8,7 @@ use crate::analysis::tactic::Tactic;
 use crate::report::best;
 use crate::report::document::Document;
 use crate::rules::Game;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::watch::Watch;
 
 pub struct BestRequest<'a> {
@@ -39,6 +39,12 @@ impl BestRequest<'_> {
         wording: Wording,
         watch: &Watch,
     ) -> Result<BestAnswer> {
+        if self.strategy.is_some() && self.state.is_some() {
+            return Err(Error::input(format!(
+                "a strategy is weighed over the whole game, so {} cannot be used with it",
+                wording.label(Control::State)
+            )));
+        }
         let asked = self
             .game
             .with_tactics(self.strategy, self.against)?
@@ -84,9 +90,9 @@ impl BestRequest<'_> {
 
 impl BestAnswer {
     pub fn text(&self, wording: Wording) -> Result<Document> {
-        match (&self.fixed, self.state) {
-            (Some((game, regret)), None) => Ok(best::loss(game, regret, &self.whole, wording.tips)),
-            _ => best::text(&self.strategy, self.state, wording.tips),
+        match &self.fixed {
+            Some((game, regret)) => Ok(best::loss(game, regret, &self.whole, wording.tips)),
+            None => best::text(&self.strategy, self.state, wording.tips),
         }
     }
 

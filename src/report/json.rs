@@ -88,7 +88,7 @@ impl From<&Game> for GameJson {
             strategy,
             against,
             game: game.name().to_owned(),
-            options: fields(game.options()),
+            options: fields(&Vec::from_iter(game.options.settled().cloned())),
         }
     }
 }

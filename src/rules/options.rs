@@ -10,6 +10,8 @@ use crate::support::words::{commas, joined};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub values: Vec<(String, Value)>,
+    /// Strategies' options that have not been set. Each strategy has its own default for those.
+    pub left_to_strategies: Vec<String>,
 }
 
 impl Options {
@@ -19,6 +21,7 @@ impl Options {
                 .into_iter()
                 .map(|(name, value)| (name.to_owned(), value))
                 .collect(),
+            left_to_strategies: Vec::new(),
         }
     }
 
@@ -45,6 +48,7 @@ impl Options {
     pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let at = self.position(name)?;
         let (name, value) = &mut self.values[at];
+        self.left_to_strategies.retain(|other| other != name);
         *value = value.parse_like(name, text).map_err(|error| {
             if text.contains('=') {
                 error.with_tip(Tip::OneOptionAtATime)
@@ -79,9 +83,16 @@ impl Options {
         Ok(numbers)
     }
 
-    /// Each option as `name=value`, in the form that [`Self::set`] reads.
+    /// Those that have one value for the whole game.
+    pub fn settled(&self) -> impl Iterator<Item = &(String, Value)> {
+        self.values
+            .iter()
+            .filter(|(name, _)| !self.left_to_strategies.contains(name))
+    }
+
+    /// Each of those as `name=value`, in the form that [`Self::set`] reads.
     pub fn settings(&self) -> impl Iterator<Item = String> {
-        self.values.iter().map(|(name, value)| match value {
+        self.settled().map(|(name, value)| match value {
             Value::List(values) => format!("{name}={}", joined(values, ",")),
             _ => format!("{name}={value}"),
         })

@@ -48,10 +48,13 @@ pub struct Rule {
     keys: String,
 }
 
+/// Dice may be named in any order.
 fn words_of(option: &str) -> Vec<String> {
-    items(&option.to_lowercase().replace(['[', ']', '"'], " "))
-        .map(str::to_owned)
-        .collect()
+    let mut words = Vec::from_iter(
+        items(&option.to_lowercase().replace(['[', ']', '"'], " ")).map(str::to_owned),
+    );
+    words.sort();
+    words
 }
 
 impl Rule {
@@ -71,7 +74,8 @@ impl Rule {
             .and_then(|place| place.at)
             .filter(|at| at.line == 2);
         let error = match at {
-            None if error.message().starts_with("syntax error") => {
+            _ if error.message().starts_with("unknown function") => error.with_help("a rule reads the state's keys; for more, such as `rolled()`, write a strategy file"),
+None if error.message().starts_with("syntax error") => {
                 Error::rules("the rule stops short")
             }
             _ if error.message().starts_with("unknown variable") => {
@@ -136,6 +140,11 @@ impl Written {
 
     /// `OPTION if CONDITION`, or the option alone. The condition may name these `keys` of the state.
     pub fn rule(text: &str, keys: &[String]) -> Result<Self> {
+        let text = text
+            .replace(" if(", " if (")
+            .replace('≥', ">=")
+            .replace('≤', "<=")
+            .replace('≠', "!=");
         let text = joined(text.split_whitespace(), " ");
         let (option, condition) = text.split_once(" if ").unwrap_or((&text, "true"));
         let rule = Rule {
@@ -177,7 +186,17 @@ impl Written {
 
     /// `options` are the game's and its strategies'.
     pub fn deputy(&self, options: &Options) -> Result<Arc<dyn Deputy>> {
-        let loaded = Loaded::new(compile(&self.source, &self.file, Some(options))?);
+        let mut options = options.clone();
+        for (name, value) in options
+            .values
+            .iter_mut()
+            .filter(|(name, _)| options.left_to_strategies.contains(name))
+        {
+            if let Ok(own) = self.options.get(name) {
+                value.clone_from(own);
+            }
+        }
+        let loaded = Loaded::new(compile(&self.source, &self.file, Some(&options))?);
         let program = &loaded.program;
         let mut rolls_dice = false;
         for instruction in program.functions.iter().flat_map(|code| &code.instructions) {
@@ -359,8 +378,18 @@ impl Deputy for Compiled {
                 decide,
             )
         })?;
-        // Left as they are, some kinds of error would have the game explored again in another way.
-        decided.map_err(|error| error.of_kind(ErrorKind::Rules))
+        decided.map_err(|error| {
+            let error = match error.kind() {
+                ErrorKind::Endless => {
+                    error.with_help("look for a loop in the strategy that may not end")
+                }
+                _ => error,
+            };
+            // Left as they are, some kinds of error would have the game explored again in another way.
+            error
+                .at(self.loaded.program.file.place_of_function("pick"))
+                .of_kind(ErrorKind::Rules)
+        })
     }
 
     fn reads_rolls(&self) -> bool {

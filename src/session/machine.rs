@@ -144,6 +144,9 @@ impl Session {
         Ok(match next {
             Next::Event(event) => {
                 self.now.view.follow(&event);
+                if event == Event::Passed {
+                    self.now.views_shown.clear();
+                }
                 self.is_roll_landing |= matches!(event, Event::Rolled(_));
                 self.is_between_steps = event == Event::Stepped
                     || was_between_steps && !matches!(event, Event::Ended(_));

@@ -46,6 +46,23 @@ fn a_view_cannot_change_or_stop_the_game() {
 }
 
 #[test]
+fn a_racer_who_loses_starts_again_on_their_next_turn() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("race.rhai");
+    let step = "let face = die(); this.at += face; if face == 1 { lose(); } else if this.at > 7 { finish(); }";
+    std::fs::write(&rules, format!("fn setup() {{ #{{ race: true }} }} fn start() {{ #{{ at: 0 }} }} fn step() {{ {step} }}")).unwrap();
+    let race = fed(
+        &format!("play '{}' --players Ann,Ben --real-dice", rules.display()),
+        "6\n2\n1\n2\n6\n4\n",
+    )
+    .out;
+    assert!(
+        race.matches("Ann's turn").count() == 3 && race.ends_with("Ben wins!\n"),
+        "{race}"
+    );
+}
+
+#[test]
 fn racers_take_a_step_each_and_the_first_home_wins() {
     // Ben climbs to 38, 44, 50, 67, 91, 97 and 100, while Ann is still near the start.
     let rolls = "2 1 1 6 2 6 1 1 1 4 1 6 2 3".replace(' ', "\n");

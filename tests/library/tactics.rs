@@ -156,6 +156,35 @@ fn a_mistake_is_shown_on_its_line_with_the_state() {
     }
 }
 
+#[test]
+fn each_strategy_keeps_its_own_default_until_the_option_is_set() {
+    let pig = Game::named("pig")
+        .unwrap()
+        .with_options([("target", "12")])
+        .unwrap();
+    let [two, five] = [2, 5].map(|k| {
+        file(&format!(r#"fn setup() {{ #{{ options: #{{ k: {k} }} }} }} fn pick(choices) {{ if this.turn >= option("k") {{ "hold" }} else {{ "roll" }} }}"#))
+    });
+    let [at_two, at_five] = ["hold if turn >= 2", "hold if(turn ≥ 5)"].map(Tactic::new);
+    assert_eq!(win(&pig, &two, &five), win(&pig, &at_two, &at_five));
+    let set = pig
+        .with_tactics(Some(&two), Some(&five))
+        .unwrap()
+        .with_options([("k", "2")])
+        .unwrap();
+    assert!(
+        (set.odds().unwrap().win().unwrap().value() - win(&pig, &at_two, &at_two)).abs() < 1e-10
+    );
+}
+
+#[test]
+fn a_list_is_named_in_any_order_and_one_that_never_comes_is_refused() {
+    let game =
+        rules("fn start() { #{} } fn step() { score(choose([[], [2, 3]]).sum()); finish(); }");
+    assert_eq!(mean(&game, &Tactic::new("[3,2]")), "5");
+    assert!(game.with_tactics(Some(&Tactic::new("9")), None).is_err());
+}
+
 /// Each of three options moves on by its own amounts, and may pass the dice.
 fn generated(dice: &mut Dice, players: u32) -> Game {
     let mut option = |name: &str| {

@@ -165,7 +165,9 @@ for (const [shape, viewport] of Object.entries({
       for (let tap = 0; tap < 12 && !address.includes("real"); tap++) {
         await page.touchscreen.tap(first.x + first.width / 2, first.y + first.height / 2);
         await settled(page);
-        assert.deepEqual(await place(), first, address);
+        // A button that is pressed sinks by four pixels.
+        const now = await place();
+        assert.ok(now.x === first.x && Math.abs(now.y - first.y) <= 4, address);
       }
       assert.doesNotMatch(await page.locator(".history").textContent(), /chose (hold|bank)/);
       if (address.startsWith("mud")) await button(page, "Play again").waitFor();

@@ -83,16 +83,21 @@ impl StateQuery {
                 .filter(|&number| explored.states.describe(number).len() == keys),
         );
         numbers.retain(|&number| self.describes(&explored.states.describe(number)));
-        if strategy.game.tactics.is_some() && numbers.len() > 1 {
+        if strategy.game.tactic_names()[1].is_some_and(|other| other != "best")
+            && !numbers.is_empty()
+        {
             // Each position is there once for each seat, and the one that is meant has the choices.
             let has_choices = |&number: &u32| {
                 explored
                     .place_of(number)
                     .is_some_and(|state| strategy.advice(state).is_ok_and(|all| !all.is_empty()))
             };
-            let first = numbers[0];
             numbers.retain(has_choices);
-            numbers.resize(numbers.len().max(1), first);
+            if numbers.len() != 1 {
+                return Err(Error::input("that is not one position at which the first player has a choice").with_help(
+                    "give every key, for a position that this opponent can leave; one that calls `rolled()` splits each by its roll",
+                ));
+            }
         }
         let mut found = numbers.into_iter();
         let first = show_fields(&strategy.describe(0));

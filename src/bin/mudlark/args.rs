@@ -292,7 +292,7 @@ pub struct Best {
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PathBuf>,
     /// Print every decision as CSV
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, conflicts_with_all = ["json", "strategy"])]
     pub csv: bool,
     /// Print JSON
     #[arg(long)]

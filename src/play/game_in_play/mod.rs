@@ -439,7 +439,10 @@ impl Play {
                 self.go_to_lane((self.seat + 1) % self.lanes.len());
             }
             Event::Ended(Ending::Lose) if !self.lanes.is_empty() => {
-                self.begin();
+                Lane {
+                    state: self.state,
+                    ledger: self.ledger,
+                } = Lane::at_the_start(&self.game);
                 self.queue.push_back(Event::Passed);
             }
             Event::Ended(ending) => {

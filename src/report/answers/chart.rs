@@ -194,7 +194,7 @@ impl Chart {
             })
             .unzip();
         let outline = low.into_iter().chain(high.into_iter().rev()).collect();
-        let name = format!("{:.0}% of all series, exactly", 100.0 * (BAND[2] - BAND[0]));
+        let name = format!("Middle {:.0}%, exact", 100.0 * (BAND[2] - BAND[0]));
         chart.add(
             Some(&name),
             Hue { number: 0, out_of },

@@ -208,8 +208,8 @@ pub fn unplaced(answer: &Answer) -> Option<f64> {
 pub fn fixed_settings(asked: &Asked) -> Vec<String> {
     let is_swept = |name: &str| asked.swept.iter().any(|swept| swept.option == name);
     let game = &asked.question.game;
-    game.options()
-        .iter()
+    game.options
+        .settled()
         .zip(game.options.settings())
         .filter(|((name, _), _)| !is_swept(name))
         .map(|(_, setting)| setting)

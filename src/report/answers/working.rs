@@ -205,7 +205,11 @@ pub fn add_working(working: &Working, game: &Game, document: &mut Document) {
             .as_ref()
             .map(|_| "M(s) is the mean of the points still to come from the state s."),
     );
-    notes.extend(working.has_choices.then_some("Each choice is made best."));
+    notes.extend(working.has_choices.then_some(if game.tactics.is_some() {
+        "Any choice that no strategy makes is made best."
+    } else {
+        "Each choice is made best."
+    }));
     notes.extend(
         (!working.is_whole)
             .then_some("The game is too large to show whole, so this is only its opening."),

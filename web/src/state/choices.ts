@@ -38,12 +38,10 @@ export function asHouseRules(set: GameChoice["set"]): Changes {
 }
 
 export function tacticsIn(route: Route, key: "strategy" | "against"): TacticChoice[] {
-  const all = route
-    .all(key)
-    .map((name, at) => ({
-      name,
-      file: route.unpacked(FILE_BESIDE[key], at) ?? draftNamed(name.trim())?.text,
-    }));
+  const all = route.all(key).map((name, at) => ({
+    name,
+    file: route.unpacked(FILE_BESIDE[key], at) ?? draftNamed(name.trim())?.text,
+  }));
   return all.filter(({ name }) => name.trim() !== "");
 }
 
