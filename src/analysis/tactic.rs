@@ -7,7 +7,7 @@ use crate::dice::Dice;
 use crate::play::{Next, Play};
 use crate::rules::deputy::{AtRandom, Deputy};
 use crate::rules::{Game, Options, Tactics};
-use crate::script::deputy::{Rule, Written};
+use crate::script::deputy::{OneLineRule, WrittenTactic};
 use crate::support::encoding::decode;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::limits;
@@ -20,10 +20,10 @@ pub struct Tactic {
 }
 
 /// A tactic, read for one game.
-enum Reading {
+enum ReadTactic {
     Best,
     Random,
-    Written(Box<Written>),
+    Written(Box<WrittenTactic>),
 }
 
 impl Tactic {
@@ -53,12 +53,12 @@ impl Tactic {
         })
     }
 
-    fn read(&self, game: &Game) -> Result<Reading> {
+    fn read(&self, game: &Game) -> Result<ReadTactic> {
         let written = match (&self.file, self.name.to_lowercase().as_str()) {
-            (Some(text), _) => Written::file(&self.name, text),
-            (_, "best") => return Ok(Reading::Best),
-            (_, "random") => return Ok(Reading::Random),
-            _ => Written::rule(
+            (Some(text), _) => WrittenTactic::file(&self.name, text),
+            (_, "best") => return Ok(ReadTactic::Best),
+            (_, "random") => return Ok(ReadTactic::Random),
+            _ => WrittenTactic::rule(
                 &self.name,
                 &Vec::from_iter(
                     game.rules
@@ -74,12 +74,12 @@ impl Tactic {
             .rule
             .iter()
             .try_for_each(|rule| check_that_it_is_offered(rule, game))?;
-        Ok(Reading::Written(written.into()))
+        Ok(ReadTactic::Written(written.into()))
     }
 }
 
 /// A rule for an option that never comes would quietly take the first one. A rare one is known by its word in the file.
-fn check_that_it_is_offered(rule: &Rule, game: &Game) -> Result<()> {
+fn check_that_it_is_offered(rule: &OneLineRule, game: &Game) -> Result<()> {
     const UPDATES_TRIED: usize = 50_000;
     const MAX_LISTED: usize = 12;
     let quoted = format!("\"{}\"", rule.option.to_lowercase());
@@ -116,7 +116,7 @@ fn check_that_it_is_offered(rule: &Rule, game: &Game) -> Result<()> {
     ))
 }
 
-impl Reading {
+impl ReadTactic {
     fn deputy(&self, options: &Options) -> Result<Option<Arc<dyn Deputy>>> {
         Ok(match self {
             Self::Best => None,
@@ -164,12 +164,12 @@ impl Game {
             return Ok(plain);
         }
         let read = |tactic: Option<&Tactic>| {
-            tactic.map_or(Ok(Reading::Best), |tactic| tactic.read(&plain))
+            tactic.map_or(Ok(ReadTactic::Best), |tactic| tactic.read(&plain))
         };
         let (readings, are_alike) = ([read(first)?, read(other)?], first == other);
         let mut options = plain.options.clone();
         for reading in &readings {
-            let Reading::Written(written) = reading else {
+            let ReadTactic::Written(written) = reading else {
                 continue;
             };
             for (name, default) in &written.options.values {

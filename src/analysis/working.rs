@@ -22,7 +22,7 @@ pub struct Working {
     /// The states whose steps are shown, and then those that they lead to.
     pub states: Vec<WorkedState>,
     /// By state, for those that are shown: where its step leads, with any choices made best.
-    pub steps: Vec<Vec<Branch>>,
+    pub steps: Vec<Vec<StepBranch>>,
     pub is_whole: bool,
     pub has_choices: bool,
 }
@@ -37,7 +37,7 @@ pub struct WorkedState {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Destination {
+pub enum LeadsTo {
     End(Ending),
     /// By its place in the working.
     State {
@@ -49,8 +49,8 @@ pub enum Destination {
 }
 
 #[derive(Clone)]
-pub struct Branch {
-    pub to: Destination,
+pub struct StepBranch {
+    pub to: LeadsTo,
     pub chance: RBig,
     /// The points that are scored on the way, times their chance.
     pub gain: RBig,
@@ -61,11 +61,11 @@ struct Gatherer<'a> {
     strategy: &'a Strategy,
     /// The solver's states, in the order that they were met.
     order: Interner<u32>,
-    by_node: BTreeMap<usize, Vec<Branch>>,
+    by_node: BTreeMap<usize, Vec<StepBranch>>,
 }
 
 impl Gatherer<'_> {
-    fn branches_from(&mut self, node: usize) -> Vec<Branch> {
+    fn branches_from(&mut self, node: usize) -> Vec<StepBranch> {
         if let Some(known) = self.by_node.get(&node) {
             return known.clone();
         }
@@ -82,14 +82,14 @@ impl Gatherer<'_> {
             );
             for further in self.arriving_at(edge.node(), edge.exit()) {
                 let to = match further.to {
-                    Destination::State { place, passes } => Destination::State {
+                    LeadsTo::State { place, passes } => LeadsTo::State {
                         place,
                         passes: passes != effect.passes,
                     },
-                    Destination::End(ending) => Destination::End(ending.seen_by(effect.passes)),
-                    Destination::Beyond => Destination::Beyond,
+                    LeadsTo::End(ending) => LeadsTo::End(ending.seen_by(effect.passes)),
+                    LeadsTo::Beyond => LeadsTo::Beyond,
                 };
-                let branch = merged.entry(to).or_insert(Branch {
+                let branch = merged.entry(to).or_insert(StepBranch {
                     to,
                     chance: RBig::ZERO,
                     gain: RBig::ZERO,
@@ -105,24 +105,24 @@ impl Gatherer<'_> {
             .clone()
     }
 
-    fn arriving_at(&mut self, node: Option<usize>, exit: Option<usize>) -> Vec<Branch> {
+    fn arriving_at(&mut self, node: Option<usize>, exit: Option<usize>) -> Vec<StepBranch> {
         let explored = &self.strategy.explored;
         let to = match node {
             None => exit
                 .and_then(|exit| Ending::ALL.get(exit))
-                .map_or(Destination::Beyond, |&ending| Destination::End(ending)),
+                .map_or(LeadsTo::Beyond, |&ending| LeadsTo::End(ending)),
             Some(node) if explored.nodes_of(explored.state_of(node)).start != node => {
                 return self.branches_from(node);
             }
             Some(node) => {
                 let place = self.order.number(explored.state_of(node)) as usize;
-                Destination::State {
+                LeadsTo::State {
                     place,
                     passes: false,
                 }
             }
         };
-        vec![Branch {
+        vec![StepBranch {
             to,
             chance: RBig::ONE,
             gain: RBig::ZERO,
@@ -131,14 +131,14 @@ impl Gatherer<'_> {
 }
 
 /// The chance of ever coming to a state from the first, by taking each other state out of the equations in turn.
-fn chance_of_reaching(wanted: usize, steps: &[Vec<Branch>]) -> RBig {
+fn chance_of_reaching(wanted: usize, steps: &[Vec<StepBranch>]) -> RBig {
     let mut links = vec![vec![RBig::ZERO; steps.len()]; steps.len()];
     for (from, branch) in steps
         .iter()
         .enumerate()
         .flat_map(|(from, step)| step.iter().map(move |branch| (from, branch)))
     {
-        if let Destination::State { place, .. } = branch.to {
+        if let LeadsTo::State { place, .. } = branch.to {
             links[from][place] += &branch.chance;
         }
     }
@@ -222,7 +222,7 @@ impl Working {
         let mut seats = vec![0; gatherer.order.items.len()];
         for (from, step) in steps.iter().enumerate() {
             for branch in step {
-                if let Destination::State { place, passes } = branch.to {
+                if let LeadsTo::State { place, passes } = branch.to {
                     seats[place] = seats[from] ^ i64::from(passes);
                 }
             }

@@ -6,7 +6,7 @@ use super::check::CheckRequest;
 use super::game::GameChoice;
 use super::play::fixed_seed;
 use super::wording::Wording;
-use crate::check::{Difference, first_difference};
+use crate::check::{RunDifference, first_difference};
 use crate::classroom::AssignmentFile;
 use crate::dice::Generator;
 use crate::grade::{Criterion, Grader};
@@ -155,7 +155,7 @@ impl RunRequest {
         })
     }
 
-    pub fn compare(&self, transcript: &str, wording: Wording) -> Result<Difference> {
+    pub fn compare(&self, transcript: &str, wording: Wording) -> Result<RunDifference> {
         let ExpectedRun {
             text,
             platform,

@@ -15,7 +15,7 @@ use crate::analysis::answer::{Answer, Asked, solve_all};
 use crate::analysis::best::Strategy;
 use crate::analysis::sim::Method;
 use crate::analysis::tactic::Tactic;
-use crate::check::{Difference, game_of};
+use crate::check::{RunDifference, game_of};
 use crate::dice::Generator;
 use crate::report::answers::{self, View};
 use crate::report::check::CheckedJson;
@@ -118,7 +118,7 @@ pub(super) enum AnyReply<'a> {
     Description(Description),
     Play(Box<ViewModel>),
     Expected(ExpectedRun),
-    Difference(Difference),
+    RunDifference(RunDifference),
     Report(Illustrated),
     Checked(CheckedClass<'a>),
     /// A file or a name. JSON is sent so too, since the page's numbers cannot hold all of 64 bits.
@@ -164,12 +164,12 @@ pub struct Engine {
     watch: Watch,
     matches: MatchPlayer,
     answers: Option<(OddsRequest, Vec<Answer>)>,
-    strategy: Option<(Solved, Arc<Strategy>)>,
+    strategy: Option<(Opposed, Arc<Strategy>)>,
     checked: Vec<check::Checked>,
 }
 
 /// A game, and how its other seat chooses.
-type Solved = (GameChoice, Option<TacticChoice>);
+type Opposed = (GameChoice, Option<TacticChoice>);
 
 fn tactic_of(choice: Option<&TacticChoice>) -> Result<Option<Tactic>> {
     choice.map(TacticChoice::tactic).transpose()
@@ -239,7 +239,7 @@ impl Engine {
             ),
             EngineRequest::Expected(run) => AnyReply::Expected(run.expected()?),
             EngineRequest::Compare(run) => {
-                AnyReply::Difference(run.compare(&text_of(bytes)?, self.wording)?)
+                AnyReply::RunDifference(run.compare(&text_of(bytes)?, self.wording)?)
             }
             EngineRequest::WriteAssignment(form) => AnyReply::Text(form.write()?),
             EngineRequest::Identify => AnyReply::Text(
@@ -390,7 +390,7 @@ impl Engine {
 
     fn best(
         &mut self,
-        choice: Solved,
+        choice: Opposed,
         strategy: Option<&TacticChoice>,
         state: Option<&str>,
         form: OutputForm,

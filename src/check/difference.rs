@@ -8,7 +8,7 @@ use crate::support::safe_text::excerpt;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Difference {
+pub struct RunDifference {
     /// Whether the dice and the figures are all as they should be. The wording may still differ.
     is_right: bool,
     message: String,
@@ -46,7 +46,7 @@ fn lines_of(text: &str) -> Vec<NumberedLine> {
 }
 
 /// `report` is of the `transcript`, checked against the seed and the generator that gave what is `expected`.
-pub fn first_difference(transcript: &str, expected: &str, report: &Report) -> Difference {
+pub fn first_difference(transcript: &str, expected: &str, report: &Report) -> RunDifference {
     let (theirs, expected) = (lines_of(transcript), lines_of(expected));
     // What comes before the first line that the two share is a title, a prompt or the command that was typed.
     let shared = |at: usize| {
@@ -78,7 +78,7 @@ pub fn first_difference(transcript: &str, expected: &str, report: &Report) -> Di
             report.message.clone()
         }
         _ if right.is_none() => {
-            return Difference {
+            return RunDifference {
                 is_right: true,
                 message: "it is the same, line for line".to_owned(),
                 theirs: None,
@@ -93,7 +93,7 @@ pub fn first_difference(transcript: &str, expected: &str, report: &Report) -> Di
         Verdict::Unreadable if alike > 0 => "this is the first line that differs".to_owned(),
         _ => report.message.clone(),
     };
-    Difference {
+    RunDifference {
         is_right: report.verdict == Verdict::Ok && own.is_some(),
         message,
         theirs: own.as_ref().map(NumberedLine::shortened),

@@ -40,6 +40,6 @@ pub mod text;
 
 pub use audit::CheckOptions;
 pub use checker::{Checker, checker_with, game_of};
-pub use difference::{Difference, first_difference};
+pub use difference::{RunDifference, first_difference};
 pub use report::{Report, Verdict, point_out_same_dice, too_large, unreadable};
 pub use text::patterns::Pattern;

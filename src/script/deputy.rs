@@ -16,7 +16,7 @@ use super::syntax::{Kind, SourceTree, SyntaxNode, parse};
 use super::values::library::to_value;
 use super::values::shape::Shape;
 use super::values::value::Val;
-use crate::rules::deputy::{Deputy, LiveState, Situation, Verdict};
+use crate::rules::deputy::{Deputy, LiveState, Ruling, Situation};
 use crate::rules::{Options, Table, Value};
 use crate::support::error::{Error, ErrorKind, LineAndColumn, Place, Result};
 use crate::support::safe_text::excerpt;
@@ -32,17 +32,17 @@ thread_local! {
 }
 
 /// A strategy as it was written, before its options are settled.
-pub struct Written {
+pub struct WrittenTactic {
     file: RuleFile,
     source: SourceTree,
     pub options: Options,
     /// For a rule of one line.
-    pub rule: Option<Rule>,
+    pub rule: Option<OneLineRule>,
     reads_rolls: bool,
 }
 
 #[derive(Clone)]
-pub struct Rule {
+pub struct OneLineRule {
     pub option: String,
     text: Arc<str>,
     keys: String,
@@ -57,7 +57,7 @@ fn words_of(option: &str) -> Vec<String> {
     words
 }
 
-impl Rule {
+impl OneLineRule {
     pub fn names(&self, option: &Value) -> bool {
         match option {
             Value::Text(text) if !text.contains([' ', ',']) => {
@@ -95,7 +95,7 @@ None if error.message().starts_with("syntax error") => {
     }
 }
 
-impl Written {
+impl WrittenTactic {
     /// `question()` and `rolled()` are functions that read two constants, which are set before each call.
     pub fn file(name: &str, text: &str) -> Result<Self> {
         let file = RuleFile {
@@ -147,7 +147,7 @@ impl Written {
             .replace('≠', "!=");
         let text = joined(text.split_whitespace(), " ");
         let (option, condition) = text.split_once(" if ").unwrap_or((&text, "true"));
-        let rule = Rule {
+        let rule = OneLineRule {
             option: option.trim_matches(['"', '\'']).to_owned(),
             text: text.as_str().into(),
             keys: joined(keys, ", "),
@@ -222,7 +222,7 @@ impl Written {
             program.find("pick", 1)
         };
         let is_unset = |name: &&String| options.get(name).is_ok_and(|value| *value == UNSET.into());
-        Ok(Arc::new(Compiled {
+        Ok(Arc::new(CompiledTactic {
             id: new_program_id(),
             code: code.ok_or_else(|| Error::input("that is no strategy"))?,
             question: global("given_question"),
@@ -251,7 +251,7 @@ impl Written {
     }
 }
 
-struct Compiled {
+struct CompiledTactic {
     id: u64,
     loaded: Loaded,
     code: usize,
@@ -260,7 +260,7 @@ struct Compiled {
     last_roll: Option<usize>,
     /// An `@name` that was never given a value.
     unset: Option<String>,
-    rule: Option<Rule>,
+    rule: Option<OneLineRule>,
     rolls_dice: bool,
 }
 
@@ -282,7 +282,7 @@ fn as_val(value: &Value) -> Val {
     }
 }
 
-impl Compiled {
+impl CompiledTactic {
     fn run(
         &self,
         machine: &mut Machine,
@@ -357,8 +357,8 @@ impl Compiled {
     }
 }
 
-impl Deputy for Compiled {
-    fn decide(&self, situation: &Situation<'_>) -> Result<Verdict> {
+impl Deputy for CompiledTactic {
+    fn decide(&self, situation: &Situation<'_>) -> Result<Ruling> {
         if let Some(name) = &self.unset {
             return Err(
                 Error::input(format!("the strategy's `@{name}` has no value"))
@@ -367,9 +367,9 @@ impl Deputy for Compiled {
         }
         let decide = |machine: &mut Machine| match self.rolls_dice {
             true => {
-                Table::each_way(|table| self.run(machine, situation, Some(table))).map(Verdict::of)
+                Table::each_way(|table| self.run(machine, situation, Some(table))).map(Ruling::of)
             }
-            false => self.run(machine, situation, None).map(Verdict::Takes),
+            false => self.run(machine, situation, None).map(Ruling::Takes),
         };
         let decided = MACHINES.with(|pool| {
             pool.lend(

@@ -300,7 +300,7 @@ impl Session {
         };
         if let Some(deputy) = self.setup.deputy(play.seat()) {
             return Ok(play
-                .verdict_of(deputy)?
+                .ruling_of(deputy)?
                 .drawn_by(|| self.computers_dice().word()));
         }
         if self.strategy.is_none() {

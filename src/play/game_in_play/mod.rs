@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::adopted::retell;
 use crate::dice::Dice;
 use crate::play::contest::{Contest, ContestState};
-use crate::rules::deputy::{Deputy, Situation, Verdict};
+use crate::rules::deputy::{Deputy, Ruling, Situation};
 use crate::rules::erased::GameState;
 use crate::rules::faults::{always_left_out, during_step, history};
 use crate::rules::source::{Log, Source};
@@ -60,7 +60,7 @@ pub struct Play {
     over: bool,
     /// Whether this game has had a roll.
     has_rolled: bool,
-    /// Ascending, as rules see it.
+
     last_roll: Vec<Value>,
     /// Games in a row that `given` has left out.
     left_out: u64,
@@ -251,18 +251,20 @@ impl Play {
     }
 
     /// What a fixed strategy makes of the choice that the game is waiting for.
-    pub(crate) fn verdict_of(&self, deputy: &dyn Deputy) -> Result<Verdict> {
+    pub(crate) fn ruling_of(&self, deputy: &dyn Deputy) -> Result<Ruling> {
         let (state, options) = (
             self.state_in_sight().describe(),
             self.options().unwrap_or_default(),
         );
-        let question = self.question().unwrap_or_default();
+        let (question, mut last_roll) =
+            (self.question().unwrap_or_default(), self.last_roll.clone());
+        last_roll.sort();
         let situation = Situation {
             state: &state,
             question,
             count: options.len(),
             option: &|at| options[at].clone(),
-            last_roll: &self.last_roll,
+            last_roll: &last_roll,
         };
         deputy
             .decide(&situation)
@@ -430,7 +432,6 @@ impl Play {
             Event::Rolled(ref faces) => {
                 (self.rolls, self.has_rolled) = (self.rolls + 1, true);
                 self.last_roll.clone_from(faces);
-                self.last_roll.sort();
             }
             Event::Scored(points) | Event::Bonus(points) => self.score += points,
             Event::Passed if self.lanes.is_empty() => self.seat ^= 1,

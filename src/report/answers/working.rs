@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use crate::analysis::fair::Fair;
 use crate::analysis::figure::Figure;
-use crate::analysis::working::{Branch, Destination, WorkedState, Working};
+use crate::analysis::working::{LeadsTo, StepBranch, WorkedState, Working};
 use crate::prob::Number;
 use crate::report::document::{Align, Document, Ink, row};
 use crate::report::numbers::PrintedFigure;
@@ -30,13 +30,13 @@ fn fraction(fraction: &RBig) -> String {
     shown(&Figure::new(&Number::Exact(fraction.clone())))
 }
 
-struct Board<'a> {
+struct Blackboard<'a> {
     working: &'a Working,
     /// By state: its one value, where that tells it from the others, or else a number.
     names: Vec<String>,
 }
 
-impl Board<'_> {
+impl Blackboard<'_> {
     fn worths<'s>(&self, state: &'s WorkedState) -> impl Iterator<Item = &'s Figure> {
         state.win.iter().chain(&state.mean)
     }
@@ -59,10 +59,10 @@ impl Board<'_> {
         let mut rows = vec![row(headings
             .map(str::to_owned)
             .chain(self.worth_headings()))];
-        for Branch { to, chance, gain } in steps[0].iter().take(MAX_TERMS) {
+        for StepBranch { to, chance, gain } in steps[0].iter().take(MAX_TERMS) {
             let mut cells = vec![self.destination(*to), fraction(chance)];
             cells.extend(scores.then(|| fraction(&(gain / chance))));
-            if let Destination::State { place, .. } = *to {
+            if let LeadsTo::State { place, .. } = *to {
                 cells.extend(self.worths(&states[place]).map(shown));
             }
             rows.push(row(cells));
@@ -77,13 +77,13 @@ impl Board<'_> {
         document.blank();
     }
 
-    fn destination(&self, to: Destination) -> String {
+    fn destination(&self, to: LeadsTo) -> String {
         match to {
-            Destination::End(Ending::Win) => "a win".to_owned(),
-            Destination::End(Ending::Lose) => "a loss".to_owned(),
-            Destination::End(Ending::Finish) => "the end".to_owned(),
-            Destination::Beyond => "a state that was not explored".to_owned(),
-            Destination::State { place, passes } => {
+            LeadsTo::End(Ending::Win) => "a win".to_owned(),
+            LeadsTo::End(Ending::Lose) => "a loss".to_owned(),
+            LeadsTo::End(Ending::Finish) => "the end".to_owned(),
+            LeadsTo::Beyond => "a state that was not explored".to_owned(),
+            LeadsTo::State { place, passes } => {
                 let state = excerpt(&show_fields(&self.working.states[place].fields));
                 if passes {
                     format!("{state}, for the other player")
@@ -107,7 +107,10 @@ impl Board<'_> {
                 .steps
                 .iter()
                 .flat_map(|step| step.iter().take(MAX_TERMS));
-            place < self.working.steps.len() || branches.any(|branch| matches!(branch.to, Destination::State { place: to, .. } if to == place))
+            place < self.working.steps.len()
+                || branches.any(
+                    |branch| matches!(branch.to, LeadsTo::State { place: to, .. } if to == place),
+                )
         };
         for (place, state) in self
             .working
@@ -133,7 +136,7 @@ impl Board<'_> {
     fn add_equations(
         &self,
         letter: char,
-        constant: impl Fn(&Branch) -> RBig,
+        constant: impl Fn(&StepBranch) -> RBig,
         document: &mut Document,
     ) {
         for (from, step) in self.working.steps.iter().enumerate() {
@@ -142,22 +145,22 @@ impl Board<'_> {
                 .map(&constant)
                 .fold(RBig::ZERO, |sum, more| sum + more);
             let mut terms = Vec::from_iter((!sum.is_zero()).then(|| fraction(&sum)));
-            for Branch { to, chance, .. } in step.iter().take(MAX_TERMS) {
+            for StepBranch { to, chance, .. } in step.iter().take(MAX_TERMS) {
                 let times = if chance.is_one() {
                     String::new()
                 } else {
                     fraction(chance) + " "
                 };
                 match *to {
-                    Destination::State {
+                    LeadsTo::State {
                         place,
                         passes: false,
                     } => terms.push(format!("{times}{letter}({})", self.names[place])),
-                    Destination::State { place, .. } => {
+                    LeadsTo::State { place, .. } => {
                         terms.push(format!("{times}(1 - {letter}({}))", self.names[place]))
                     }
-                    Destination::Beyond => terms.push(format!("{times}{letter}(?)")),
-                    Destination::End(_) => {}
+                    LeadsTo::Beyond => terms.push(format!("{times}{letter}(?)")),
+                    LeadsTo::End(_) => {}
                 }
             }
             terms.extend((step.len() > MAX_TERMS).then(|| "...".to_owned()));
@@ -187,7 +190,7 @@ pub fn add_working(working: &Working, game: &Game, document: &mut Document) {
             .collect()
     });
     let (board, first, is_for_two) = (
-        Board { working, names },
+        Blackboard { working, names },
         &working.states[0],
         game.about.players == 2,
     );
@@ -223,9 +226,9 @@ pub fn add_working(working: &Working, game: &Game, document: &mut Document) {
     board.add_states(document);
     document.prose("Each state's worth is the sum, over what one step can lead to, of its chance times its worth:").blank();
     if first.win.is_some() {
-        let won = |branch: &Branch| match branch.to {
-            Destination::End(Ending::Win) => branch.chance.clone(),
-            Destination::End(Ending::Finish) if is_for_two => &branch.chance / RBig::from(2),
+        let won = |branch: &StepBranch| match branch.to {
+            LeadsTo::End(Ending::Win) => branch.chance.clone(),
+            LeadsTo::End(Ending::Finish) if is_for_two => &branch.chance / RBig::from(2),
             _ => RBig::ZERO,
         };
         board.add_equations('W', won, document);

@@ -53,7 +53,7 @@ impl Replay {
             self.follow(&update);
             match update {
                 Update::Choose(menu) => self.menu = Some(menu),
-                Update::Over => self.tell(self.layout.close(&self.session), Audience::Everyone),
+                Update::Over => self.tell(self.layout.close(&self.session), ToldIn::Both),
                 Update::Roll(_) => {}
                 Update::Event(_) | Update::Landed | Update::Hint(_) | Update::View(_) => continue,
             }
@@ -64,28 +64,28 @@ impl Replay {
     fn follow(&mut self, update: &Update) {
         let (session, mut told) = (&self.session, self.layout.show(update, &self.session));
         // The view model itself has the dice, the view, whose turn it is, and the scoreboard.
-        let audience = match update {
-            Update::Event(Event::Began) => Audience::History,
+        let told_in = match update {
+            Update::Event(Event::Began) => ToldIn::History,
             Update::Event(Event::Passed) => {
                 if !session.setup.is_a_race() {
                     self.news.push(Block::Prose("That ends the turn.".into()));
                 }
-                Audience::History
+                ToldIn::History
             }
             Update::Event(Event::Rolled(faces)) => {
                 told.prose(format!("Rolled {}", joined(faces, " ")));
-                Audience::History
+                ToldIn::History
             }
             Update::Event(Event::Scored(_)) if session.setup.game.about.can_be_raced => {
-                Audience::History
+                ToldIn::History
             }
             Update::Event(Event::Chose(option) | Event::Forced(option)) => {
                 self.dice = self.look().dice_after(option);
-                Audience::Everyone
+                ToldIn::Both
             }
             Update::Event(Event::Ended(_)) => {
                 told.blocks.truncate(1);
-                Audience::Everyone
+                ToldIn::Both
             }
             Update::Landed => {
                 let table = session.view();
@@ -98,25 +98,25 @@ impl Replay {
                 self.roller = session
                     .player()
                     .map(|name| (session.play().seat(), name.to_owned()));
-                Audience::Everyone
+                ToldIn::Both
             }
             Update::View(_) => return,
-            Update::Hint(_) => Audience::News,
-            _ => Audience::Everyone,
+            Update::Hint(_) => ToldIn::News,
+            _ => ToldIn::Both,
         };
-        self.tell(told, audience);
+        self.tell(told, told_in);
     }
 
-    fn tell(&mut self, mut told: Document, audience: Audience) {
+    fn tell(&mut self, mut told: Document, told_in: ToldIn) {
         told.blocks.retain(|block| match block {
             Block::Line(spans) => !spans.is_empty(),
             block => !matches!(block, Block::Dice { .. }),
         });
         for (lines, left_out) in [
-            (&mut self.news, Audience::History),
-            (&mut self.history, Audience::News),
+            (&mut self.news, ToldIn::History),
+            (&mut self.history, ToldIn::News),
         ] {
-            if audience != left_out {
+            if told_in != left_out {
                 lines.extend(told.blocks.iter().cloned());
                 lines.drain(..lines.len().saturating_sub(LINES_OF_HISTORY));
             }
@@ -172,8 +172,8 @@ impl Replay {
 
 /// Where some lines are shown: under the dice until the next move, in the whole game's history, or in both.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Audience {
+enum ToldIn {
     News,
     History,
-    Everyone,
+    Both,
 }

@@ -1,6 +1,6 @@
 // A student's own run, and the first place where it differs.
 import type { VNode } from "preact";
-import type { Difference } from "../engine/protocol";
+import type { RunDifference } from "../engine/protocol";
 import type { Working } from "../engine/use-answer";
 import { sentence, Status } from "../parts/status";
 import { Shared } from "../state/shared";
@@ -8,7 +8,7 @@ import { Shared } from "../state/shared";
 /** It stays while the page is open, and is stored nowhere. */
 export const ownRun = new Shared("");
 
-export function Comparison({ work }: { work: Working & { value?: Difference } }): VNode {
+export function Comparison({ work }: { work: Working & { value?: RunDifference } }): VNode {
   const found = work.value;
   return (
     <section class="card stack" aria-label="Your own run">

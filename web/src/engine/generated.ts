@@ -2,7 +2,7 @@
 
 export type Align = "left" | "right";
 
-export type AnyReply = Catalogue | Description | ViewModel | ExpectedRun | Difference | Illustrated | CheckedClass | string;
+export type AnyReply = Catalogue | Description | ViewModel | ExpectedRun | RunDifference | Illustrated | CheckedClass | string;
 
 export type Arrangement = { game: GameChoice, 
 /**
@@ -95,16 +95,6 @@ export type Criterion = { name: string, about: string, worth: number, };
 export type Description = { title: string, summary: Array<string>, is_for_two: boolean, can_be_raced: boolean, options: Array<HouseRule>, assignment: AssignmentSheet | null, };
 
 export type DieOnTable = { face: string, has_pips: boolean, is_stuck: boolean, was_rolled: boolean, is_chosen: boolean, };
-
-export type Difference = { 
-/**
- * Whether the dice and the figures are all as they should be. The wording may still differ.
- */
-is_right: boolean, message: string, theirs: NumberedLine | null, 
-/**
- * The line of the right run that stands in the same place, if the two are in the same layout so far.
- */
-expected: NumberedLine | null, };
 
 export type Document = { blocks: Array<Block>, };
 
@@ -213,6 +203,16 @@ id: number,
 name: string, is_computer: boolean, };
 
 export type Rack = { label: string, tiles: Array<Tile>, };
+
+export type RunDifference = { 
+/**
+ * Whether the dice and the figures are all as they should be. The wording may still differ.
+ */
+is_right: boolean, message: string, theirs: NumberedLine | null, 
+/**
+ * The line of the right run that stands in the same place, if the two are in the same layout so far.
+ */
+expected: NumberedLine | null, };
 
 export type RunRequest = { game: GameChoice, platform?: string, seed?: string, keys?: KeysPressed, };
 

@@ -24,7 +24,7 @@ export type Reply<R extends Engine.EngineRequest> = R extends { ask: "catalogue"
       : R extends { ask: "expected" }
         ? Engine.ExpectedRun
         : R extends { ask: "compare" }
-          ? Engine.Difference
+          ? Engine.RunDifference
           : R extends { ask: "check" }
             ? Engine.CheckedClass
             : R extends { form: "report" | "table" }
