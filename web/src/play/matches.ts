@@ -116,13 +116,15 @@ function fromVersion1(item: unknown, place: number): unknown {
 /** The one last played comes first. */
 export const matches = new StoredList("mudlark.games", "games", isAMatch, [fromVersion1]);
 
-/** Past the limit, the oldest that is over goes, or else the oldest of all. */
+/** Past the limit, the oldest that is over or was never begun goes, or else the oldest of all. */
 export function keepMatch(match: Match): void {
   matches.update((all) => {
     const others = all.filter((other) => other.id !== match.id);
     const oldestFirst = others.slice(1).reverse();
     const dropped =
-      others.length < MAX_KEPT ? undefined : (oldestFirst.find((other) => other.is_over) ?? oldestFirst[0]);
+      others.length < MAX_KEPT
+        ? undefined
+        : (oldestFirst.find((other) => other.is_over || !hasBegun(other)) ?? oldestFirst[0]);
     return [match, ...others.filter((other) => other !== dropped)];
   });
 }
