@@ -154,8 +154,10 @@ for (const seed of [1, 2]) {
       async () => {
         await tab(page, "Odds");
         const least = pick(["3", "7", "12"]);
-        if (!(await page.getByLabel("Chance of at least").isVisible()))
-          await page.getByText("Ask for more").click();
+        // The fold opens by itself once it is in use, so it must be drawn before it is looked at.
+        const fold = page.getByText("Ask for more");
+        await fold.waitFor();
+        if (!(await page.getByLabel("Chance of at least").isVisible())) await fold.click();
         await page.getByLabel("Chance of at least").fill(least);
         await settled(page);
         assert.deepEqual(
